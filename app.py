@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metaphylo.figures.trees import Scene, composition
-from pages.parts import frame, recipes, scoreboard, tree_view
+from pages.parts.frame import frame, recipes, scoreboard, tree_view
 
 with frame.page("Home"):
     st.title("Evolutionary trees from metabolism")

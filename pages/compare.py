@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import frame, recipes, scoreboard, show, widgets
 from pages.parts.compare import curve, matrices, misfits, pair, scores, trees
+from pages.parts.frame import frame, recipes, scoreboard, show, widgets
 
 TABS = {
     "trees": ("Trees", trees.tab),

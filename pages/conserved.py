@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import frame, selection, show, widgets
 from pages.parts.conserved import controls, explorer, findings, modules
+from pages.parts.frame import frame, selection, show, widgets
 
 with frame.page("Conserved regions"):
     st.title("Conserved regions")

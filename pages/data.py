@@ -3,17 +3,8 @@
 import streamlit as st
 
 from metaphylo.model.mixing import mixing_note
-from pages.parts import (
-    choosers,
-    frame,
-    kegg_source,
-    link,
-    own_files,
-    roster,
-    selection,
-    show,
-    widgets,
-)
+from pages.parts.data import choosers, kegg_source, own_files, roster
+from pages.parts.frame import frame, link, selection, show, widgets
 
 WAYS = {
     "preset": ("Preset", choosers.preset),

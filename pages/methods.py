@@ -3,10 +3,10 @@
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses.reproduction import reproduction
+from metaphylo.analyses.comparison.reproduction import reproduction
 from metaphylo.figures import examples
 from metaphylo.methods.registry import METHODS
-from pages.parts import frame, selection, show
+from pages.parts.frame import frame, selection, show
 
 with frame.page("Methods"):
     st.title("Methods", anchor=False)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts import frame, recipes, widgets
+from pages.parts.frame import frame, recipes, widgets
 from pages.parts.robustness import errors, simulations, triplets
 
 with frame.page("Robustness"):

@@ -50,7 +50,7 @@ def program():
 
 @pytest.fixture(scope="session")
 def kegg2018_file(shared_data, tmp_path_factory):
-    from metaphylo.sources.importer import import_files
+    from metaphylo.importing.importer import import_files
 
     folder = shared_data / "kegg-2018"
     base = tmp_path_factory.getbasetemp()

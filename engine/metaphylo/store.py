@@ -30,7 +30,7 @@ def cache_folder() -> Path:
     return root / "cache" if root else platformdirs.user_cache_path("metaphylo")
 
 
-def made(folder: Path, mode: int = 0o777) -> Path:
+def ensure_dir(folder: Path, mode: int = 0o777) -> Path:
     """A folder of the cache, which now exists."""
     try:
         folder.mkdir(mode, parents=True, exist_ok=True)
@@ -97,7 +97,7 @@ class Store:
 
     def put(self, key: str, content: bytes, *, evict: bool = True) -> None:
         """Keep an entry. Without ``evict``, a full store refuses it and drops nothing live."""
-        made(self.folder, mode=0o700)
+        ensure_dir(self.folder, mode=0o700)
         entries = self._entries()
         size = len(content) + sum(status.st_size for _, status in entries)
         for path, status in entries:

@@ -1,1 +1,1 @@
-"""Widgets and link state that pages share."""
+"""The pages' sections: a folder a page, and frame/ and server/ for what all share."""

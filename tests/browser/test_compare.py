@@ -3,7 +3,7 @@ import io
 import pytest
 from Bio import Phylo
 
-from metaphylo.analyses.presets import PRESETS
+from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.sources import atlas
 
 TEXT_FAULTS = """svg => {

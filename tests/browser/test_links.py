@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import metaphylo
-from metaphylo.analyses.selection import of_taxon
+from metaphylo.analyses.selection.choosing import of_taxon
 from metaphylo.model import analysis_file, dataset_file
 from metaphylo.sources import atlas
 from tests.browser import driver

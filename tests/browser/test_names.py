@@ -10,7 +10,7 @@ import pytest
 import skbio
 from Bio import Phylo
 
-from metaphylo.analyses.presets import PRESETS
+from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas

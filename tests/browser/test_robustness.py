@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from metaphylo.analyses.presets import PRESETS
+from metaphylo.analyses.selection.presets import PRESETS
 from tests.browser.driver import PATIENCE_MS
 
 ADDRESS = f"robustness?organisms={','.join(PRESETS['heymans-16'].ids)}&tries=2"

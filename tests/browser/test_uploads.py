@@ -7,7 +7,7 @@ from starlette.formparsers import MultiPartParser
 
 from metaphylo.model import dataset_file
 from metaphylo.sources import atlas
-from pages.parts import process
+from pages.parts.server import process
 from tests.browser import driver
 from tests.sources.samples import reactions_of
 

@@ -8,7 +8,7 @@ from Bio import Phylo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.figures.colouring import by_column, by_rank
 from metaphylo.figures.exports import FORMATS, Exports
 from metaphylo.figures.names import clade_name

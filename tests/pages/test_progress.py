@@ -6,7 +6,8 @@ import pytest
 
 from metaphylo import jobs, memory
 from metaphylo.analyses.robustness import trials
-from pages.parts import hosting, progress
+from pages.parts.frame import progress
+from pages.parts.server import hosting
 from tests.pages.test_settings import FEW, opened
 
 

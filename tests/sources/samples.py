@@ -1,7 +1,7 @@
 """Small made-up input files. Their ids look like KEGG's, but the atlas knows none of them."""
 
-from metaphylo.sources.importer import import_inputs
-from metaphylo.sources.inputs import Input
+from metaphylo.importing.importer import import_inputs
+from metaphylo.io.files import File
 
 DOCTYPE = '<!DOCTYPE pathway SYSTEM "http://127.0.0.1:9/KGML_v0.7.2_.dtd">'
 
@@ -27,7 +27,7 @@ def chain(*names):
 
 
 def file(content, name="table.tsv"):
-    return Input.of(name, content if isinstance(content, bytes) else content.encode())
+    return File.of(name, content if isinstance(content, bytes) else content.encode())
 
 
 REFERENCE = file(kgml_text("ec", chain("ec:1.1.1.1", "ec:2.2.2.2", "ec:3.3.3.-")), "ec00010.xml")

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from metaphylo.analyses import presets
+from metaphylo.analyses.selection import presets
 from metaphylo.model.structures import FINGERPRINT_BITS, fingerprints
 from metaphylo.model.taxonomy import RANKS, name_at
 from metaphylo.sources import atlas

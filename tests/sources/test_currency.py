@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metaphylo.sources.currency import main_compounds
+from metaphylo.sources.models.currency import main_compounds
 
 IDS = {
     "H2O": "C00001", "ATP": "C00002", "NAD": "C00003", "NADH": "C00004", "NADP": "C00006",

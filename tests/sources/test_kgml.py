@@ -1,9 +1,9 @@
 import pytest
 
 from metaphylo.errors import InputError
+from metaphylo.importing.importer import import_inputs
 from metaphylo.model.catalogue import Step
 from metaphylo.sources import kgml
-from metaphylo.sources.importer import import_inputs
 from tests.sources.samples import chain, file, kgml_text
 
 TEXT = kgml_text("xyz", chain("xyz:1 xyz:2"))

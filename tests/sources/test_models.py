@@ -4,22 +4,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from metaphylo.analyses import inference, source_bias
+from metaphylo.analyses.phylogeny import inference, source_bias
 from metaphylo.errors import InputError
+from metaphylo.io.files import File
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
 from metaphylo.sources import atlas, models
-from metaphylo.sources.inputs import Input
 from metaphylo.sources.models.calibration import calibrated
 
 HEXOKINASE = {"HEX1": "glc__D_c atp_c > g6p_c adp_c h_c"}
 
 
 def read(text, name="model.xml"):
-    file = Input.of(name, text.encode())
+    file = File.of(name, text.encode())
     assert models.recognises(file)
     return models.read(file)[0]
 
@@ -62,7 +62,7 @@ def reactions_of(dataset, row=0):
     ],
 )
 def test_real_files(shared_data, name, namespace, reactions, species):
-    (model,) = models.read(Input.read(shared_data / "models/formats" / name))
+    (model,) = models.read(File.read(shared_data / "models/formats" / name))
     assert (model.namespace, model.reactions, model.species) == (namespace, reactions, species)
     dataset, (report,) = dataset_of(model)
     assert report.mapped > 0.4 * len(model.conversions)
@@ -72,7 +72,7 @@ def test_real_files(shared_data, name, namespace, reactions, species):
 def test_three_formats_give_one_organism(shared_data):
     names = "mini.json", "mini_fbc1.xml", "mini_fbc2.xml"
     folder = shared_data / "models/formats"
-    dataset, _ = dataset_of(*(models.read(Input.read(folder / name))[0] for name in names))
+    dataset, _ = dataset_of(*(models.read(File.read(folder / name))[0] for name in names))
     assert steps_of(dataset, 0) == steps_of(dataset, 1) == steps_of(dataset, 2)
     assert {each.genes["R00200"] for each in dataset.organisms} == {("b1676", "b1854")}
 
@@ -83,7 +83,7 @@ def test_three_formats_give_one_organism(shared_data):
 )
 def test_real_defects(shared_data, name, message):
     with pytest.raises(InputError, match=rf"{name}, line \d+: .*{message}"):
-        models.read(Input.read(shared_data / "models/formats" / name))
+        models.read(File.read(shared_data / "models/formats" / name))
 
 
 def test_only_conversions_stay():
@@ -184,9 +184,9 @@ def members(taxon):
 
 def test_twins_reveal_what_a_tool_misses_and_different_clades_keep_their_differences():
     reportable = atlas.load().sources["atlas"].reportable
-    twins = two_tools(members("Bacteria"), members("Bacteria"), {"R00658"})
-    assert twins["first"].reportable == reportable
-    assert reportable - twins["second"].reportable == {"R00658"}
+    partners = two_tools(members("Bacteria"), members("Bacteria"), {"R00658"})
+    assert partners["first"].reportable == reportable
+    assert reportable - partners["second"].reportable == {"R00658"}
     apart = two_tools(members("Bacillota"), members("Pseudomonadota"))
     assert apart["first"].reportable == apart["second"].reportable == reportable
 
@@ -196,7 +196,7 @@ def test_two_tools_models_give_trees_and_find_each_other(shared_data):
         *(
             replace(model, organism=f"{path.parent.name} {model.organism}")
             for path in shared_data.glob("models/gapseq-eval/*/*.gz")
-            for model in models.read(Input.read(path))
+            for model in models.read(File.read(path))
         )
     )
     for tool, size in ("carveme", 25), ("modelseed", 26):

@@ -4,13 +4,13 @@ import networkx as nx
 import pytest
 
 from metaphylo.errors import InputError
+from metaphylo.io.files import File
 from metaphylo.sources import networks
-from metaphylo.sources.inputs import Input
 from metaphylo.sources.networks import Filters, collector, dataset_from_networks
 
 
 def read(text, name="net.txt", **filters):
-    file = Input.of(name, text.encode())
+    file = File.of(name, text.encode())
     assert networks.recognises(file)
     (network,) = networks.read(file, Filters(**filters))
     return network
@@ -40,7 +40,7 @@ def pairs(network):
     ],
 )
 def test_real_files(shared_data, name, filters, nodes, edges):
-    file = Input.read(shared_data / "interactions" / name)
+    file = File.read(shared_data / "interactions" / name)
     (network,) = networks.read(file, Filters(**filters))
     assert len(network.nodes) == nodes
     assert len({frozenset(edge[:2]) for edge in network.edges}) == edges
@@ -81,7 +81,7 @@ def test_what_networkx_writes_comes_back(tmp_path, seed, write):
     rng = random.Random(seed)
     nx.set_edge_attributes(graph, {edge: rng.random() for edge in graph.edges}, "weight")
     write(graph, tmp_path / "g")
-    (network,) = networks.read(Input.read(tmp_path / "g"), Filters(min_score=0.5))
+    (network,) = networks.read(File.read(tmp_path / "g"), Filters(min_score=0.5))
     kept = [(a, b) for a, b, weight in graph.edges(data="weight") if weight >= 0.5]
     assert network.edges == {(*(e if directed else sorted(e)), not directed) for e in kept}
 
@@ -172,7 +172,7 @@ def test_a_defect_is_named(text, filters, message):
     ],
 )
 def test_other_text_is_no_network(text):
-    assert not networks.recognises(Input.of("notes.txt", text.encode()))
+    assert not networks.recognises(File.of("notes.txt", text.encode()))
 
 
 def test_too_many_edges_are_refused(monkeypatch):
@@ -218,7 +218,7 @@ def test_a_damaged_file_gives_a_network_or_one_line(text):
             insert = rng.choice(["", "", *'\n\t ,"#[]-1\r'])
             damaged = damaged[:place] + insert + damaged[place + rng.choice([0, 1, 2, 9, 99]) :]
         try:
-            (network,) = networks.read(Input.of("net", damaged.encode()), Filters(min_score=1))
+            (network,) = networks.read(File.of("net", damaged.encode()), Filters(min_score=1))
         except InputError as error:
             assert str(error).startswith("net") and str(error).isprintable()
         else:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import typer
 
-from metaphylo.sources import atlas, kgml, pathway_maps
-from metaphylo.sources.entries import entries_at
+from metaphylo.io.archives import members_at
+from metaphylo.sources import atlas, kgml
+from metaphylo.sources.kgml import pathway_maps
 from metaphylo.store import cache_folder
 
 from . import checks, inputs
@@ -25,8 +26,8 @@ def build(wheels: Path = WHEELS, output: Path = atlas.FOLDER) -> None:
 @app.command()
 def check_edges(maps: Path) -> None:
     """Compare the catalogue's edges with those of the reference KGML in the folder MAPS."""
-    drawn = [kgml.parse(entry.read()) for entry in entries_at([maps])]
-    reference, _ = pathway_maps.reference_catalogue(drawn)
+    parsed = [kgml.parse(entry.read()) for entry in members_at([maps])]
+    reference, _ = pathway_maps.reference_catalogue(parsed)
     print("edges\treactions\tprecision\trecall")
     for label, directed in ("undirected", False), ("directed", True):
         reactions, precision, recall = checks.edge_agreement(

@@ -17,7 +17,7 @@ def build_catalogue(seed: Biochemistry) -> Catalogue:
     for reaction, entries in reactions.entries_by_reaction(seed).items():
         if name := names.reaction_name(_reaction_name_candidates(entries, seed)):
             reaction_names[reaction] = name
-        if drawing := reactions.draw(entries, seed):
+        if main := reactions.main_compounds_of(entries, seed):
             pathways = reactions.pathways(entries, seed)
             pathway_names |= pathways
             steps += (
@@ -25,7 +25,7 @@ def build_catalogue(seed: Biochemistry) -> Catalogue:
                     pathway=pathway,
                     reactions=[reaction],
                     enzymes=reactions.enzymes(entries, seed),
-                    **drawing._asdict(),
+                    **main._asdict(),
                 )
                 for pathway in pathways or [""]
             )

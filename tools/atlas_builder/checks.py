@@ -23,10 +23,10 @@ class EdgeAgreement(NamedTuple):
 
 
 def edge_agreement(
-    drawn: Iterable[Step], reference: Iterable[Step], *, directed: bool
+    steps: Iterable[Step], reference: Iterable[Step], *, directed: bool
 ) -> EdgeAgreement:
     """Compare two compound graphs, each made of the reactions that both sets of steps have."""
-    ours, theirs = _edges_by_reaction(drawn, directed), _edges_by_reaction(reference, directed)
+    ours, theirs = _edges_by_reaction(steps, directed), _edges_by_reaction(reference, directed)
     common = ours.keys() & theirs.keys()
     found, wanted = ({edge for r in common for edge in edges[r]} for edges in (ours, theirs))
     both = len(found & wanted)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from metaphylo.sources.currency import main_compounds
+from metaphylo.sources.models.currency import main_compounds
 
 from .modelseed import Biochemistry, Row
 
@@ -19,7 +19,7 @@ _SPENT_FOR_GOOD = frozenset({"C00007", "C00019"})  # O2, S-adenosylmethionine
 _DRIVING_PRODUCTS = frozenset({"C00013", "C00011", "C00015", "C00035", "C00055"})
 
 
-class Drawing(NamedTuple):
+class MainCompounds(NamedTuple):
     """A reaction's main compounds, in the direction in which it runs."""
 
     substrates: tuple[str, ...]
@@ -48,7 +48,7 @@ def entries_by_reaction(seed: Biochemistry) -> dict[str, list[Row]]:
     }
 
 
-def draw(entries: Iterable[Row], seed: Biochemistry) -> Drawing | None:
+def main_compounds_of(entries: Iterable[Row], seed: Biochemistry) -> MainCompounds | None:
     """Draw the first entry whose main compounds all have KEGG ids."""
     for entry in entries:
         left, right = _sides(entry, seed)
@@ -60,7 +60,7 @@ def draw(entries: Iterable[Row], seed: Biochemistry) -> Drawing | None:
             arrow = _arrow(entry, left, right)
             if arrow == "<":
                 substrates, products = products, substrates
-            return Drawing(substrates, products, reversible=arrow == "=")
+            return MainCompounds(substrates, products, reversible=arrow == "=")
     return None
 
 

@@ -1,1 +1,1 @@
-"""Questions asked of a dataset and its trees."""
+"""Questions asked of a dataset and its trees: one folder a question."""

@@ -6,7 +6,7 @@ from os import PathLike
 
 import pandas as pd
 
-from metaphylo.analyses.inference import provenance
+from metaphylo.analyses.phylogeny.inference import provenance
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 

@@ -7,17 +7,18 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from metaphylo.analyses import inventory, selection
-from metaphylo.analyses.imported_reference import with_imported_reference
-from metaphylo.analyses.presets import preset_named
+from metaphylo.analyses.selection import choosing, inventory
+from metaphylo.analyses.selection.presets import preset_named
 from metaphylo.api.common import Where, warn
+from metaphylo.importing import importer
+from metaphylo.importing.formats import ImportOptions
+from metaphylo.importing.imported_reference import with_imported_reference
+from metaphylo.io.files import File
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources import atlas, importer
-from metaphylo.sources.formats import Choices
-from metaphylo.sources.graphs import dataset_from_graphs
-from metaphylo.sources.inputs import Input
+from metaphylo.sources import atlas
 from metaphylo.sources.networks import Filters
+from metaphylo.sources.networks.graphs import dataset_from_graphs
 
 
 def load(
@@ -36,14 +37,14 @@ def load(
     dataset = atlas.load() if path is None else dataset_file.load(Path(path))
     if organisms is None and preset is None and taxon is None:
         return dataset
-    ids = selection.of_list(dataset, organisms) if isinstance(organisms, str) else organisms
+    ids = choosing.of_list(dataset, organisms) if isinstance(organisms, str) else organisms
     chosen = [] if ids is None else list(ids)
     if preset is not None:
-        members, lacking = selection.of_preset(dataset, preset_named(preset))
+        members, lacking = choosing.of_preset(dataset, preset_named(preset))
         chosen += members
         warn([lacking])
     if taxon is not None:
-        chosen += selection.of_taxon(dataset, taxon, count)
+        chosen += choosing.of_taxon(dataset, taxon, count)
     return dataset.select(chosen)
 
 
@@ -79,18 +80,18 @@ def import_files(
         completeness=Path(completeness) if completeness else None,
         structures=Path(structures) if structures else None,
         with_atlas=with_atlas,
-        choices=Choices(
+        options=ImportOptions(
             {str(k): str(rule) for k, rule in rules.items()}, filters, min_completeness
         ),
     )
-    imported = with_imported_reference(imported, Input.read(Path(reference)) if reference else None)
+    imported = with_imported_reference(imported, File.read(Path(reference)) if reference else None)
     warn(str(report) for report in imported.reports if report.problem)
     return imported.dataset
 
 
 def from_enzymes(table: pd.DataFrame, *, with_atlas: bool = False) -> Dataset:
     """A dataset from the columns ``organism`` and ``ec``, on the atlas's catalogue."""
-    file = Input.of("the table", table.to_csv(sep="\t", index=False).encode())
+    file = File.of("the table", table.to_csv(sep="\t", index=False).encode())
     imported = importer.import_inputs([file], with_atlas=with_atlas)
     warn(str(report) for report in imported.reports if report.problem)
     return imported.dataset

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from metaphylo.analyses import breakdown, inventory, signatures
-from metaphylo.analyses import pathway_curve as curves
-from metaphylo.analyses.misfits import misfits as ranked_misfits
+from metaphylo.analyses.comparison import breakdown, signatures
+from metaphylo.analyses.comparison import pathway_curve as curves
+from metaphylo.analyses.comparison.misfits import misfits as ranked_misfits
+from metaphylo.analyses.selection import inventory
 from metaphylo.api.common import recipe_of
 from metaphylo.figures.exports import Exports
 from metaphylo.figures.trees import Scene

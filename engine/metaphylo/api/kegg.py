@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from metaphylo.analyses import selection
-from metaphylo.analyses.presets import preset_named
+from metaphylo.analyses.selection import choosing
+from metaphylo.analyses.selection.presets import preset_named
+from metaphylo.api import cache_parts
 from metaphylo.api.common import warn
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources import atlas, cache_parts, kegg
+from metaphylo.sources import atlas, kegg
 
 
 def fetch(
@@ -31,7 +32,7 @@ def fetch_cost(organisms: Iterable[str] = (), *, preset: str | None = None) -> k
 def search_kegg(text: str = "") -> pd.DataFrame:
     """KEGG's organisms whose code or name holds every word, by code."""
     _announce(kegg.directory_cost())
-    return kegg.listing(selection.search(kegg.directory(), text)).set_index("organism")
+    return kegg.listing(choosing.search(kegg.directory(), text)).set_index("organism")
 
 
 def refresh_kegg() -> None:

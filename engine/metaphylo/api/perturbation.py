@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import reports, trials
 from metaphylo.analyses.robustness.evolution import GRAPH
 from metaphylo.analyses.robustness.kinds import REACTIONS, kind_named, rate_of
@@ -44,7 +44,7 @@ def perturbed_tree(
     """The ``Bio.Phylo`` tree behind one row of `robustness`."""
     recipe = recipe_of(method, **settings)
     trial = trials.Trial(recipe, kind_named(kind), rate_of(rate), trials.numbered(replicate)[-1])
-    trials.applicable(dataset, [recipe], trial.kind)
+    trials.applicable_to(dataset, [recipe], trial.kind)
     result = to_biopython(trials.tree(dataset, trial))
     errors = {"kind": trial.kind, "rate": trial.rate, "replicate": replicate}
     result.provenance = inference.provenance(dataset, recipe) | errors

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from metaphylo.analyses import neighbours as search
+from metaphylo.analyses.neighbours import nearest as search
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.with_atlas import own_ids
+from metaphylo.sources.atlas.with_atlas import own_ids
 
 
 def neighbours(

@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from metaphylo.analyses import inference
 from metaphylo.analyses.conserved import modules, reports
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.pathways import enrichment
 from metaphylo.analyses.conserved.regions import RADIUS, Conservation, conserve
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.api.common import Where, warn
 from metaphylo.figures.svg import WIDTH
+from metaphylo.io.files import File
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.homologs import read_homologs
-from metaphylo.sources.inputs import Input
+from metaphylo.sources.side_tables.homologs import read_homologs
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,9 +87,9 @@ def conserved(
     if isinstance(homologs, pd.DataFrame):
         named = all(isinstance(column, str) for column in homologs.columns)
         text = homologs.to_csv(sep="\t", index=False, header=named)
-        hits = read_homologs(Input.of("the homologs", text.encode()))
+        hits = read_homologs(File.of("the homologs", text.encode()))
     elif homologs is not None:
-        hits = read_homologs(Input.read(Path(homologs)))
+        hits = read_homologs(File.read(Path(homologs)))
     networks = networks_of(dataset, hits)
     warn([] if hits else [networks.note])
     return Conserved(conserve(networks, radius, threshold, pairs, share))

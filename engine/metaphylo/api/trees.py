@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses import comparison, inference
-from metaphylo.analyses.reference import reference_of, with_reference
-from metaphylo.analyses.support import support as jackknife
+from metaphylo.analyses.comparison import scoring
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.reference import reference_of, with_reference
+from metaphylo.analyses.phylogeny.support import support as jackknife
 from metaphylo.api.common import Methods, by_methods, warn
 from metaphylo.errors import InputError
+from metaphylo.io.files import File
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
-from metaphylo.sources.inputs import Input
 from metaphylo.trees import scores
 from metaphylo.trees.building import build
 from metaphylo.trees.formats import from_biopython, to_biopython, write_tree
@@ -81,9 +82,9 @@ def compare(
     """Each method's scores against the taxonomy, or against a ``Bio.Phylo`` tree of yours."""
     if reference is not None:
         newick = write_tree(from_biopython(reference), "newick")
-        dataset = with_reference(dataset, Input.of("the reference", newick.encode()))
+        dataset = with_reference(dataset, File.of("the reference", newick.encode()))
     recipes = Recipe.several(methods, options, builder, seed)
-    result = comparison.compare(dataset, recipes)
+    result = scoring.compare(dataset, recipes)
     warn([result.bias, *result.problems])
     return by_methods(result.table.set_index("method"), dataset, result.recipes)
 

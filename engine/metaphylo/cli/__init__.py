@@ -6,7 +6,7 @@ import sys
 import typer
 
 from metaphylo.cli import conserved, dashboard, datasets, kegg, neighbours, robustness, trees
-from metaphylo.cli.overwriting import sparing_inputs
+from metaphylo.cli.overwriting import refuse_overwrite
 from metaphylo.errors import InputError
 from metaphylo.version import __version__
 
@@ -19,7 +19,7 @@ for command in (
     *(trees.distances, trees.tree, trees.compare),
     *(robustness.robustness, conserved.conserved, neighbours.neighbours),
 ):
-    app.command(command.__name__.rstrip("_"))(sparing_inputs(command))
+    app.command(command.__name__.rstrip("_"))(refuse_overwrite(command))
 
 
 @app.callback(invoke_without_command=True)

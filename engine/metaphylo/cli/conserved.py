@@ -36,15 +36,15 @@ def conserved(
     from metaphylo.analyses.conserved import reports
     from metaphylo.analyses.conserved.networks import networks_of
     from metaphylo.analyses.conserved.regions import conserve
-    from metaphylo.model.text import to_tsv
-    from metaphylo.sources.homologs import read_homologs
-    from metaphylo.sources.inputs import Input
+    from metaphylo.io.files import File
+    from metaphylo.io.text import to_tsv
+    from metaphylo.sources.side_tables.homologs import read_homologs
 
     ending = output.suffix[1:].lower() if output else ""
     format_ = one_of(FORMATS, format_ or (ending if ending in FORMATS else "tsv"), "format")
     table = one_of(reports.TABLES, table, "table")
     dataset = options.selected(data, organisms, preset)
-    hits = read_homologs(Input.read(homologs)) if homologs else None
+    hits = read_homologs(File.read(homologs)) if homologs else None
     with working(output, threads):
         found = conserve(networks_of(dataset, hits), radius, threshold, pairs, share)
     if format_ == "svg":

@@ -38,17 +38,17 @@ def import_(
     threads: options.Threads = None,
 ) -> None:
     """Make a dataset from your own files."""
-    from metaphylo.analyses.imported_reference import with_imported_reference
+    from metaphylo.importing.assembly import NothingImported
+    from metaphylo.importing.formats import ImportOptions
+    from metaphylo.importing.imported_reference import with_imported_reference
+    from metaphylo.importing.importer import import_files
+    from metaphylo.io.files import File
     from metaphylo.model import dataset_file
-    from metaphylo.sources.assembly import NothingImported
-    from metaphylo.sources.formats import Choices
-    from metaphylo.sources.importer import import_files
-    from metaphylo.sources.inputs import Input
     from metaphylo.sources.networks import Filters
 
     splits = {file: rule for each in split or () for file, _, rule in [each.rpartition("=")]}
     with working(output, threads):
-        tree = Input.read(reference) if reference else None
+        tree = File.read(reference) if reference else None
         try:
             imported = import_files(
                 paths,
@@ -57,7 +57,7 @@ def import_(
                 completeness=completeness,
                 structures=structures,
                 with_atlas=with_atlas,
-                choices=Choices(
+                options=ImportOptions(
                     splits, Filters(min_score, physical_only, species), min_completeness
                 ),
             )
@@ -89,7 +89,7 @@ def info(
     output: options.Output = None,
 ) -> None:
     """List organisms with the size of their networks and their lineages."""
-    from metaphylo.analyses.inventory import summary
-    from metaphylo.model.text import to_tsv
+    from metaphylo.analyses.selection.inventory import summary
+    from metaphylo.io.text import to_tsv
 
     emit(to_tsv(summary(options.selected(data, organisms, preset))), output)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from metaphylo.analyses.presets import preset_named
+from metaphylo.analyses.selection.presets import preset_named
 from metaphylo.cli import options
 from metaphylo.cli.options import flag
 from metaphylo.cli.terminal import emit, note, working
@@ -31,9 +31,9 @@ def fetch(
     threads: options.Threads = None,
 ) -> None:
     """Make a dataset from live KEGG, which is for academic use only."""
-    from metaphylo.analyses import selection
+    from metaphylo.analyses.selection import choosing
+    from metaphylo.io.text import to_tsv
     from metaphylo.model import dataset_file
-    from metaphylo.model.text import to_tsv
     from metaphylo.sources import atlas, kegg
 
     choosing = bool(codes or preset or taxon)
@@ -48,7 +48,7 @@ def fetch(
 
     with working(output, threads):
         if search is not None:
-            emit(to_tsv(kegg.listing(selection.search(_directory(), search))), output)
+            emit(to_tsv(kegg.listing(choosing.search(_directory(), search))), output)
             return
         wanted = _codes(codes or [], preset, taxon, count, output)
         cost = kegg.cost(wanted, refresh=refresh)
@@ -75,8 +75,8 @@ def cache(
     """Show or clear the cache: KEGG downloads, interrupted runs and shared links."""
     import pandas as pd
 
-    from metaphylo.model.text import to_tsv
-    from metaphylo.sources import cache_parts
+    from metaphylo.api import cache_parts
+    from metaphylo.io.text import to_tsv
     from metaphylo.store import cache_folder
 
     if action.lower() == "clear":
@@ -94,9 +94,9 @@ def cache(
 def _codes(
     given: list[str], preset: str | None, taxon: str | None, count: int | None, output: Path | None
 ) -> list[str]:
-    from metaphylo.analyses import selection
+    from metaphylo.analyses.selection import choosing
+    from metaphylo.io.files import File
     from metaphylo.sources import kegg
-    from metaphylo.sources.inputs import Input
 
     codes = preset_named(preset).ids if preset else []
     for text in given:
@@ -105,10 +105,10 @@ def _codes(
         elif output and output.resolve() == Path(text[1:]).resolve():
             raise InputError(f"{output}: is also an input; choose another output file")
         else:
-            file = Input.read(Path(text[1:]))
-            codes += selection.of_file(_directory(), file)
+            file = File.read(Path(text[1:]))
+            codes += choosing.of_file(_directory(), file)
     if taxon:
-        codes += selection.of_taxon(_directory(), taxon, count)
+        codes += choosing.of_taxon(_directory(), taxon, count)
     return sorted(set(codes))
 
 

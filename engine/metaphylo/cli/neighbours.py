@@ -21,9 +21,9 @@ def neighbours(
     """List an organism's nearest neighbours in the atlas."""
     import pandas as pd
 
-    from metaphylo.analyses.neighbours import COLUMNS, nearest
+    from metaphylo.analyses.neighbours.nearest import COLUMNS, nearest
+    from metaphylo.io.text import to_tsv
     from metaphylo.methods.recipe import Recipe
-    from metaphylo.model.text import to_tsv
 
     recipe = Recipe.of(method, options.named_values(option))
     with working(output, threads):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from metaphylo.analyses.presets import PRESETS, preset_named
+from metaphylo.analyses.selection.presets import PRESETS, preset_named
 from metaphylo.cli.terminal import note
 from metaphylo.errors import InputError
 from metaphylo.methods.registry import METHODS
@@ -48,28 +48,28 @@ def selected(
     data: Path | None, organisms: str | None, preset: str | None, reference: Path | None = None
 ) -> "Dataset":
     """The organisms that the flags choose."""
-    from metaphylo.analyses import selection
+    from metaphylo.analyses.selection import choosing
+    from metaphylo.io.files import File
     from metaphylo.model.mixing import mixing_note
-    from metaphylo.sources.inputs import Input
 
     if organisms is not None and preset is not None:
         raise InputError("Give --organisms or --preset, not both")
     dataset = whole_dataset(data)
     if preset is not None:
-        ids, lacking = selection.of_preset(dataset, preset_named(preset))
+        ids, lacking = choosing.of_preset(dataset, preset_named(preset))
         dataset = dataset.select(ids)
         note(lacking)
     elif organisms is not None and organisms.startswith("@"):
-        dataset = dataset.select(selection.of_file(dataset, Input.read(Path(organisms[1:]))))
+        dataset = dataset.select(choosing.of_file(dataset, File.read(Path(organisms[1:]))))
     elif organisms is not None:
-        dataset = dataset.select(selection.of_list(dataset, organisms))
+        dataset = dataset.select(choosing.of_list(dataset, organisms))
     if not len(dataset):
         raise InputError("The selection holds no organism")
     note(mixing_note(dataset))
     if reference:
-        from metaphylo.analyses.reference import with_reference
+        from metaphylo.analyses.phylogeny.reference import with_reference
 
-        dataset = with_reference(dataset, Input.read(reference))
+        dataset = with_reference(dataset, File.read(reference))
     return dataset
 
 

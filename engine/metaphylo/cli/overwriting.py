@@ -8,7 +8,7 @@ from typing import Any
 from metaphylo.errors import InputError
 
 
-def sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+def refuse_overwrite(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def checked(**flags: Any) -> None:
         if (output := flags.get("output")) and output.is_file():
@@ -31,7 +31,7 @@ def _require_no_input(output: Path, inputs: list[Path]) -> None:
 
 
 def _is_dataset(path: Path) -> bool:
-    from metaphylo.sources.entries import saved_kind
-    from metaphylo.sources.inputs import Input
+    from metaphylo.io.archives import saved_kind
+    from metaphylo.io.files import File
 
-    return bool(saved_kind(Input.read(path).content))
+    return bool(saved_kind(File.read(path).content))

@@ -36,8 +36,8 @@ def robustness(
     """Put errors into the data, and score each tree against the error-free one."""
     from metaphylo.analyses.robustness import reports, summary, trials
     from metaphylo.analyses.robustness.simulation import Simulation
+    from metaphylo.io.text import to_tsv
     from metaphylo.methods.recipe import Recipe
-    from metaphylo.model.text import to_tsv
 
     report = one_of(REPORTS, report, "report")
     recipes = Recipe.several(options.listed(method), options.named_values(option), builder, seed)

@@ -27,7 +27,7 @@ def note_provenance(provenance: Mapping[str, object]) -> None:
 
 def record(dataset: "Dataset", recipes: Iterable["Recipe"]) -> None:
     """Says how each result was made."""
-    from metaphylo.analyses.inference import provenance
+    from metaphylo.analyses.phylogeny.inference import provenance
 
     for recipe in recipes:
         note_provenance(provenance(dataset, recipe))

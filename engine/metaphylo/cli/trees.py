@@ -23,7 +23,7 @@ def distances(
     output: options.Output = None,
 ) -> None:
     """Write a method's distance matrix."""
-    from metaphylo.analyses import inference
+    from metaphylo.analyses.phylogeny import inference
     from metaphylo.methods.recipe import Recipe
     from metaphylo.trees.formats import MATRIX_FORMATS, write_matrix
 
@@ -63,7 +63,7 @@ def tree(
     output: options.Output = None,
 ) -> None:
     """Write a method's tree, as a tree file or a figure."""
-    from metaphylo.analyses import selection
+    from metaphylo.analyses.selection import choosing
     from metaphylo.figures import exports
     from metaphylo.figures.colouring import by_rank
     from metaphylo.figures.trees import Scene, composition
@@ -78,7 +78,7 @@ def tree(
     if colour:
         rank = one_of(RANKS, colour, "rank")
         scene = replace(scene, colouring=by_rank(dataset.organisms, rank))
-    root = selection.of_list(dataset, outgroup)
+    root = choosing.of_list(dataset, outgroup)
     with working(output, threads, scheduler):
         subjects = composition.subjects_of(dataset, [method, against], own, builder, seed, support)
         subjects = [subject.rooted(root) for subject in subjects]
@@ -103,14 +103,14 @@ def compare(
     output: options.Output = None,
 ) -> None:
     """Score the methods' trees against the NCBI taxonomy."""
-    from metaphylo.analyses import comparison
+    from metaphylo.analyses.comparison import scoring
+    from metaphylo.io.text import to_tsv
     from metaphylo.methods.recipe import Recipe
-    from metaphylo.model.text import to_tsv
 
     recipes = Recipe.several(options.listed(method), options.named_values(option), builder, seed)
     dataset = options.selected(data, organisms, preset, reference)
     with working(output, threads, scheduler):
-        result = comparison.compare(dataset, recipes)
+        result = scoring.compare(dataset, recipes)
     note(result.bias, *result.problems, *result.notes)
     emit(to_tsv(result.table), output)
     record(dataset, result.recipes)

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from metaphylo.model.text import one_line
+from metaphylo.io.text import one_line
 
 
 def plain(text: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from metaphylo.analyses.breakdown import Breakdown
+from metaphylo.analyses.comparison.breakdown import Breakdown
 from metaphylo.figures import palette
 from metaphylo.figures.charts import chart, plain, shortened
 from metaphylo.figures.names import short_names, with_initial

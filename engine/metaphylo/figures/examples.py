@@ -11,7 +11,7 @@ from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.pathway_graphs import PathwayGraphs
 from metaphylo.model.views import CompoundGraphs, ReactionSets
-from metaphylo.sources.graphs import dataset_from_graphs
+from metaphylo.sources.networks.graphs import dataset_from_graphs
 
 _PALE = {palette.BLUE: "#cfe3f5", palette.AMBER: "#fae6b4", palette.GREY: "#eceef1"}
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from metaphylo.analyses import inference
-from metaphylo.analyses.reference import reference_title
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.reference import reference_title
 from metaphylo.figures.trees.composition import Subject
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import mixing_note

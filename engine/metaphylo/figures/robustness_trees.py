@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from metaphylo.analyses.agreement import Verdict
+from metaphylo.analyses.comparison.agreement import Verdict
 from metaphylo.figures import palette, trees
 from metaphylo.figures.trees import Key, Panel, Scene
 from metaphylo.trees.rooting import at_outgroup

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from html import escape
 
-from metaphylo.model.text import one_line
+from metaphylo.io.text import one_line
 
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 WIDTH = 1250

@@ -73,7 +73,7 @@ class Recipe:
         return build(self.distances(view), self.builder)
 
 
-def passing(
+def applicable(
     recipes: Sequence[Recipe], check: Callable[[Recipe], object]
 ) -> tuple[list[Recipe], list[str]]:
     """Those that ``check`` does not refuse, and its reasons. To refuse all is an error."""

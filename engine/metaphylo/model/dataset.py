@@ -44,13 +44,13 @@ class Source:
         return content_key(self.name, self.reportable, self.steps)
 
     @cached_property
-    def drawings(self) -> dict[str, list[Step]]:
+    def steps_of(self) -> dict[str, list[Step]]:
         """The steps of each reaction, without the others that are drawn with it."""
-        drawn: dict[str, list[Step]] = {}
+        steps_of: dict[str, list[Step]] = {}
         for step in self.steps:
             for reaction, part in zip(step.reactions, step.apart(), strict=False):
-                drawn.setdefault(reaction, []).append(part)
-        return drawn
+                steps_of.setdefault(reaction, []).append(part)
+        return steps_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Ints
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
-from metaphylo.model.strays import stray_reactions
+from metaphylo.model.unused import unused_reactions
 
 
 def sources_of(dataset: Dataset) -> tuple[Source, ...]:
@@ -34,19 +34,19 @@ def comparable(dataset: Dataset) -> Dataset:
         return dataset
     sources = sources_of(dataset)
     if len(sources) == 1:
-        catalogue, rows = _own_drawing(dataset.catalogue, sources[0])
+        catalogue, rows = _own_catalogue(dataset.catalogue, sources[0])
         bits = dataset.bits[rows]
     else:
-        catalogue, rows = _common_drawing(dataset.catalogue, sources)
+        catalogue, rows = _common_catalogue(dataset.catalogue, sources)
         bits = with_evidence(dataset)[rows]
     return replace(dataset, catalogue=catalogue, bits=bits, sources={})
 
 
-def common_drawings(sources: Sequence[Source]) -> dict[str, list[Step]]:
+def common_steps(sources: Sequence[Source]) -> dict[str, list[Step]]:
     """The reactions that all can report, as drawn by the first source that draws most of them."""
     common = frozenset.intersection(*(source.reportable for source in sources))
-    fullest = max(sources, key=lambda source: len(common.intersection(source.drawings)))
-    return {id_: steps for id_, steps in fullest.drawings.items() if id_ in common}
+    fullest = max(sources, key=lambda source: len(common.intersection(source.steps_of)))
+    return {id_: steps for id_, steps in fullest.steps_of.items() if id_ in common}
 
 
 def with_evidence(dataset: Dataset) -> Bits:
@@ -68,7 +68,7 @@ def mixing_note(dataset: Dataset) -> str | None:
     if len(sources) < 2:
         return None
     seen = comparable(dataset)
-    left = len(seen.catalogue.reactions.items) - len(stray_reactions(seen))
+    left = len(seen.catalogue.reactions.items) - len(unused_reactions(seen))
     has_gaps = any(map(_gaps, dataset.organisms))
     return (
         f"The selection mixes {len(sources)} sources ({', '.join(s.name for s in sources)}), so "
@@ -78,7 +78,7 @@ def mixing_note(dataset: Dataset) -> str | None:
 
 
 @lru_cache(maxsize=4)
-def _own_drawing(catalogue: Catalogue, source: Source) -> tuple[Catalogue, Ints]:
+def _own_catalogue(catalogue: Catalogue, source: Source) -> tuple[Catalogue, Ints]:
     """The source's own steps, and where each is in the catalogue."""
     rows = np.flatnonzero([step in source.steps for step in catalogue.steps])
     if len(rows) < len(catalogue.steps):
@@ -87,13 +87,13 @@ def _own_drawing(catalogue: Catalogue, source: Source) -> tuple[Catalogue, Ints]
 
 
 @lru_cache(maxsize=4)
-def _common_drawing(catalogue: Catalogue, sources: tuple[Source, ...]) -> tuple[Catalogue, Ints]:
+def _common_catalogue(catalogue: Catalogue, sources: tuple[Source, ...]) -> tuple[Catalogue, Ints]:
     """One step for each drawing of each common reaction, and where its reaction is."""
-    fullest = [step for steps in common_drawings(sources).values() for step in steps]
+    fullest = [step for steps in common_steps(sources).values() for step in steps]
     if not fullest:
         raise InputError(
             f"The sources {some(source.name for source in sources)} can report no reaction in "
             "common, so their organisms cannot be compared"
         )
-    drawn = catalogue.with_steps(fullest)
-    return drawn, np.array([catalogue.reactions.position[s.reactions[0]] for s in drawn.steps])
+    common = catalogue.with_steps(fullest)
+    return common, np.array([catalogue.reactions.position[s.reactions[0]] for s in common.steps])

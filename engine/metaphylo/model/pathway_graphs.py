@@ -31,7 +31,7 @@ class Pathway:
 
     id: str
     reactions: tuple[str, ...]
-    drawings: tuple[tuple[Step, ...], ...]
+    reaction_steps: tuple[tuple[Step, ...], ...]
     """The steps of each reaction."""
     fingerprints: Mapping[str, bytes]
 
@@ -44,7 +44,7 @@ class Pathway:
                 frozenset(compound for step in steps for compound in step.products),
                 any(step.reversible for step in steps),
             )
-            for steps in self.drawings
+            for steps in self.reaction_steps
         )
 
     @cached_property
@@ -71,7 +71,7 @@ class Pathway:
     @cached_property
     def digest(self) -> str:
         structures = [self.fingerprints.get(compound) for compound in self.compounds]
-        return content_key(self.reactions, self.drawings, structures)
+        return content_key(self.reactions, self.reaction_steps, structures)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +149,7 @@ def _pathways(catalogue: Catalogue) -> list[tuple[Pathway, slice]]:
     for id_, group in groupby(range(len(index.items)), key=lambda node: index.items[node][0]):
         nodes = list(group)
         reactions = tuple(index.items[node][1] for node in nodes)
-        drawings = tuple(tuple(steps[starts[node] : starts[node + 1]]) for node in nodes)
-        pathway = Pathway(id_, reactions, drawings, catalogue.fingerprints)
+        reaction_steps = tuple(tuple(steps[starts[node] : starts[node + 1]]) for node in nodes)
+        pathway = Pathway(id_, reactions, reaction_steps, catalogue.fingerprints)
         pathways.append((pathway, slice(nodes[0], nodes[-1] + 1)))
     return pathways

@@ -1,1 +1,1 @@
-"""Where datasets come from: one module a source."""
+"""Where datasets come from: one folder a source."""

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses.losses import CONTRAST
-from metaphylo.analyses.signatures import signature
+from metaphylo.analyses.comparison.signatures import signature
+from metaphylo.analyses.phylogeny.losses import CONTRAST
 from metaphylo.figures.names import clade_name
 from metaphylo.model.dataset import Dataset
-from pages.parts import kegg_links, link, selection, show
+from pages.parts.frame import kegg_links, link, selection, show
 
 MOST_PATHWAYS = 8
 _DRAFTS = "could be missing from incomplete genomes"

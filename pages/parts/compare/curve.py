@@ -3,14 +3,18 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.pathway_curve import pathway_curve, pathway_order, tree_on_pathways
+from metaphylo.analyses.comparison.pathway_curve import (
+    pathway_curve,
+    pathway_order,
+    tree_on_pathways,
+)
 from metaphylo.errors import some
 from metaphylo.figures.scores import pathway_curve_chart
 from metaphylo.figures.trees import Scene, composition
 from metaphylo.figures.trees.composition import Subject
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import link, show, tree_view, widgets
+from pages.parts.frame import link, show, tree_view, widgets
 
 _SCORES = {"cousin_similarity": "Cousin similarity", "clade_recovery": "Clade recovery"}
 

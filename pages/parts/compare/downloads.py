@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from metaphylo.figures.exports import FORMATS, Exports
-from pages.parts import show, widgets
+from pages.parts.frame import show, widgets
 
 _TREE_FILES = {"newick": "Newick", "nexus": "Nexus", "phyloxml": "PhyloXML", "itol": "iTOL colours"}
 

@@ -4,13 +4,13 @@ import math
 
 import streamlit as st
 
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.figures.distances import MOST_CELLS, heatmap, scatter
 from metaphylo.figures.trees import ladderised
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.formats import write_matrix
-from pages.parts import recipes, show
+from pages.parts.frame import recipes, show
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses.misfits import misfits
+from metaphylo.analyses.comparison.misfits import misfits
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import recipes, show
+from pages.parts.frame import recipes, show
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:

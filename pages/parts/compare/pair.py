@@ -3,12 +3,12 @@
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses import inference
-from metaphylo.analyses.breakdown import breakdown
+from metaphylo.analyses.comparison.breakdown import breakdown
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.figures.distances import breakdown_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import kegg_links, recipes, selection, show, widgets
+from pages.parts.frame import kegg_links, recipes, selection, show, widgets
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:

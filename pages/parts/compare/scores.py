@@ -3,13 +3,13 @@
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses import inference
-from metaphylo.analyses.comparison import compare
-from metaphylo.analyses.taxa import kept_whole
+from metaphylo.analyses.comparison.scoring import compare
+from metaphylo.analyses.comparison.taxa import kept_whole
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.figures.scores import rank_chart, score_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import show
+from pages.parts.frame import show
 
 
 def tab(dataset: Dataset, recipes: list[Recipe]) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses import selection as ways
-from metaphylo.analyses.reference import reference_of, reference_title, users_tree
-from metaphylo.analyses.support import DROPPED_SHARE
+from metaphylo.analyses.phylogeny.reference import reference_of, reference_title, users_tree
+from metaphylo.analyses.phylogeny.support import DROPPED_SHARE
+from metaphylo.analyses.selection import choosing as ways
 from metaphylo.figures.colouring import Colouring, by_column, by_rank, telling_rank
 from metaphylo.figures.exports import Exports
 from metaphylo.figures.trees import Scene, composition
@@ -17,10 +17,10 @@ from metaphylo.figures.trees.scene import AUTO, NONE
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.taxonomy import RANKS
-from metaphylo.sources.metadata import read_metadata
+from metaphylo.sources.side_tables.metadata import read_metadata
 from metaphylo.trees.scores import shared_splits
-from pages.parts import link, selection, show, tree_view, widgets
 from pages.parts.compare import clade, downloads
+from pages.parts.frame import link, selection, show, tree_view, widgets
 
 _REPLICATES = {"0": "None", "20": "20", "100": "100", "500": "500"}
 _LENGTHS = {"auto": "Where they help", "on": "On", "off": "Off"}

@@ -10,8 +10,8 @@ from metaphylo.analyses.conserved.networks import MOST_NETWORKS, Networks, netwo
 from metaphylo.analyses.conserved.regions import Conservation, TooManyTies
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.homologs import read_homologs
-from pages.parts import link, selection, show, widgets
+from metaphylo.sources.side_tables.homologs import read_homologs
+from pages.parts.frame import link, selection, show, widgets
 
 ALL_AT_FIRST = 30
 """A larger selection opens on a pair, so that the page answers at once."""

@@ -7,8 +7,8 @@ from metaphylo.analyses.conserved import pathways
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.regions import Conservation, Region
 from metaphylo.figures.conserved.graphs import neighbourhood_figure, node_tip, region_figure
-from pages.parts import link, show, tree_view, widgets
 from pages.parts.conserved import controls, maps
+from pages.parts.frame import link, show, tree_view, widgets
 
 LONGEST_MENU = 6000
 MOST_LINKS = 6

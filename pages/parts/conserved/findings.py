@@ -5,8 +5,8 @@ import streamlit as st
 from metaphylo.analyses.conserved import pathways, reports
 from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.figures.conserved import charts
-from pages.parts import show, widgets
 from pages.parts.conserved import maps
+from pages.parts.frame import show, widgets
 
 _number = st.column_config.NumberColumn
 

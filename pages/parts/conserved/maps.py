@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from metaphylo.analyses.conserved.networks import Networks
 from metaphylo.analyses.conserved.pathways import chemistry
-from pages.parts import kegg_links, show
+from pages.parts.frame import kegg_links, show
 
 COLOUR = "#56b4e9"
 

@@ -6,8 +6,8 @@ from metaphylo.analyses.conserved import modules
 from metaphylo.figures.conserved.modules import alignment_grid, module_figure
 from metaphylo.methods import mmal
 from metaphylo.model.dataset import Dataset
-from pages.parts import link, recipes, show, tree_view, widgets
 from pages.parts.conserved import controls
+from pages.parts.frame import link, recipes, show, tree_view, widgets
 
 CITRATE_CYCLE = "00020"
 MOST_CELLS = 20_000

@@ -7,14 +7,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.reference import reference_of, reference_title
+from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
 from metaphylo.analyses.robustness import summary, trials
 from metaphylo.analyses.robustness.kinds import INCOMPLETE
 from metaphylo.analyses.robustness.trials import NEW_SEED, Outcome
 from metaphylo.figures.robustness import rate_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import show
+from pages.parts.frame import show
 
 REDRAW_SECONDS = 1.0
 
@@ -32,7 +32,7 @@ class Curves:
         """``chart_places`` has a container for each of `summary.SCORES`."""
         self.dataset, self.shown = dataset, shown
         chosen, kind = shown.trial.recipe, shown.trial.kind
-        self.recipes, self.left_out = trials.applicable(dataset, recipes, kind)
+        self.recipes, self.left_out = trials.applicable_to(dataset, recipes, kind)
         self.own = trials.planned([chosen], kind, trials.RATES, replicates)
         others = [recipe for recipe in self.recipes if recipe != chosen]
         seeded = [recipe for recipe in self.recipes if recipe.method.seeded]

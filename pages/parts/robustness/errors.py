@@ -3,16 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.trials import Outcome, Trial
 from metaphylo.errors import InputError
 from metaphylo.figures import palette, robustness_trees, trees
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import hosting, link, progress, recipes, show, tree_view, widgets
+from pages.parts.frame import link, progress, recipes, show, tree_view, widgets
 from pages.parts.robustness import slider
 from pages.parts.robustness.curves import Curves
+from pages.parts.server import hosting
 
 
 def replicates_setting() -> int:
@@ -24,7 +25,7 @@ def replicates_setting() -> int:
 
 def section(dataset: Dataset, methods: list[Recipe]) -> None:
     trial, replicates = _settings(dataset, methods)
-    trials.applicable(dataset, [trial.recipe], trial.kind)
+    trials.applicable_to(dataset, [trial.recipe], trial.kind)
     slider_place, verdict_place = st.container(), st.container(key="verdict")
     tree_place, splits_place = st.container(key="beside-tree").columns([2.1, 1])
     with tree_place:

@@ -7,7 +7,7 @@ from metaphylo.figures.robustness import drift_chart, recovery_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
-from pages.parts import selection, show, widgets
+from pages.parts.frame import selection, show, widgets
 from pages.parts.robustness.errors import replicates_setting
 
 _MODELS = {

@@ -6,7 +6,7 @@ import streamlit as st
 
 from metaphylo.analyses.robustness.kinds import percent, rate_of
 from metaphylo.analyses.robustness.trials import RATES
-from pages.parts import link
+from pages.parts.frame import link
 
 STOPS = (
     *(0, 0.001, 0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.04, 0.05, 0.075),

@@ -7,7 +7,7 @@ from metaphylo.analyses.robustness import kinds, reports, triangles
 from metaphylo.figures.names import short_names
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts import show
+from pages.parts.frame import show
 
 
 def section(dataset: Dataset, recipes: list[Recipe]) -> None:

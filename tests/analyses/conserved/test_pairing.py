@@ -7,8 +7,8 @@ from metaphylo.analyses.conserved.pairing import reciprocal_best_hits
 from metaphylo.api.datasets import from_graphs, import_files
 from metaphylo.api.regions import conserved
 from metaphylo.errors import InputError
-from metaphylo.sources.homologs import read_homologs
-from metaphylo.sources.inputs import Input
+from metaphylo.io.files import File
+from metaphylo.sources.side_tables.homologs import read_homologs
 from tests.methods.rdl.oracle import rdl
 
 NETWORKS = {"fly": ["f1", "f2", "f3"], "yeast": ["y1", "y2", "y3"]}
@@ -16,7 +16,7 @@ NETWORKS = {"fly": ["f1", "f2", "f3"], "yeast": ["y1", "y2", "y3"]}
 
 def paired(rows, networks=NETWORKS):
     text = "\n".join(row.strip().replace(" ", "\t") for row in rows.split(","))
-    return reciprocal_best_hits(read_homologs(Input.of("hits", text.encode())), networks)
+    return reciprocal_best_hits(read_homologs(File.of("hits", text.encode())), networks)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -53,13 +53,13 @@ def test_scores_and_regions_equal_the_oracle(seed, count, radius):
     values = {node: oracle.pair_values(graphs, node, radius) for node in compared.view.nodes}
     for k in range(1, comb(count, 2) + 1):
         found = conserve(compared, radius, threshold, k)
-        passing = {node: sum(s <= threshold for s, _ in own) for node, own in values.items()}
-        assert found.pairs.tolist() == list(passing.values())
+        applicable = {node: sum(s <= threshold for s, _ in own) for node, own in values.items()}
+        assert found.pairs.tolist() == list(applicable.values())
         for own, score, bits in zip(values.values(), found.scores, found.bits, strict=True):
             assert score == pytest.approx(own[k - 1][0] if len(own) >= k else np.inf)
             if len(own) >= k:
                 assert bits == pytest.approx(np.mean([saved for _, saved in own[:k]]), abs=1e-5)
-        conserved = {node for node, pairs in passing.items() if pairs >= k}
+        conserved = {node for node, pairs in applicable.items() if pairs >= k}
         assert {compared.view.nodes[node] for node in found.nodes} == conserved
         assert {labelled(found, r.edges) for r in found.regions} == oracle.regions(
             graphs, conserved, k

@@ -76,8 +76,8 @@ def test_errors_follow_the_id_the_seed_and_the_replicate(method, kind):
     assert few == {id_: everyone[id_] for id_ in few}
     assert everyone != perturbed(method, kind, 0.3, replicate=2)
     assert everyone != perturbed(method, kind, 0.3, seed=1)
-    twins = dataset_of(dict.fromkeys("ab", DATASET.catalogue.steps))
-    after = perturbed(method, kind, 0.3, dataset=twins)
+    partners = dataset_of(dict.fromkeys("ab", DATASET.catalogue.steps))
+    after = perturbed(method, kind, 0.3, dataset=partners)
     assert after["a"] != after["b"]
 
 

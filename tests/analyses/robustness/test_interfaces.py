@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import metaphylo
-from metaphylo.analyses.presets import PRESETS
+from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.api import perturbation
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file

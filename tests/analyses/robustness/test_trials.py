@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from metaphylo import jobs, memory
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import kinds, summary, trials
-from metaphylo.analyses.robustness.movement import branches_crossed
 from metaphylo.analyses.robustness.reports import Experiment
+from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.analyses.robustness.simulation import known_tree
 from metaphylo.analyses.robustness.trials import Outcome, Trial
 from metaphylo.methods.recipe import Recipe
@@ -22,7 +22,7 @@ ALL = Recipe.several()
 
 @pytest.mark.parametrize("kind", kinds.KINDS)
 def test_rate_0_gives_the_original_tree(kind):
-    for recipe in trials.applicable(DATASET, ALL, kind)[0]:
+    for recipe in trials.applicable_to(DATASET, ALL, kind)[0]:
         the_long_way = recipe.tree(kinds.perturbed_view(DATASET, recipe, kind, 0, 1))
         assert at_midpoint(the_long_way) == inference.tree(DATASET, recipe)
         outcome = trials.outcome(DATASET, Trial(recipe, kind, 0, 1))

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from metaphylo import jobs
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods import weighted
 from metaphylo.methods.recipe import Recipe
-from metaphylo.methods.weighted import lacking, redundancy, stability
+from metaphylo.methods.weighted import redundancy, stability
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.views import ReactionSets
 from metaphylo.trees.rooting import at_midpoint
@@ -89,7 +89,7 @@ def test_neither_threads_nor_tiles_nor_order_change_the_distances(monkeypatch):
     with jobs.running(threads=1):
         shuffled = weighted.distances(view_of(present[rows][:, columns]), 1).matrix
     assert shuffled.tobytes() == matrix[np.ix_(rows, rows)].tobytes()
-    for module in (lacking, redundancy, stability):
+    for module in (containment, redundancy, stability):
         monkeypatch.setattr(module, "ROWS_PER_TILE", 37)
     assert weighted.distances(view_of(present), 0).matrix == pytest.approx(matrix)
 

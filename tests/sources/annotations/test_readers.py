@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metaphylo.errors import InputError
-from metaphylo.sources import formats
+from metaphylo.importing import formats
+from metaphylo.importing.formats import ImportOptions
+from metaphylo.importing.importer import import_inputs
 from metaphylo.sources.annotations.splitting import splitter
-from metaphylo.sources.formats import Choices
-from metaphylo.sources.importer import import_inputs
 from metaphylo.sources.profiles import Profile
 from tests.sources.samples import file, reactions_of
 
@@ -28,7 +28,7 @@ DRAM = "\tfasta\tstart_position\tstrandedness\tko_id\tkegg_hit\n"
 
 def profiles(text, split=""):
     given_file = file(text, "bin.34.emapper.annotations")
-    found = formats.format_of(given_file).read(given_file, Choices({"": split}))
+    found = formats.format_of(given_file).read(given_file, ImportOptions({"": split}))
     return {each.organism: each for each in found if isinstance(each, Profile)}
 
 
@@ -197,7 +197,7 @@ def test_damage_gives_ids_or_one_line(text, place, lost, inserted):
     place %= len(text)
     damaged = file(text[:place] + inserted + text[place + lost :])
     try:
-        found = list(formats.format_of(damaged).read(damaged, Choices()))
+        found = list(formats.format_of(damaged).read(damaged, ImportOptions()))
     except InputError as error:
         assert str(error).startswith("table.tsv") and str(error).isprintable()
     else:

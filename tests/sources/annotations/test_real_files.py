@@ -5,15 +5,15 @@ import csv
 import pytest
 
 from metaphylo.errors import InputError
+from metaphylo.importing.formats import ImportOptions
+from metaphylo.importing.importer import import_files
 from metaphylo.model.taxonomy import name_at
-from metaphylo.sources.formats import Choices
-from metaphylo.sources.importer import import_files
 
 
 @pytest.fixture
 def read(shared_data):
     folder = shared_data / "annotations" / "formats"
-    return lambda name, split="": import_files([folder / name], choices=Choices({"": split}))
+    return lambda name, split="": import_files([folder / name], options=ImportOptions({"": split}))
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ import pytest
 
 from metaphylo.api import kegg as api
 from metaphylo.errors import InputError
+from metaphylo.io.files import File
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable, mixing_note
 from metaphylo.model.taxonomy import name_at
 from metaphylo.sources import atlas, kegg, kgml
-from metaphylo.sources.inputs import Input
 from metaphylo.sources.kegg import snapshots
 from metaphylo.store import Store
 from tests.builders import random_dataset
@@ -46,7 +46,7 @@ def test_human_agrees_with_keggs_own_maps(server, shared_data):
     server.recordings.maps = None
     fetched = kegg.fetch(["hsa", "mtu"])
     files = (shared_data / "kegg-2018" / "maps" / "hsa").iterdir()
-    own = [each for file in files if not (each := kgml.parse(Input.read(file))).is_overview]
+    own = [each for file in files if not (each := kgml.parse(File.read(file))).is_overview]
     both = {each.pathway for each in own} & set(server.recordings.recorded_maps())
     truth = {r for m in own if m.pathway in both for step in m.steps for r in step.reactions}
     built = {reaction for pathway, reaction in places(fetched.dataset, "hsa") if pathway in both}

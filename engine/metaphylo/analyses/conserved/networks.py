@@ -14,7 +14,7 @@ from metaphylo.model.arrays import Bools, Floats, Ints
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
 from metaphylo.model.views import CompoundGraphs
-from metaphylo.sources.homologs import Homologs
+from metaphylo.sources.side_tables.homologs import Homologs
 from metaphylo.store import content_key
 
 MOST_NETWORKS = 300

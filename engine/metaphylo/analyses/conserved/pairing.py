@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from metaphylo.errors import InputError, some
-from metaphylo.sources.homologs import LARGEST_E_VALUE, Hit, Homologs
+from metaphylo.sources.side_tables.homologs import LARGEST_E_VALUE, Hit, Homologs
 
 Pair = tuple[str, str]
 _FIRST, _SECOND = 1, 2

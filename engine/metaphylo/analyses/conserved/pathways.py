@@ -12,7 +12,7 @@ import pandas as pd
 from metaphylo import memory
 from metaphylo.analyses.conserved.networks import Networks
 from metaphylo.analyses.conserved.regions import Conservation, Region
-from metaphylo.analyses.inventory import (
+from metaphylo.analyses.selection.inventory import (
     FEWEST_SPECIFIC_REACTIONS,
     FEWEST_TO_NAME,
     specific_reactions,
@@ -126,10 +126,10 @@ def _holders(dataset: Dataset) -> dict[str, int]:
         return present[:, [index.position[reaction] for reaction in reactions]].sum(axis=1)
 
     for pathway, nodes in groupby(dataset.catalogue.pathway_reactions.items, itemgetter(0)):
-        own, drawn = specific.get(pathway, []), [reaction for _, reaction in nodes]
+        own, on_map = specific.get(pathway, []), [reaction for _, reaction in nodes]
         has = count(own) >= min(len(own), FEWEST_TO_NAME)
         if len(own) < FEWEST_SPECIFIC_REACTIONS:
-            has &= count(drawn) >= max(len(drawn) / 2, FEWEST_SPECIFIC_REACTIONS)
+            has &= count(on_map) >= max(len(on_map) / 2, FEWEST_SPECIFIC_REACTIONS)
         holders[pathway] = int(has.sum())
     return holders
 

@@ -9,7 +9,7 @@ import pandas as pd
 from metaphylo.analyses.conserved.pathways import chemistry, enrichment, region_pathways
 from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.errors import some
-from metaphylo.model.text import one_line
+from metaphylo.io.text import one_line
 
 _EDGE_COLUMNS = ["source", "target", "region", "organisms", "reactions", "enzymes", "pathways"]
 

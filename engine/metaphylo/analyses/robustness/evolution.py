@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metaphylo.accelerate import kernel
-from metaphylo.analyses.robustness.chance import chosen, how_many, subkey
 from metaphylo.analyses.robustness.kinds import reactions_of
 from metaphylo.analyses.robustness.links import replaced, rewired
+from metaphylo.analyses.robustness.random_generator import chosen, how_many, subkey
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.dataset import Dataset, Organism

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metaphylo import memory
-from metaphylo.analyses.robustness.chance import keys_of
 from metaphylo.analyses.robustness.links import REWIRE
+from metaphylo.analyses.robustness.random_generator import keys_of
 from metaphylo.analyses.robustness.reactions import Reactions
 from metaphylo.errors import InputError, one_of
 from metaphylo.methods.recipe import Recipe
@@ -60,7 +60,7 @@ def rate_of(given: object) -> float:
     return abs(rate)
 
 
-def require_felt(dataset: Dataset, recipe: Recipe, kind: str) -> None:
+def check_applies(dataset: Dataset, recipe: Recipe, kind: str) -> None:
     if kind == LINKS and recipe.method.view_type not in REWIRE:
         raise InputError(f"{recipe.method.title} reads no links, so it cannot feel errors in them")
     if kind != LINKS and not dataset.catalogue.reactions.items:
@@ -77,7 +77,7 @@ def reactions_of(dataset: Dataset) -> Reactions:
 
 def perturbed_view(dataset: Dataset, recipe: Recipe, kind: str, rate: float, replicate: int) -> Any:
     """A replicate's errors at a higher rate hold its errors at a lower one."""
-    require_felt(dataset, recipe, kind)
+    check_applies(dataset, recipe, kind)
     keys = keys_of(dataset.ids, recipe.seed, replicate)
     if kind == LINKS:
         view_key = ("view", dataset.digest, recipe.method.view)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from metaphylo.accelerate import kernel
-from metaphylo.analyses.robustness.chance import chosen, how_many, key_of, subkey
+from metaphylo.analyses.robustness.random_generator import chosen, how_many, key_of, subkey
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.pathway_graphs import PathwayGraphs
 from metaphylo.model.views import CompoundGraphs

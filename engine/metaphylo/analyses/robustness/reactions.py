@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from metaphylo.analyses.robustness.chance import chosen, how_many, subkey
+from metaphylo.analyses.robustness.random_generator import chosen, how_many, subkey
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
-from metaphylo.model.strays import without_strays
+from metaphylo.model.unused import without_unused
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Reactions:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Reactions":
-        dataset = without_strays(comparable(dataset))
+        dataset = without_unused(comparable(dataset))
         catalogue, (whole, part), reaction_of, pathway_of = _taken_apart(dataset.catalogue)
         bits = np.zeros((len(catalogue.steps), dataset.bits.shape[1]), dtype=np.uint8)
         np.bitwise_or.at(bits, part, dataset.bits[whole])

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import summary, trials, triangles
 from metaphylo.analyses.robustness.kinds import kind_named
 from metaphylo.analyses.robustness.simulation import Simulation
 from metaphylo.analyses.robustness.trials import NEW_SEED, Outcome
-from metaphylo.methods.recipe import Recipe, passing
+from metaphylo.methods.recipe import Recipe, applicable
 from metaphylo.model.dataset import Dataset
 
 
@@ -41,7 +41,7 @@ class Experiment(NamedTuple):
     ) -> "Experiment":
         kind = NEW_SEED if kind.strip().lower() == NEW_SEED else kind_named(kind)
         plan = trials.planned(recipes, kind, [0] if kind == NEW_SEED else rates, replicates)
-        recipes, problems = trials.applicable(dataset, recipes, kind)
+        recipes, problems = trials.applicable_to(dataset, recipes, kind)
         plan = [trial for trial in plan if trial.recipe in recipes]
         done = {each.trial: each for each in trials.outcomes(dataset, plan)}
         outcomes = [done[trial] for trial in plan]
@@ -68,7 +68,7 @@ class Experiment(NamedTuple):
 
 
 def triplets(dataset: Dataset, recipes: Sequence[Recipe]) -> Report:
-    recipes, problems = passing(recipes, lambda recipe: triangles.of(dataset, recipe))
+    recipes, problems = applicable(recipes, lambda recipe: triangles.of(dataset, recipe))
     return Report(triangles.table(dataset, recipes), recipes, problems)
 
 

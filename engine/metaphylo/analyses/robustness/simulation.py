@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from metaphylo import jobs, memory
-from metaphylo.analyses.robustness.chance import key_of
 from metaphylo.analyses.robustness.evolution import MODELS, Evolution
+from metaphylo.analyses.robustness.random_generator import key_of
 from metaphylo.analyses.robustness.trials import numbered
 from metaphylo.errors import InputError, one_of
-from metaphylo.methods.recipe import Recipe, passing
+from metaphylo.methods.recipe import Recipe, applicable
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.scores import clade_recovery
 from metaphylo.trees.tree import Tree
@@ -43,7 +43,7 @@ class Simulation:
         def prepare(recipe: Recipe) -> None:
             evolutions[recipe] = Evolution.of(dataset, recipe, model, id_)
 
-        return cls(dataset, model, id_, evolutions, passing(recipes, prepare)[1])
+        return cls(dataset, model, id_, evolutions, applicable(recipes, prepare)[1])
 
     def drift(self, replicates: int) -> pd.DataFrame:
         """The distance from the ancestor to one line of descendants, at each of `TIMES`."""

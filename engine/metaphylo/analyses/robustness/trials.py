@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo import jobs, memory
-from metaphylo.analyses import inference
-from metaphylo.analyses.reference import reference_of
-from metaphylo.analyses.robustness.kinds import perturbed_view, rate_of, require_felt
-from metaphylo.analyses.robustness.movement import branches_crossed
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.reference import reference_of
+from metaphylo.analyses.robustness.kinds import check_applies, perturbed_view, rate_of
+from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.errors import InputError
-from metaphylo.methods.recipe import MAX_SEED, Recipe, passing
+from metaphylo.methods.recipe import MAX_SEED, Recipe, applicable
 from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees import scores
@@ -51,14 +51,14 @@ class Outcome:
     problem: str | None = None
 
 
-def applicable(
+def applicable_to(
     dataset: Dataset, recipes: Sequence[Recipe], kind: str
 ) -> tuple[list[Recipe], list[str]]:
     """The methods that feel this kind and give a tree, of which there must be one; and why not."""
 
     def check(recipe: Recipe) -> None:
         if kind != NEW_SEED:
-            require_felt(dataset, recipe, kind)
+            check_applies(dataset, recipe, kind)
         elif not recipe.method.seeded:
             raise InputError(f"Nothing in {recipe.method.title} depends on the seed")
         inference.tree(dataset, recipe)
@@ -67,7 +67,7 @@ def applicable(
         raise InputError(
             f"A tree has splits to lose from four organisms up; the selection has {len(dataset)}"
         )
-    return passing(recipes, check)
+    return applicable(recipes, check)
 
 
 def numbered(replicates: int) -> range:

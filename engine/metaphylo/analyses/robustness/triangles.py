@@ -10,7 +10,7 @@ import pandas as pd
 
 from metaphylo import jobs, memory
 from metaphylo.accelerate import kernel
-from metaphylo.analyses import inference
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.arrays import Floats
 from metaphylo.model.dataset import Dataset

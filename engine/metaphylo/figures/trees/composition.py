@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from metaphylo.analyses import inference
-from metaphylo.analyses.losses import held_by_loss
-from metaphylo.analyses.reference import reference_title, required_reference
-from metaphylo.analyses.support import support as jackknife
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.losses import held_by_loss
+from metaphylo.analyses.phylogeny.reference import reference_title, required_reference
+from metaphylo.analyses.phylogeny.support import support as jackknife
 from metaphylo.errors import some
 from metaphylo.figures.trees.circular import circular
 from metaphylo.figures.trees.rectangular import rectangular, tanglegram

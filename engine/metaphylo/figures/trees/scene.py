@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from metaphylo.analyses.agreement import Agreement, Verdict
+from metaphylo.analyses.comparison.agreement import Agreement, Verdict
 from metaphylo.figures import palette, svg
 from metaphylo.figures.colouring import Colouring, by_rank, telling_rank
 from metaphylo.figures.names import short_names

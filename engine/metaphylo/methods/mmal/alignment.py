@@ -17,7 +17,7 @@ from metaphylo.store import content_key
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Schema:
     """What follows from the organisms' reactions alone, whatever their edges.
 
     Organisms with equal reactions are one variant. Variants are numbered as they first appear.
@@ -40,7 +40,7 @@ class Alignment:
 
     ids: tuple[str, ...]
     graphs: ReactionGraphs
-    layout: Layout
+    layout: Schema
 
     @property
     def reactions(self) -> tuple[str, ...]:
@@ -92,7 +92,7 @@ def align(view: PathwayGraphs, pathway: str, seed: int, **options: Any) -> Align
 
 def _lay_out(
     graphs: ReactionGraphs, packed: Bits, weights: tuple[float, float, float], seed: int
-) -> Layout:
+) -> Schema:
     similarity = memory.alignments.remember(
         (graphs.pathway.digest, weights), lambda: reaction_similarity(graphs.pathway, weights)
     )
@@ -107,7 +107,7 @@ def _lay_out(
     modules = cluster(affinity, seed)
     for shared in (variant, examples, matches, affinity, modules):
         shared.flags.writeable = False
-    return Layout(variant, examples, int(examples[largest]), matches, affinity, modules)
+    return Schema(variant, examples, int(examples[largest]), matches, affinity, modules)
 
 
 def _match(pairs: Ints, present: Bools, in_largest: Bools) -> Ints:

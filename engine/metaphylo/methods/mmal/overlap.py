@@ -53,8 +53,8 @@ def module_graphs(alignment: Alignment) -> tuple[Ints, ModuleGraphs]:
     node_of = np.zeros(graphs.present.shape, dtype=np.uint32)
     node_of[graph, matches[graph, node]] = node
 
-    drawn = graphs.edges()
-    owner, edges = drawn[:, 0], node_of[drawn[:, :1], drawn[:, 1:]]
+    rows = graphs.edges()
+    owner, edges = rows[:, 0], node_of[rows[:, :1], rows[:, 1:]]
     source_module, target_module = layout.modules[edges].T
     within = np.flatnonzero(source_module == target_module)
     cell = owner[within] * shape[1] + source_module[within]

@@ -7,7 +7,7 @@ byte depends on how the linear algebra library orders or divides its work.
 
 import numpy as np
 
-from metaphylo.methods.weighted.lacking import distance_matrix
+from metaphylo.methods.weighted.containment import distance_matrix
 from metaphylo.methods.weighted.patterns import Patterns
 from metaphylo.methods.weighted.redundancy import redundancy_of
 from metaphylo.methods.weighted.stability import stability_of

@@ -3,18 +3,17 @@
 import re
 from dataclasses import dataclass
 
-from metaphylo.sources import enzyme_table
-from metaphylo.sources.annotations import ids
-from metaphylo.sources.inputs import Input, quoted
+from metaphylo.io.files import File, quoted
+from metaphylo.io.tables import cells_of, head_lines, heading, possible_headers
+from metaphylo.sources.annotations import enzyme_table, ids
 from metaphylo.sources.profiles import IdKind
-from metaphylo.sources.tables import cells_of, head_lines, heading, possible_headers
 
 EGGNOG, DRAM, PROKKA, BAKTA = "eggNOG-mapper", "DRAM", "Prokka", "Bakta"
 _ID_HEADINGS = {
     IdKind.REACTION: "keggreaction keggreactions reaction reactions reactionid reactionids rn",
     IdKind.ORTHOLOG: "keggko keggkos ko kos koid koids keggid kofamid kofam kegg konumber "
     "konumbers knumber knumbers keggorthology keggortholog ortholog koterm",
-    IdKind.ENZYME: enzyme_table.LAYOUT.headings["ec"],
+    IdKind.ENZYME: enzyme_table.SCHEMA.headings["ec"],
 }
 _KIND_OF = {word: kind for kind, words in _ID_HEADINGS.items() for word in words.split()}
 HEADINGS = {
@@ -24,7 +23,7 @@ HEADINGS = {
     "gene": "query queryname queryid locustag geneid genecallersid proteinid gene genes genename "
     "protein orf orfid locus seqid sequenceid featureid",
     "name": "id name accession code sequence",
-    "count": enzyme_table.LAYOUT.headings["count"],
+    "count": enzyme_table.SCHEMA.headings["count"],
     "references": "dbxrefs",
     "lineage": "bintaxonomy taxonomy",
     "completeness": "bincompleteness completeness",
@@ -61,7 +60,7 @@ class Columns:
     tool: str
 
 
-def of_tool(file: Input) -> Columns | None:
+def of_tool(file: File) -> Columns | None:
     for line, separator, cells in possible_headers(file):
         headings = [heading(cell) for cell in cells] if separator != " " else []
         tool = next((tool for tool, signs in _SIGNS if signs.issubset(headings)), "")
@@ -73,7 +72,7 @@ def of_tool(file: Input) -> Columns | None:
     return _of_eggnog_without_header(file)
 
 
-def of_any_table(file: Input) -> Columns | None:
+def of_any_table(file: File) -> Columns | None:
     """A header that names a column of ids, other than an enzyme table's or an edge list's."""
     for line, separator, cells in possible_headers(file):
         headings = [heading(cell) for cell in cells]
@@ -94,14 +93,14 @@ def of_any_table(file: Input) -> Columns | None:
             if any(ids.within(kind, cell) for row in rows for cell in row[place : place + 1])
         }
         of_enzymes = set(kinds.values()) == {IdKind.ENZYME} and "gene" not in columns.places
-        if not kinds or (of_enzymes and enzyme_table.LAYOUT.recognises(file)):
+        if not kinds or (of_enzymes and enzyme_table.SCHEMA.recognises(file)):
             continue
         if not any(ends.issubset(headings) for ends in _EDGE_ENDS):
             return Columns(line, separator, headings, kinds, columns.places, "")
     return None
 
 
-def _columns(file: Input, line: int, separator: str, headings: list[str], tool: str) -> Columns:
+def _columns(file: File, line: int, separator: str, headings: list[str], tool: str) -> Columns:
     kinds = {place: _KIND_OF[word] for place, word in enumerate(headings) if word in _KIND_OF}
     places = {}
     for role, words in HEADINGS.items():
@@ -119,13 +118,13 @@ def _columns(file: Input, line: int, separator: str, headings: list[str], tool: 
     return Columns(line, separator, headings, kinds, places, tool)
 
 
-def _is_wider(file: Input, line: int, separator: str, header: list[str]) -> bool:
+def _is_wider(file: File, line: int, separator: str, header: list[str]) -> bool:
     return any(
         len(cells_of(row, separator)) > len(header) for row in head_lines(file, line + 1)[line:]
     )
 
 
-def _of_eggnog_without_header(file: Input) -> Columns | None:
+def _of_eggnog_without_header(file: File) -> Columns | None:
     first = next((text for text in head_lines(file) if text.strip() and text[0] != "#"), "")
     width = first.count("\t") + 1
     if width in _EGGNOG_PLACES and _EGGNOG_ROW.match(first) and re.search(rb"K\d{5}", file.head):

@@ -6,12 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from metaphylo.sources.annotations import ids
-from metaphylo.sources.annotations.columns import HEADINGS
-from metaphylo.sources.enzyme_table import ABSENT
-from metaphylo.sources.inputs import Input, id_from_name, quoted
-from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
-from metaphylo.sources.tables import (
+from metaphylo.io.files import File, id_from_name, quoted
+from metaphylo.io.tables import (
     SEPARATORS,
     cells_of,
     head_lines,
@@ -21,6 +17,10 @@ from metaphylo.sources.tables import (
     is_comment,
     records,
 )
+from metaphylo.sources.annotations import ids
+from metaphylo.sources.annotations.columns import HEADINGS
+from metaphylo.sources.annotations.enzyme_table import ABSENT
+from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 
 NAME = "count table"
 _PRESENT = re.compile(r"\+?[.,]?\d[\d.,' ]*(e[-+]?\d+)?%?|true|yes|present|x|\+", re.I)
@@ -64,11 +64,11 @@ class _Shape:
     """1 where the header lacks its first cell, as R writes it."""
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     return _shape(file) is not None
 
 
-def read(file: Input) -> Iterator[Profile]:
+def read(file: File) -> Iterator[Profile]:
     if (shape := _shape(file)) is None:
         raise file.error("found no table of counts")
     table = records(file, shape.separator, shape.line - 1)
@@ -91,7 +91,7 @@ _Listed = dict[str, list[tuple[IdKind, str]]]
 _Rows = Iterator[tuple[int, list[str]]]
 
 
-def _rows(file: Input, table: _Rows, header: list[str], shape: _Shape) -> _Rows:
+def _rows(file: File, table: _Rows, header: list[str], shape: _Shape) -> _Rows:
     width = len(header) + shape.shift
     for line, cells in table:
         if cells and cells != header and not is_comment(cells):
@@ -106,7 +106,7 @@ def _rows(file: Input, table: _Rows, header: list[str], shape: _Shape) -> _Rows:
         raise file.error("the row is cut short; is the file complete?", line)
 
 
-def _from_rows(file: Input, rows: _Rows, header: list[str], shape: _Shape) -> _Listed:
+def _from_rows(file: File, rows: _Rows, header: list[str], shape: _Shape) -> _Listed:
     labels = [ids.of_label(cell) for cell in header]
     columns = [label for label in labels if label]
     listed: _Listed = {}
@@ -117,7 +117,7 @@ def _from_rows(file: Input, rows: _Rows, header: list[str], shape: _Shape) -> _L
     return listed
 
 
-def _from_columns(file: Input, rows: _Rows, header: list[str], shape: _Shape) -> _Listed:
+def _from_columns(file: File, rows: _Rows, header: list[str], shape: _Shape) -> _Listed:
     places = shape.genomes_at or ()
     listed: _Listed = {}
     names = [header[place] for place in places]
@@ -134,7 +134,7 @@ def _from_columns(file: Input, rows: _Rows, header: list[str], shape: _Shape) ->
     return listed
 
 
-def _add(file: Input, line: int, listed: _Listed, genome: str) -> list[tuple[IdKind, str]]:
+def _add(file: File, line: int, listed: _Listed, genome: str) -> list[tuple[IdKind, str]]:
     if problem := id_problem(genome):
         raise file.error(f"the genome's name {problem}", line)
     if genome in listed:
@@ -144,14 +144,14 @@ def _add(file: Input, line: int, listed: _Listed, genome: str) -> list[tuple[IdK
     return listed.setdefault(genome, [])
 
 
-def _present(file: Input, line: int, cells: list[str], presence: _Presence) -> list[bool]:
+def _present(file: File, line: int, cells: list[str], presence: _Presence) -> list[bool]:
     try:
         return list(map(presence.__getitem__, cells))
     except KeyError as error:
         raise file.error(f"{quoted(error.args[0])} is not a count", line) from error
 
 
-def _shape(file: Input) -> _Shape | None:
+def _shape(file: File) -> _Shape | None:
     lines = head_lines(file)
     first = next((n for n, text in enumerate(lines) if ids.ANY.search(text)), None)
     if first is None:

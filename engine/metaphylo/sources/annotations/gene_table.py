@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from metaphylo.sources import completeness_table, tables, taxonomy_table
+from metaphylo.io import tables
+from metaphylo.io.files import File, quoted
 from metaphylo.sources.annotations import columns as finding
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.columns import Columns
+from metaphylo.sources.annotations.enzyme_table import ABSENT
 from metaphylo.sources.annotations.genomes import Known, Row
 from metaphylo.sources.annotations.splitting import GeneNames
-from metaphylo.sources.enzyme_table import ABSENT
-from metaphylo.sources.inputs import Input, quoted
 from metaphylo.sources.profiles import IdKind, Profile
+from metaphylo.sources.side_tables import completeness_table, taxonomy_table
 
 NAME = "annotation table"
 MOST_LINES_OF_A_CELL = 100
@@ -26,7 +27,7 @@ _SINGULAR = {
 }
 
 
-def read(file: Input, split: str = "") -> Iterator[Profile | GeneNames]:
+def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
     columns = finding.of_tool(file) or finding.of_any_table(file)
     if columns is None or not (columns.kinds or "references" in columns.places):
         raise file.error(
@@ -42,7 +43,7 @@ def read(file: Input, split: str = "") -> Iterator[Profile | GeneNames]:
     )
 
 
-def _rows(file: Input, columns: Columns, known: dict[str, Known]) -> Iterator[Row]:
+def _rows(file: File, columns: Columns, known: dict[str, Known]) -> Iterator[Row]:
     """Also notes in ``known`` what each genome's first row says of it."""
     places, kinds = columns.places, list(columns.kinds.items())
     gene_at, genome_at = places.get("gene", places.get("name")), places.get("genome")
@@ -71,7 +72,7 @@ def _rows(file: Input, columns: Columns, known: dict[str, Known]) -> Iterator[Ro
             yield Row(line, gene, found, genome)
 
 
-def _cells(file: Input, columns: Columns) -> Iterator[tuple[int, list[str]]]:
+def _cells(file: File, columns: Columns) -> Iterator[tuple[int, list[str]]]:
     """Rows as wide as the header, without comments."""
     width = len(columns.headings)
     ends_in_list = width - 1 in (*columns.kinds, columns.places.get("references"))
@@ -93,7 +94,7 @@ def _cells(file: Input, columns: Columns) -> Iterator[tuple[int, list[str]]]:
         yield line, cells
 
 
-def _records(file: Input, columns: Columns) -> Iterator[tuple[int, list[str]]]:
+def _records(file: File, columns: Columns) -> Iterator[tuple[int, list[str]]]:
     if not columns.tool or columns.separator != "\t":
         yield from tables.records(file, columns.separator, columns.line)
         return
@@ -123,7 +124,7 @@ def _realigned(cells: list[str], columns: Columns) -> list[str]:
     return [cells[0], *(enzymes if place in columns.kinds else "" for place in rest)]
 
 
-def _rest_of_cell(file: Input, line: int, lines: Iterator[tuple[int, str]]) -> str:
+def _rest_of_cell(file: File, line: int, lines: Iterator[tuple[int, str]]) -> str:
     """The lines up to the one that closes a quoted cell."""
     rest = ""
     for _, text in islice(lines, MOST_LINES_OF_A_CELL):
@@ -154,7 +155,7 @@ def _cross_references(cell: str) -> list[tuple[IdKind, ids.Ids]]:
     return [(kind, ids.within(kind, cell)) for sign, kind in signs if sign in upper]
 
 
-def _known(file: Input, line: int, genome: str, cells: list[str], places: dict[str, int]) -> Known:
+def _known(file: File, line: int, genome: str, cells: list[str], places: dict[str, int]) -> Known:
     lineage, percent = (
         _text(cells[places[role]]) if role in places else "" for role in ("lineage", "completeness")
     )

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import NamedTuple
 
+from metaphylo.io.files import File, id_from_name, quoted
+from metaphylo.io.tables import check_spellings, id_problem
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources.annotations import splitting
 from metaphylo.sources.annotations.ids import BEST_FIRST, Ids
 from metaphylo.sources.annotations.splitting import GeneNames
-from metaphylo.sources.inputs import Input, id_from_name, quoted
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
-from metaphylo.sources.tables import check_spellings, id_problem
 
 MOST_IDS_OF_A_GENE = 30
 """Names that average more ids than this are genomes."""
@@ -42,7 +42,7 @@ class _Genome:
 
 
 def profiles(
-    file: Input,
+    file: File,
     rows: Iterable[Row],
     format_: str,
     split: str,
@@ -94,7 +94,7 @@ def with_names_as_genomes(rows: Iterator[Row]) -> Iterator[Row]:
     return (Row(row.line, "", row.ids, row.gene) for row in chain(sample, rows) if row.ids)
 
 
-def _gathered(file: Input, rows: Iterable[Row], split: str) -> tuple[dict[str, _Genome], bool]:
+def _gathered(file: File, rows: Iterable[Row], split: str) -> tuple[dict[str, _Genome], bool]:
     """The genomes by name, and whether the rows left it to the gene names to tell them apart."""
     genome_of = splitting.splitter(split) if split else None
     genomes: dict[str, _Genome] = {}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from metaphylo.io.files import File, quoted
+from metaphylo.io.tables import head_lines, heading, is_blank
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.columns import ALL_HEADINGS
+from metaphylo.sources.annotations.enzyme_table import ABSENT
 from metaphylo.sources.annotations.genomes import Row
 from metaphylo.sources.annotations.splitting import GeneNames
-from metaphylo.sources.enzyme_table import ABSENT
-from metaphylo.sources.inputs import Input, quoted
 from metaphylo.sources.profiles import IdKind, Profile
-from metaphylo.sources.tables import head_lines, heading, is_blank
 
 NAME = "list of ids"
 _GAP = " \t\n\xa0,;|+\"'[](){}"
@@ -19,7 +19,7 @@ _COMPOUND = re.compile(r"(?<!\w)C\d{5}(?!\w)")
 _MISTYPED = re.compile(r"(?:\w+:)?(?:[KR]\d+|\d\.[\d.-]+)", re.IGNORECASE)
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     lines = _content_lines(file)
     rows = [_row(0, text) for text in lines]
     with_ids = [row for row in rows if row and row.ids]
@@ -29,7 +29,7 @@ def recognises(file: Input) -> bool:
     return bool(with_ids) and others <= max(len(with_ids), 2) and not _are_edges(lines)
 
 
-def has_columns_of_ids(file: Input) -> bool:
+def has_columns_of_ids(file: File) -> bool:
     """Whether a table that no reader knows is still an annotation, and so no edge list."""
     lines = _content_lines(file)
     cells = [word.strip(_GAP) for text in lines for word in re.split(r"[\t,; ]", text)[:12]]
@@ -38,11 +38,11 @@ def has_columns_of_ids(file: Input) -> bool:
     return 10 * len(found) > len(lines) and not is_markup and not _are_edges(lines)
 
 
-def read(file: Input, split: str = "") -> Iterator[Profile | GeneNames]:
+def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
     return genomes.profiles(file, genomes.with_names_as_genomes(_rows(file)), NAME, split)
 
 
-def _content_lines(file: Input) -> list[str]:
+def _content_lines(file: File) -> list[str]:
     lines = head_lines(file, 1000)
     if len(lines) > 1 and len(file.content) > len(file.head):
         del lines[-1]
@@ -65,7 +65,7 @@ def _are_edges(lines: list[str]) -> bool:
     return len(lines) > 2 and all(map(is_edge, lines[1:]))
 
 
-def _rows(file: Input) -> Iterator[Row]:
+def _rows(file: File) -> Iterator[Row]:
     bare: list[Row] = []
     first: Row | None = None
     for line, text in enumerate(file.lines(), start=1):

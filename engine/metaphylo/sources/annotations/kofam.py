@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from metaphylo.io.files import File
+from metaphylo.io.tables import head_lines
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.genomes import Row
 from metaphylo.sources.annotations.splitting import GeneNames
-from metaphylo.sources.inputs import Input
 from metaphylo.sources.profiles import IdKind, Profile
-from metaphylo.sources.tables import head_lines
 
 NAME = "KofamScan"
 _GAP = r"""[\s,;|"]"""
@@ -20,7 +20,7 @@ _NO_HIT = re.compile(rf"""{_GAP}*+(?P<gene>[^\s,;"*]++)(?:{_GAP}|-)*+""")
 _SCORES = re.compile(rf"(?:{_GAP}++(?:-|[\d.]++(?:e[-+]?\d+)?)){{2}}(?:{_GAP}|$)", re.IGNORECASE)
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     """By the header or, where ``grep`` has taken that away, by the first row."""
     lines = [line for line in head_lines(file) if line.strip()]
     if any(_HEADER.search(line) for line in lines):
@@ -31,11 +31,11 @@ def recognises(file: Input) -> bool:
     return bool(_SCORES.match(first["rest"]) or (first["star"] and not first["rest"].strip()))
 
 
-def read(file: Input, split: str = "") -> Iterator[Profile | GeneNames]:
+def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
     return genomes.profiles(file, _rows(file), NAME, split, tool=NAME)
 
 
-def _rows(file: Input) -> Iterator[Row]:
+def _rows(file: File) -> Iterator[Row]:
     hits = starred = 0
     for line, text in enumerate(file.lines(), start=1):
         if hit := _HIT.match(text):

@@ -16,9 +16,9 @@ from metaphylo.sources.kegg import replies
 from metaphylo.sources.kegg.replies import Request
 from metaphylo.sources.kegg.snapshots import Snapshot
 from metaphylo.sources.kgml import PathwayMap
-from metaphylo.sources.pathway_maps import reference_catalogue
+from metaphylo.sources.kgml.pathway_maps import reference_catalogue
 from metaphylo.sources.profiles import IdKind, Profile, dataset_from_profiles
-from metaphylo.sources.taxonomy_table import Description, Taxonomy, describe
+from metaphylo.sources.side_tables.taxonomy_table import Description, Taxonomy, describe
 from metaphylo.store import content_key
 
 SOURCE = "KEGG"

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from metaphylo.errors import InputError
+from metaphylo.io.files import File, quoted
 from metaphylo.model.taxonomy import Lineage, Taxon
 from metaphylo.sources import kgml
-from metaphylo.sources.inputs import Input, quoted
 from metaphylo.sources.kgml import PathwayMap
 
 Parsed = TypeVar("Parsed", covariant=True)
@@ -27,10 +27,10 @@ _DATED = re.compile(r"(?m)^\s(pathway|ko|genes|genome|reaction) +[\d,]+ +(\d{4}/
 @dataclass(frozen=True)
 class Request(Generic[Parsed]):
     path: str
-    parser: Callable[[Input], Parsed]
+    parser: Callable[[File], Parsed]
 
     def parse(self, content: bytes) -> Parsed:
-        reply = Input(self.path, content)
+        reply = File(self.path, content)
         if not content.strip():
             raise reply.error("the reply is empty")
         if re.match(rb"(?i)\s*<(!doctype html|html|head|body)", content):
@@ -59,22 +59,22 @@ def pathways_of(code: str) -> Request[frozenset[str]]:
 
 
 def reference_map(pathway: str) -> Request[PathwayMap]:
-    def parse(reply: Input) -> PathwayMap:
-        drawn = kgml.parse(reply)
-        if (drawn.organism, drawn.pathway) != ("ko", pathway):
+    def parse(reply: File) -> PathwayMap:
+        parsed = kgml.parse(reply)
+        if (parsed.organism, parsed.pathway) != ("ko", pathway):
             raise reply.error("the reply is another map")
-        return drawn
+        return parsed
 
     return Request(f"get/ko{pathway}/kgml", parse)
 
 
-def _lines(reply: Input) -> list[str]:
+def _lines(reply: File) -> list[str]:
     if not reply.content.endswith(b"\n"):
         raise reply.error("the reply is cut short")
     return reply.content.decode(errors="replace").replace("\r\n", "\n").split("\n")
 
 
-def _rows(reply: Input, pattern: str) -> list[tuple[str, ...]]:
+def _rows(reply: File, pattern: str) -> list[tuple[str, ...]]:
     row = re.compile(pattern, re.ASCII)
     rows = []
     for number, line in enumerate(_lines(reply), 1):
@@ -85,24 +85,24 @@ def _rows(reply: Input, pattern: str) -> list[tuple[str, ...]]:
     return rows
 
 
-def _gene_orthologs(reply: Input) -> list[tuple[str, ...]]:
+def _gene_orthologs(reply: File) -> list[tuple[str, ...]]:
     return _rows(reply, r"([^\t]+)\t(?:ko:)?(K\d{5})")
 
 
-def _metabolic_pathways(reply: Input) -> frozenset[str]:
+def _metabolic_pathways(reply: File) -> frozenset[str]:
     numbers = (number for (number,) in _rows(reply, r"(?:path:)?[a-z]*(\d{5})\t.*"))
     # 01010 and 01060 to 01070 are pictures; overviews and maps outside metabolism follow them.
     return frozenset(number for number in numbers if number < "01060" and number != "01010")
 
 
-def _reaction_enzymes(reply: Input) -> dict[str, set[str]]:
+def _reaction_enzymes(reply: File) -> dict[str, set[str]]:
     enzymes: dict[str, set[str]] = {}
     for enzyme, reaction in _rows(reply, r"(?:ec:)?(\d\.\S+)\t(?:rn:)?(R\d{5})"):
         enzymes.setdefault(reaction, set()).add(enzyme)
     return enzymes
 
 
-def _names(reply: Input) -> dict[str, str]:
+def _names(reply: File) -> dict[str, str]:
     """By code. Genomes without a code have no genes to ask for."""
     rows = _rows(reply, r"(?:gn:|genome:)?T\d+(?:\t(.*))?")
     names = {found[1]: found[2].strip() for (row,) in rows if (found := _GENOME.match(row or ""))}
@@ -111,7 +111,7 @@ def _names(reply: Input) -> dict[str, str]:
     return names
 
 
-def _lineages(reply: Input) -> dict[str, Lineage]:
+def _lineages(reply: File) -> dict[str, Lineage]:
     """By code. The hierarchy lies between two lines of "!", and a line starts with its depth."""
     lines = _lines(reply)
     fences = [place for place, line in enumerate(lines) if line.strip() == "!"]
@@ -132,7 +132,7 @@ def _lineages(reply: Input) -> dict[str, Lineage]:
     return lineages
 
 
-def _release(reply: Input) -> str:
+def _release(reply: File) -> str:
     """The release or, since KEGG stopped naming one, the date of each database that we use."""
     text = "\n".join(_lines(reply))
     if not text.lower().startswith("kegg"):

@@ -17,7 +17,7 @@ from filelock import BaseFileLock, FileLock
 
 from metaphylo.errors import InputError
 from metaphylo.sources.kegg.replies import Request
-from metaphylo.store import cache_folder, made, write_atomically
+from metaphylo.store import cache_folder, ensure_dir, write_atomically
 
 T = TypeVar("T")
 PART = "kegg"
@@ -65,7 +65,7 @@ class Snapshot:
         return time.strftime("%Y-%m-%d", time.gmtime(self._unpack(request, 1)[1]))
 
     def create(self) -> None:
-        made(self.folder)
+        ensure_dir(self.folder)
 
     def put(self, request: Request[Any], content: bytes) -> None:
         try:
@@ -122,7 +122,7 @@ def clear() -> None:
 
 def lock_folder() -> Path:
     """Apart from the replies: a lock that is deleted while held locks nothing."""
-    return made(cache_folder() / ".kegg-locks")
+    return ensure_dir(cache_folder() / ".kegg-locks")
 
 
 def lock(name: str) -> BaseFileLock:

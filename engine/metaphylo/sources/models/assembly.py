@@ -12,7 +12,7 @@ from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.sources import atlas
 from metaphylo.sources.models import namespaces
 from metaphylo.sources.models.calibration import calibrated
-from metaphylo.sources.models.drawing import Drawing, draw
+from metaphylo.sources.models.model_steps import ModelSteps, steps_of
 from metaphylo.sources.models.reduction import Model
 from metaphylo.sources.reports import Report
 
@@ -24,16 +24,16 @@ def dataset_from_models(
 
     A model that neither maps nor shares a reaction with another is left out, as its report says.
     """
-    drawings = {
-        namespace: draw(
+    by_namespace = {
+        namespace: steps_of(
             (c for model in models if model.namespace == namespace for c in model.conversions),
             catalogue,
         )
         for namespace in sorted({model.namespace for model in models})
     }
-    whole = _extended(catalogue, list(drawings.values()))
+    whole = _extended(catalogue, list(by_namespace.values()))
     holders = Counter(
-        id_ for model in models for id_ in _reactions(model, drawings[model.namespace])
+        id_ for model in models for id_ in _reactions(model, by_namespace[model.namespace])
     )
     has_step = np.zeros((len(models), len(whole.steps)), dtype=bool)
     places = np.array([whole.position[step] for step in catalogue.steps], dtype=np.int64)
@@ -41,9 +41,9 @@ def dataset_from_models(
     sources: dict[str, Source] = {}
     reports = []
     for model in models:
-        drawing = drawings[model.namespace]
-        genes = _reactions(model, drawing)
-        report = _report(model, drawing)
+        mapped = by_namespace[model.namespace]
+        genes = _reactions(model, mapped)
+        report = _report(model, mapped)
         if not report.mapped and all(holders[id_] == 1 for id_ in genes):
             examples = some(sorted(each.id.partition(":")[2] for each in model.conversions), 3)
             problem = f"left out: none of its reactions ({examples}) is a known one"
@@ -51,22 +51,22 @@ def dataset_from_models(
             continue
         row = has_step[len(organisms)]
         row[places[catalogue.reactions.steps_with(genes)]] = True
-        own = filter(None, map(drawing.own_steps.get, model.conversions))
+        own = filter(None, map(mapped.own_steps.get, model.conversions))
         row[[whole.position[step] for step in own]] = True
         name = f"{model.tool or namespaces.TITLES[model.namespace]} models"
         if name not in sources:
-            sources[name] = _source(name, model.namespace, drawing, catalogue)
+            sources[name] = _source(name, model.namespace, mapped, catalogue)
         organisms.append(Organism(model.organism, model.name, name, genes=_listed(genes)))
         reports.append(report)
     dataset = Dataset.of(whole, organisms, has_step[: len(organisms)], sources.values())
     return calibrated(dataset), reports
 
 
-def _reactions(model: Model, drawing: Drawing) -> dict[str, tuple[str, ...]]:
+def _reactions(model: Model, mapped: ModelSteps) -> dict[str, tuple[str, ...]]:
     """The model's reaction ids, and the genes behind each."""
     genes: dict[str, tuple[str, ...]] = {}
     for conversion, own in zip(model.conversions, model.genes, strict=True):
-        for id_ in drawing.reactions.get(conversion, ()):
+        for id_ in mapped.reactions.get(conversion, ()):
             genes[id_] = tuple(sorted({*genes[id_], *own})) if id_ in genes else own
     return genes
 
@@ -77,14 +77,14 @@ def _listed(genes: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     return {id_: own for id_, own in sorted(genes.items()) if own or has_rules}
 
 
-def _extended(catalogue: Catalogue, drawings: list[Drawing]) -> Catalogue:
+def _extended(catalogue: Catalogue, by_namespace: list[ModelSteps]) -> Catalogue:
     """The catalogue with the models' own steps, and names and structures for those."""
-    steps = {step for drawing in drawings for step in drawing.own_steps.values()}
+    steps = {step for mapped in by_namespace for step in mapped.own_steps.values()}
     reactions = sorted({id_ for step in steps for id_ in step.reactions})
     compounds = sorted({id_ for step in steps for id_ in step.substrates + step.products})
-    reaction_names = {k: v for each in drawings for k, v in each.reaction_names.items()}
+    reaction_names = {k: v for each in by_namespace for k, v in each.reaction_names.items()}
     reaction_names.update(atlas.reaction_names())
-    compound_names = {k: v for each in drawings for k, v in each.compound_names.items()}
+    compound_names = {k: v for each in by_namespace for k, v in each.compound_names.items()}
     compound_names.update(atlas.compound_names())
     own = Catalogue(
         tuple(sorted(steps)),
@@ -94,19 +94,19 @@ def _extended(catalogue: Catalogue, drawings: list[Drawing]) -> Catalogue:
     return Catalogue.merged([catalogue, own])
 
 
-def _source(name: str, namespace: str, drawing: Drawing, catalogue: Catalogue) -> Source:
+def _source(name: str, namespace: str, mapped: ModelSteps, catalogue: Catalogue) -> Source:
     """It can report what its namespace's ids map to, and whatever else its models hold."""
     reach = namespaces.within_reach(namespace)
-    held = {id_ for ids in drawing.reactions.values() for id_ in ids}
+    held = {id_ for ids in mapped.reactions.values() for id_ in ids}
     known = catalogue.reactions.position.keys()
     reportable = frozenset(held | (known if reach is None else known & reach))
-    drawn = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable)]
-    return Source(name, reportable, frozenset([*drawn, *drawing.own_steps.values()]))
+    known = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable)]
+    return Source(name, reportable, frozenset([*known, *mapped.own_steps.values()]))
 
 
-def _report(model: Model, drawing: Drawing) -> Report:
-    kept = [each for each in model.conversions if each in drawing.reactions]
-    unmapped = [each.id.partition(":")[2] for each in kept if each in drawing.own_steps]
+def _report(model: Model, mapped: ModelSteps) -> Report:
+    kept = [each for each in model.conversions if each in mapped.reactions]
+    unmapped = [each.id.partition(":")[2] for each in kept if each in mapped.own_steps]
     return Report(
         model.file,
         model.format,

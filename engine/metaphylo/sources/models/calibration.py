@@ -52,21 +52,23 @@ def _missed(first: Bools, second: Bools) -> tuple[Bools, Bools]:
     missed = np.zeros_like(in_first), np.zeros_like(in_first)
     for _ in range(ROUNDS):
         kept = (in_first | in_second) & ~(missed[0] | missed[1])
-        rows, twins = _twins(first[:, kept], second[:, kept])
+        rows, partners = _reciprocal_nearest(first[:, kept], second[:, kept])
         if len(rows) < FEWEST_TWINS:
             break
-        lacks = (second[twins] & ~first[rows]).sum(axis=0)
-        twin_lacks = (first[rows] & ~second[twins]).sum(axis=0)
+        lacks = (second[partners] & ~first[rows]).sum(axis=0)
+        partner_lacks = (first[rows] & ~second[partners]).sum(axis=0)
         # A two-sided sign test.
-        uneven = 2 * bdtr(np.minimum(lacks, twin_lacks), lacks + twin_lacks, 0.5) < SIGNIFICANCE
+        uneven = (
+            2 * bdtr(np.minimum(lacks, partner_lacks), lacks + partner_lacks, 0.5) < SIGNIFICANCE
+        )
         missed = (
-            ((lacks > 0) & ~in_first) | (uneven & (lacks > twin_lacks)),
-            ((twin_lacks > 0) & ~in_second) | (uneven & (lacks < twin_lacks)),
+            ((lacks > 0) & ~in_first) | (uneven & (lacks > partner_lacks)),
+            ((partner_lacks > 0) & ~in_second) | (uneven & (lacks < partner_lacks)),
         )
     return missed
 
 
-def _twins(first: Bools, second: Bools) -> tuple[Ints, Ints]:
+def _reciprocal_nearest(first: Bools, second: Bools) -> tuple[Ints, Ints]:
     """The rows of twins that differ from each other, if the sets are of much the same organisms."""
     between = _jaccard(first, second)
     nearest = between.argmin(axis=1)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from metaphylo.sources.inputs import Input, printable, quoted
+from metaphylo.io.files import File, printable, quoted
 from metaphylo.sources.models.document import (
     MAX_REACTIONS,
     Document,
@@ -54,12 +54,12 @@ class _Model(msgspec.Struct):
     name: str | None = None
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     head = file.head.lstrip(b"\xef\xbb\xbf \t\r\n")
     return head.startswith(b"{") and bool(_LIST.search(head))
 
 
-def read(file: Input) -> Document:
+def read(file: File) -> Document:
     model = _parsed(file)
     species = {
         each.id: Species(
@@ -90,7 +90,7 @@ def read(file: Input) -> Document:
     return Document(NAME, model.name or "", [*species.values()], reactions)
 
 
-def _parsed(file: Input) -> _Model:
+def _parsed(file: File) -> _Model:
     file.check_size(MAX_BYTES, f"a {NAME} model")
     text = file.text()
     try:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from metaphylo.model.text import one_line
-from metaphylo.sources.inputs import Input, id_from_name
+from metaphylo.io.files import File, id_from_name
+from metaphylo.io.tables import MAX_ID_LENGTH
+from metaphylo.io.text import one_line
 from metaphylo.sources.models import namespaces
 from metaphylo.sources.models.document import Document, Reaction, Species
-from metaphylo.sources.tables import MAX_ID_LENGTH
 
 MAX_PARTICIPANTS = 15
 """A reaction with more is a pool of the biomass, such as "protein"."""
@@ -64,7 +64,7 @@ class Model:
     """Of each conversion."""
 
 
-def reduced(file: Input, document: Document) -> Model:
+def reduced(file: File, document: Document) -> Model:
     if not document.reactions:
         raise file.error("the model has no reactions")
     bare = [_without_compartment(each.id, each.compartment) for each in document.species]

@@ -7,7 +7,8 @@ takes several times as long as reading these few elements from a stream.
 import re
 from collections.abc import Callable
 
-from metaphylo.sources.inputs import Input, quoted
+from metaphylo.io.files import File, quoted
+from metaphylo.io.xml_stream import Attributes, XmlStream, has_root, without_prefixes
 from metaphylo.sources.models.document import (
     MAX_REACTIONS,
     Document,
@@ -16,7 +17,6 @@ from metaphylo.sources.models.document import (
     genes_in,
     unescaped,
 )
-from metaphylo.sources.xml_stream import Attributes, XmlStream, has_root, without_prefixes
 
 NAME = "SBML"
 MAX_BYTES = 256 << 20
@@ -32,11 +32,11 @@ _BOUNDS = {
 }
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     return has_root(file, _ROOT)
 
 
-def read(file: Input) -> Document:
+def read(file: File) -> Document:
     file.check_size(MAX_BYTES, f"a {NAME} model")
     parser = _Parser(file)
     parser.parse()
@@ -44,7 +44,7 @@ def read(file: Input) -> Document:
 
 
 class _Parser:
-    def __init__(self, file: Input) -> None:
+    def __init__(self, file: File) -> None:
         self.file, self.xml = file, XmlStream(file)
         self.name = ""
         self.has_compartments = False

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.graphs import dataset_from_graphs
 from metaphylo.sources.networks.collector import Network
+from metaphylo.sources.networks.graphs import dataset_from_graphs
 from metaphylo.sources.reports import Report
 
 _LEAST_BRIDGING_SHARE = 0.8

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from metaphylo.errors import InputError, some
-from metaphylo.sources.graphs import Edge, edge
-from metaphylo.sources.inputs import Input, id_from_name, printable, quoted
-from metaphylo.sources.tables import id_problem, is_blank
+from metaphylo.io.files import File, id_from_name, printable, quoted
+from metaphylo.io.tables import id_problem, is_blank
+from metaphylo.sources.networks.graphs import Edge, edge
 
 MAX_EDGES = 2_000_000
 SCORE_HEADINGS = ("combinedscore", "score", "confidence", "confidencescore", "miscore", "weight")
@@ -76,7 +76,7 @@ def is_physical(kind: str) -> bool | None:
 class Collector:
     """Takes one file's interactions and gives its network."""
 
-    def __init__(self, file: Input, filters: Filters) -> None:
+    def __init__(self, file: File, filters: Filters) -> None:
         self.file, self.filters = file, filters
         self.least = filters.min_score
         """On the file's own scale."""

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
+from metaphylo.io.large_tables import LargeTable, Row, is_remark
 from metaphylo.sources.networks.collector import Collector, Network, Species, number
 from metaphylo.sources.networks.edge_lists import Reader
-from metaphylo.sources.networks.sheet import Row, Sheet, is_remark
 
 _BIOGRID_ID = "biogridid"
 _BIOGRID_LABELS = ("swissprotaccessions", "systematicname", "officialsymbol")
@@ -19,7 +19,7 @@ _MITAB_ID = re.compile(r'([^:|]+):(?:"([^"]*)"|([^|(]*))')
 _GENE_NAME = re.compile(r':"?([^:|("]+)"?\(gene name\)')
 
 
-def reader(sheet: Sheet) -> Reader | None:
+def reader(sheet: LargeTable) -> Reader | None:
     for row in sheet.top:
         if {f"{_BIOGRID_ID}interactor{side}" for side in "ab"} <= set(row.headings):
             return partial(_read_biogrid, sheet, row)
@@ -28,7 +28,7 @@ def reader(sheet: Sheet) -> Reader | None:
     return None
 
 
-def _full_rows(sheet: Sheet, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
+def _full_rows(sheet: LargeTable, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
     # In the databases' own files, a cell of free text may start with a quote that never closes.
     for line, cells in sheet.rows(skipped, quotes=sheet.separator != "\t"):
         if is_remark(cells):
@@ -45,7 +45,7 @@ def _value(cell: str) -> str:
     return "" if cell == "-" else cell
 
 
-def _read_biogrid(sheet: Sheet, header: Row, collector: Collector) -> Network:
+def _read_biogrid(sheet: LargeTable, header: Row, collector: Collector) -> Network:
     place = {heading: column for column, heading in enumerate(header.headings)}
 
     def of_partner(cells: list[str], what: str, side: str) -> str:
@@ -98,7 +98,7 @@ def _is_mitab(cells: list[str]) -> bool:
     )
 
 
-def _read_mitab(sheet: Sheet, skipped: int, collector: Collector) -> Network:
+def _read_mitab(sheet: LargeTable, skipped: int, collector: Collector) -> Network:
     names: dict[str, str] = {}
     for line, cells in _full_rows(sheet, skipped, _MITAB_COLUMNS):
         if len(cells) > _NEGATIVE and _value(cells[_NEGATIVE]).casefold() == "true":

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
+from metaphylo.io.large_tables import LargeTable, Row, is_remark
+from metaphylo.io.tables import is_blank
 from metaphylo.sources.networks.collector import (
     KIND_HEADINGS,
     SCORE_HEADINGS,
@@ -14,8 +16,6 @@ from metaphylo.sources.networks.collector import (
     is_physical,
     number,
 )
-from metaphylo.sources.networks.sheet import Row, Sheet, is_remark
-from metaphylo.sources.tables import is_blank
 
 Reader = Callable[[Collector], Network]
 
@@ -59,7 +59,7 @@ class _Columns:
         return self.header is not None and "combinedscore" in self.header.headings
 
 
-def reader(sheet: Sheet) -> Reader | None:
+def reader(sheet: LargeTable) -> Reader | None:
     if _is_blast(sheet):
         return _refuse_blast
     if columns := _named_columns(sheet):
@@ -72,7 +72,7 @@ def reader(sheet: Sheet) -> Reader | None:
     return None
 
 
-def _is_blast(sheet: Sheet) -> bool:
+def _is_blast(sheet: LargeTable) -> bool:
     rows = [row.cells for row in sheet.below(0)[:20]]
     hits = sum(
         len(cells) >= _BLAST_COLUMNS
@@ -90,7 +90,7 @@ def _refuse_blast(collector: Collector) -> Network:
     )
 
 
-def _named_columns(sheet: Sheet) -> _Columns | None:
+def _named_columns(sheet: LargeTable) -> _Columns | None:
     for row in sheet.top:
         headings = row.headings
         if not (ends := _ends(headings)):
@@ -140,7 +140,7 @@ def _are_numbers(cells: Iterable[str]) -> bool:
     return bool(are) and sum(are) >= 0.9 * len(are)
 
 
-def _untitled(sheet: Sheet) -> list[Row]:
+def _untitled(sheet: LargeTable) -> list[Row]:
     """The sample without a title: first rows that are narrower or, in words, wider than most."""
     rows = sheet.below(0)
     widths = Counter(len(row.cells) for row in rows[::-1] if len(row.cells) > 1)
@@ -155,7 +155,7 @@ def _untitled(sheet: Sheet) -> list[Row]:
     return []
 
 
-def _is_sif(sheet: Sheet, rows: list[Row]) -> bool:
+def _is_sif(sheet: LargeTable, rows: list[Row]) -> bool:
     if sheet.file.suffix == ".sif":
         return any(len(row.cells) > 2 for row in rows)
     edges = [row.cells for row in rows if len(row.cells) > 1]
@@ -169,7 +169,7 @@ def _is_sif(sheet: Sheet, rows: list[Row]) -> bool:
     )
 
 
-def _plain_columns(sheet: Sheet, rows: list[Row]) -> _Columns | None:
+def _plain_columns(sheet: LargeTable, rows: list[Row]) -> _Columns | None:
     """The first two columns, if they look like the ends of edges."""
     table = [row.cells for row in rows]
     header = rows[0] if _is_header(table) else None
@@ -215,7 +215,7 @@ def _shapes(labels: Iterable[str]) -> set[str]:
     return {re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", label)) for label in labels}
 
 
-def _read_edges(sheet: Sheet, columns: _Columns, collector: Collector) -> Network:
+def _read_edges(sheet: LargeTable, columns: _Columns, collector: Collector) -> Network:
     source, target, score, width = columns.source, columns.target, columns.score, columns.width
     has_taxa = columns.is_string and _prepare_string(sheet, columns, collector)
     # STRING's physical links differ from all its links only by the file's name.
@@ -257,7 +257,7 @@ def _cell(cells: list[str], place: int | None) -> str | None:
     return None if place is None else cells[place] if place < len(cells) else ""
 
 
-def _prepare_string(sheet: Sheet, columns: _Columns, collector: Collector) -> bool:
+def _prepare_string(sheet: LargeTable, columns: _Columns, collector: Collector) -> bool:
     """Put the least score on the file's scale, and tell whether its ids start with a taxon's.
 
     STRING's downloads score up to 1,000, and its website up to 1.
@@ -272,7 +272,7 @@ def _prepare_string(sheet: Sheet, columns: _Columns, collector: Collector) -> bo
     return any(map(_STRING_ID.fullmatch, _column(rows, columns.source)))
 
 
-def _read_sif(sheet: Sheet, skipped: int, collector: Collector) -> Network:
+def _read_sif(sheet: LargeTable, skipped: int, collector: Collector) -> Network:
     types = _column((row.cells for row in sheet.below(skipped)), 1)
     typed = any(is_physical(each) is not None for each in types)
     for line, raw in sheet.rows(skipped):

@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from metaphylo.sources.inputs import Input, quoted
+from metaphylo.io.files import File, quoted
+from metaphylo.io.tables import heading
 from metaphylo.sources.networks.collector import Collector, Network
 from metaphylo.sources.networks.graph_files import HEADINGS, Graph
-from metaphylo.sources.tables import heading
 
 MAX_DEPTH = 32
 _START = re.compile(rb"(?:^|\xbf|\r)[ \t]*graph\s*\[", re.IGNORECASE | re.MULTILINE)
@@ -15,11 +15,11 @@ _TOKEN = re.compile(r'#[^\r\n]*|"[^"]*"|[\[\]"]|[^\s\[\]"]+')
 _KEYS = HEADINGS | {"id", "source", "target", "directed"}
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     return bool(_START.search(file.head))
 
 
-def read(file: Input, collector: Collector) -> Network:
+def read(file: File, collector: Collector) -> Network:
     graph = Graph(collector)
     has_graph = False
     for line, path, values in _lists(file):
@@ -37,7 +37,7 @@ def read(file: Input, collector: Collector) -> Network:
     return graph.network("GML")
 
 
-def _lists(file: Input) -> Iterator[tuple[int, list[str], dict[str, str]]]:
+def _lists(file: File) -> Iterator[tuple[int, list[str], dict[str, str]]]:
     """As each list closes: its first line, the keys that lead to it, and its plain values."""
     text = file.text()
     path: list[str] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from metaphylo.errors import some
-from metaphylo.sources.inputs import quoted
+from metaphylo.io.files import quoted
 from metaphylo.sources.networks.collector import (
     KIND_HEADINGS,
     MAX_EDGES,

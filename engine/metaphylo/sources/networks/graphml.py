@@ -1,20 +1,20 @@
 """GraphML. NetworkX's reader is not used: it expands entities and gives no line numbers."""
 
-from metaphylo.sources.inputs import Input
+from metaphylo.io.files import File
+from metaphylo.io.tables import heading
+from metaphylo.io.xml_stream import Attributes, XmlStream, has_root
 from metaphylo.sources.networks.collector import Collector, Network
 from metaphylo.sources.networks.graph_files import HEADINGS, Graph
-from metaphylo.sources.tables import heading
-from metaphylo.sources.xml_stream import Attributes, XmlStream, has_root
 
 _ROOT = "graphml"
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 
 
-def recognises(file: Input) -> bool:
+def recognises(file: File) -> bool:
     return has_root(file, _ROOT)
 
 
-def read(file: Input, collector: Collector) -> Network:
+def read(file: File, collector: Collector) -> Network:
     parser = _Parser(XmlStream(file), Graph(collector))
     parser.parse()
     return parser.graph.network("GraphML")

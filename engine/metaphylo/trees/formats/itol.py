@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from metaphylo.model.text import one_line
+from metaphylo.io.text import one_line
 
 
 def itol_colours(colour_by_tip: Mapping[str, str], legend: Mapping[str, str], title: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from metaphylo.model.text import one_line
+from metaphylo.io.text import one_line
 from metaphylo.trees.tree import Tree
 
 Names = Mapping[str, str]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import count
 
 from metaphylo.errors import one_of
+from metaphylo.io.text import spreadsheet_safe
 from metaphylo.model.distances import Distances
-from metaphylo.model.text import spreadsheet_safe
 
 MATRIX_FORMATS = ("tsv", "phylip")
 

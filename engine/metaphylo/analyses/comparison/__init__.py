@@ -1,0 +1,1 @@
+"""How do the methods' trees differ, from each other and from the reference, and why?"""

@@ -1,0 +1,39 @@
+"""The papers' published results beside what a dataset gives."""
+
+import pandas as pd
+
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.selection import choosing
+from metaphylo.analyses.selection.presets import PRESETS, Preset
+from metaphylo.errors import InputError
+from metaphylo.methods.recipe import Recipe
+from metaphylo.model.dataset import Dataset
+
+COLUMNS = (
+    "preset method organisms found missed untestable published cousin_similarity clade_recovery"
+)
+
+
+def reproduction(dataset: Dataset) -> pd.DataFrame:
+    """A row for each of the papers' sets, by that paper's method with its default options."""
+    rows = [_row(dataset, preset) for preset in PRESETS.values() if preset.method]
+    return pd.DataFrame(rows, columns=COLUMNS.split())
+
+
+def _row(whole: Dataset, preset: Preset) -> tuple[object, ...]:
+    ids, _ = choosing.of_preset(whole, preset)
+    dataset, recipe = whole.select(ids), Recipe.of(preset.method)
+    start = preset.name, recipe.method.title, f"{len(ids)} of {len(preset.ids)}"
+    try:
+        tree, scores = inference.tree(dataset, recipe), inference.scores(dataset, recipe)
+    except InputError:
+        return *start, "", "", "; ".join(preset.groups), preset.published, None, None
+    found, missed, untestable = list[str](), list[str](), list[str]()
+    for group in preset.groups:
+        members = [id_ for id_ in group.split() if id_ in ids]
+        if not 2 <= len(members) <= len(ids) - 2:
+            untestable.append(group)
+        else:
+            (found if tree.has_split(members) else missed).append(" ".join(members))
+    groups = ("; ".join(each) for each in (found, missed, untestable))
+    return *start, *groups, preset.published, scores.cousin_similarity, scores.clade_recovery

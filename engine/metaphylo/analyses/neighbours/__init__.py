@@ -1,0 +1,1 @@
+"""Which organisms of the atlas are nearest to one's own?"""

@@ -1,0 +1,60 @@
+"""The tree that a selection is scored against: the user's own, or else its taxonomy."""
+
+from dataclasses import replace
+
+from metaphylo import memory
+from metaphylo.errors import InputError
+from metaphylo.io.files import File
+from metaphylo.model.dataset import Dataset
+from metaphylo.trees.formats import match_tips, read_newick
+from metaphylo.trees.reference import taxonomy_tree
+from metaphylo.trees.tree import Tree
+
+
+def reference_of(dataset: Dataset) -> Tree | None:
+    """The dataset's own reference tree if that has three of its organisms, else its taxonomy."""
+    return own_reference(dataset) or memory.results.remember(
+        ("taxonomy", dataset.digest), lambda: taxonomy_tree(dataset.organisms)
+    )
+
+
+def required_reference(dataset: Dataset) -> Tree:
+    if (tree := reference_of(dataset)) is None:
+        raise InputError("Fewer than three of these organisms have a lineage")
+    return tree
+
+
+def reference_with_splits(dataset: Dataset) -> Tree:
+    if not (tree := required_reference(dataset)).splits:
+        raise InputError("The reference makes no split among these organisms to compare with")
+    return tree
+
+
+def reference_title(dataset: Dataset) -> str:
+    return "Reference tree" if own_reference(dataset) else "NCBI taxonomy"
+
+
+def own_reference(dataset: Dataset) -> Tree | None:
+    if dataset.reference is None:
+        return None
+    try:
+        file = File.of("the reference tree", dataset.reference.encode())
+        key = ("reference", dataset.digest)
+        return memory.results.remember(key, lambda: users_tree(dataset, file))
+    except InputError:
+        return None
+
+
+def with_reference(dataset: Dataset, file: File) -> Dataset:
+    """The dataset with a user's tree standing in for the taxonomy."""
+    users_tree(dataset, file)
+    return replace(dataset, reference=file.text())
+
+
+def users_tree(dataset: Dataset, file: File) -> Tree:
+    """A Newick file's tree, cut down to the dataset's organisms."""
+    whole = read_newick(file.text(), file.name)
+    try:
+        return match_tips(whole, dataset.organisms)
+    except InputError as error:
+        raise file.error(str(error)) from error

@@ -1,0 +1,1 @@
+"""Which organisms, and what does each have?"""

@@ -1,0 +1,1 @@
+"""From paths to a dataset: recognise, read, match ids, assemble, report."""

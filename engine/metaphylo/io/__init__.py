@@ -1,0 +1,1 @@
+"""Files, archives, XML, and the one reader of tables."""

@@ -1,0 +1,196 @@
+"""What every reader reads: a name and bytes, from a file or from memory."""
+
+import gzip
+import io
+import os
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+
+from metaphylo.errors import InputError
+
+MAX_BYTES = 512 << 20
+MAX_BYTES_FROM_DISK = 2 << 30
+USUAL_PACKING = 20
+"""A file on disk may pass `MAX_BYTES` if it unpacks to no more than this many times its size."""
+MAX_FILES = 1_000_000
+MAX_FOLDER_DEPTH = 32
+HEAD_BYTES = 64 << 10
+_GZIP_MAGIC = b"\x1f\x8b"
+_EXTENSION = re.compile(
+    "gz|zip|txt|[tc]sv|tab[23]?|tabular|table|list|out|xlsx?|f[an]?a|fasta|emapper|eggnog"
+    "|annotations?|kofam(scan)?|koala|dram|prokka|bakta|kos?|ecs?|reactions|xml|sbml|json"
+    "|edges|edgelist|sif|graphml|gml|gexf|mitab|links",
+    re.IGNORECASE,
+)
+
+
+class NotUnpacked(InputError):
+    """A file that was given up after ``size`` bytes."""
+
+    def __init__(self, message: str, size: int = 0) -> None:
+        super().__init__(message)
+        self.size = size
+
+
+@dataclass(frozen=True)
+class File:
+    """One file's unpacked content. Make one with `File.of` or `File.read`."""
+
+    name: str
+    """For messages: the path as the user gave it, or an upload's name. It is never opened."""
+    content: bytes = field(repr=False)
+    in_folder: bool = False
+    """Whether it came along with a folder, and so may have nothing to do with the import."""
+
+    @classmethod
+    def of(
+        cls, name: str, content: bytes, in_folder: bool = False, max_bytes: int | None = None
+    ) -> "File":
+        """Unpack gzip, whatever the name says, and hold the size limit."""
+        name = printable(name)
+        limit = max_bytes or MAX_BYTES
+        if len(content) <= limit and content.startswith(_GZIP_MAGIC):
+            content = _unpacked(name, content, limit)
+        if len(content) > limit:
+            raise too_large(name, limit)
+        return cls(name, content, in_folder)
+
+    @classmethod
+    def read(cls, path: Path, in_folder: bool = False) -> "File":
+        try:
+            size = path.stat().st_size
+            limit = min(max(USUAL_PACKING * size, MAX_BYTES), MAX_BYTES_FROM_DISK)
+            if size > limit:
+                raise too_large(printable(str(path)), limit)
+            with path.open("rb") as file:  # a pipe has no size to check beforehand
+                return cls.of(str(path), _up_to(file, limit + 1), in_folder, limit)
+        except OSError as error:
+            raise _unreadable(error, path) from error
+
+    @property
+    def head(self) -> bytes:
+        """Enough to recognise a format by."""
+        return self.content[:HEAD_BYTES]
+
+    @property
+    def suffix(self) -> str:
+        """In lower case, and without ``.gz``."""
+        return PureWindowsPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def text(self) -> str:
+        try:
+            return self.content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.content.count(b"\n", 0, error.start) + 1
+            raise self.error("not UTF-8 text; save it as UTF-8", line) from error
+
+    def lines(self) -> Iterator[str]:
+        """One at a time, each with its end as ``\\n``."""
+        try:
+            yield from io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig", newline=None)
+        except UnicodeDecodeError:
+            self.text()  # raises, with the line
+            raise
+
+    def check_size(self, max_bytes: int, subject: str) -> None:
+        if len(self.content) > max_bytes:
+            raise self.error(f"holds more than {max_bytes >> 20} MB, the limit for {subject}")
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+
+def files_at(paths: Iterable[Path]) -> list[tuple[bool, Path]]:
+    """Each file once, with whether it came along with a folder."""
+    found: dict[Path, tuple[bool, Path]] = {}
+    for path in sorted(paths):
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some errors)
+        files = list(_files_in(path, set(), 0)) if is_folder else [path]
+        if not files:
+            raise InputError(f"{printable(str(path))}: the folder has no files")
+        for file in files:
+            real = Path(os.path.realpath(file))
+            found[real] = min(found.get(real, (is_folder, file)), (is_folder, file))
+        if len(found) > MAX_FILES:
+            raise InputError(f"{printable(str(path))}: more than {MAX_FILES:,} files")
+    return sorted(found.values())
+
+
+def file_name(name: str) -> str:
+    """Without the folders, which are private to the user's machine."""
+    return PureWindowsPath(name).name  # knows both kinds of slash
+
+
+def id_from_name(name: str) -> str:
+    """The file's name without the extensions of formats: ``bin.34.emapper.annotations.gz`` is
+    ``bin.34``."""
+    parts = unicodedata.normalize("NFC", file_name(name)).split(".")
+    while len(parts) > 1 and _EXTENSION.fullmatch(parts[-1]) and any(parts[:-1]):
+        parts.pop()
+    return ".".join(parts).strip()
+
+
+def printable(text: str) -> str:
+    """Users' text for a one-line message."""
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
+def quoted(text: str, most: int = 40) -> str:
+    return repr(text if len(text) <= most else f"{text[:most]}…")
+
+
+def too_large(name: str, limit: int) -> InputError:
+    return NotUnpacked(f"{name}: holds more than {limit >> 20:,} MB, the limit for one file", limit)
+
+
+def is_hidden(name: str) -> bool:
+    """Of a file or folder that an operating system or a tool put there for itself."""
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _unpacked(name: str, content: bytes, limit: int) -> bytes:
+    """Measured first, so that a bomb takes no memory."""
+    size = 0
+    with gzip.GzipFile(fileobj=io.BytesIO(content)) as packed:
+        try:
+            while piece := packed.read(1 << 20):
+                if (size := size + len(piece)) > limit:
+                    raise too_large(name, limit)
+        except (OSError, EOFError, zlib.error) as error:
+            raise NotUnpacked(f"{name}: the gzip data are damaged or cut short", size) from error
+        packed.seek(0)
+        return _up_to(packed, size)
+
+
+def _up_to(stream: io.BufferedIOBase, most: int) -> bytes:
+    """``stream.read(most)`` would claim that much memory for the smallest file."""
+    content = io.BytesIO()
+    while piece := stream.read(min(most - content.tell(), 1 << 20)):
+        content.write(piece)
+    return content.getvalue()
+
+
+def _files_in(folder: Path, seen: set[Path], depth: int) -> Iterator[Path]:
+    if depth > MAX_FOLDER_DEPTH:
+        raise InputError(f"{printable(str(folder))}: more than {MAX_FOLDER_DEPTH} folders deep")
+    if (real := folder.resolve()) in seen:  # links can form a loop
+        return
+    seen.add(real)
+    try:
+        for path in sorted(folder.iterdir()):
+            if is_hidden(path.name):
+                continue
+            if path.is_dir():
+                yield from _files_in(path, seen, depth + 1)
+            elif path.is_file() or not path.exists():  # a dead link is a missing file
+                yield path
+    except OSError as error:
+        raise _unreadable(error, folder) from error
+
+
+def _unreadable(error: OSError, path: Path) -> InputError:
+    return InputError(f"{printable(str(path))}: {error.strerror}")

@@ -1,0 +1,60 @@
+"""What models and networks outside a selection leave in its catalogue.
+
+Their own reactions and edges may be unpublished. So no result depends on those, and a selection
+is shared without them.
+"""
+
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from metaphylo.model.arrays import Bools
+from metaphylo.model.catalogue import Catalogue, once_a_catalogue
+from metaphylo.model.dataset import Dataset, Source
+
+FILES = "files"
+"""The key of a dataset's provenance that names its organisms' files."""
+
+
+def unused_steps(dataset: Dataset) -> Bools:
+    """The models' and networks' own steps that no organism here has, in any drawing."""
+    own = _own_steps(dataset.catalogue)
+    if not own.any():
+        return own
+    index, unused = dataset.catalogue.reactions, own & ~dataset.bits.any(axis=1)
+    held = np.flatnonzero(dataset.item_bits(index).any(axis=1))
+    unused[index.steps_with(index.items[row] for row in held)] = False
+    return unused
+
+
+def unused_reactions(dataset: Dataset) -> set[str]:
+    unused = compress(dataset.catalogue.steps, unused_steps(dataset))
+    return {reaction for step in unused for reaction in step.reactions}
+
+
+def without_unused(dataset: Dataset) -> Dataset:
+    """The selection with no trace of the organisms that were left out of it."""
+    used = {organism.source for organism in dataset.organisms}
+    dataset = replace(
+        dataset,
+        sources={name: source for name, source in dataset.sources.items() if name in used},
+        provenance={key: text for key, text in dataset.provenance.items() if key != FILES},
+    )
+    if not (unused := unused_steps(dataset)).any():
+        return dataset
+    catalogue = dataset.catalogue.with_steps(compress(dataset.catalogue.steps, ~unused))
+    kept, gone = frozenset(catalogue.steps), unused_reactions(dataset)
+    sources = {
+        name: Source(name, source.reportable - gone, source.steps & kept)
+        for name, source in dataset.sources.items()
+    }
+    return replace(dataset, catalogue=catalogue, bits=dataset.bits[~unused], sources=sources)
+
+
+@once_a_catalogue
+def _own_steps(catalogue: Catalogue) -> Bools:
+    """Edges, and reactions with an id such as ``bigg:X``, which maps to no public reaction."""
+    return np.array(
+        [not s.pathway and all(":" in id_ for id_ in s.reactions) for s in catalogue.steps], bool
+    )

@@ -1,0 +1,1 @@
+"""Tables that describe organisms or compounds, and hold no organism of their own."""

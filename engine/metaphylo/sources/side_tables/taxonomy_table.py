@@ -1,0 +1,119 @@
+"""Tables of organisms' names and lineages."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from metaphylo.io.files import File, quoted
+from metaphylo.io.tables import Schema, is_blank
+from metaphylo.model.dataset import Organism
+from metaphylo.model.taxonomy import RANKS, Lineage, Taxon, name_at
+from metaphylo.sources import atlas
+from metaphylo.sources.profiles import ORGANISM_HEADINGS
+from metaphylo.sources.reports import Report
+from metaphylo.sources.side_tables.descriptions import described
+from metaphylo.sources.side_tables.naming import Aliases
+
+NAME = "taxonomy table"
+MAX_LINEAGE_LENGTH = 100
+SCHEMA = Schema(
+    {
+        "organism": f"stem {ORGANISM_HEADINGS} file filename",
+        "name": "name organismname scientificname genomename fullname label organism",
+        "lineage": "lineage fulllineage ncbilineage taxonomy ncbitaxonomy gtdbtaxonomy "
+        "classification gtdbclassification",
+        **{rank: rank for rank in RANKS},
+        "domain": "domain superkingdom",
+    },
+    key="organism",
+    values=frozenset({"name", "lineage", *RANKS}),
+    lists=frozenset({"lineage"}),
+    second=("lineage", re.compile(r"[dk]__\w+[;,\t] ?[a-z]__")),
+)
+_RANK_BY_PREFIX = {rank[0]: rank for rank in RANKS}
+_PREFIXED = re.compile(r"([a-z])__(.*)")
+_ABOVE_DOMAINS = ("root", "cellular organisms")
+
+
+class Description(NamedTuple):
+    name: str
+    lineage: Lineage
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    file: str
+    organisms: Mapping[str, Description]
+
+
+def read(file: File) -> Iterator[Taxonomy]:
+    listed: dict[str, Description] = {}
+    for line, row in SCHEMA.rows(file):
+        by_rank = [taxon for rank in RANKS if (taxon := _taxon(row.get(rank, ""), rank))]
+        lineage = _ranked(_listed(row.get("lineage", "")), by_rank) or tuple(by_rank)
+        if len(lineage) > MAX_LINEAGE_LENGTH:
+            raise file.error(f"a lineage of more than {MAX_LINEAGE_LENGTH} names", line)
+        name = " ".join(row.get("name", "").split())
+        description = Description("" if is_blank(name) else name, lineage)
+        if listed.setdefault(row["organism"], description) != description:
+            raise file.error(f"{quoted(row['organism'])} has another name or lineage above", line)
+    yield Taxonomy(file.name, listed)
+
+
+def lineage_of(text: str) -> Lineage:
+    return _with_known_ranks(tuple(_listed(text)[:MAX_LINEAGE_LENGTH]))
+
+
+def describe(
+    organisms: Sequence[Organism], tables: Sequence[Taxonomy], aliases: Aliases | None = None
+) -> tuple[tuple[Organism, ...], list[Report]]:
+    """The organisms with the tables' names and lineages, and a report on each table."""
+    return described(organisms, tables, aliases or {}, NAME, _applied)
+
+
+def _applied(organism: Organism, description: Description) -> Organism:
+    lineage = _with_known_ranks(description.lineage) or organism.lineage
+    name = description.name or name_at(lineage, "species") or organism.name
+    return replace(organism, name=name, lineage=lineage)
+
+
+def _taxon(text: str, rank: str = "") -> Taxon | None:
+    name = " ".join(text.split())
+    if prefixed := _PREFIXED.fullmatch(name):  # GTDB's and QIIME's p__Firmicutes
+        name, rank = prefixed[2], rank or _RANK_BY_PREFIX.get(prefixed[1], "")
+    return None if is_blank(name) or name.casefold() in _ABOVE_DOMAINS else Taxon(name, rank)
+
+
+def _listed(text: str) -> list[Taxon]:
+    separator = next((each for each in ";|\t>," if each in text), ";")
+    return [taxon for name in text.split(separator) if (taxon := _taxon(name))]
+
+
+def _ranked(lineage: list[Taxon], by_rank: list[Taxon]) -> Lineage:
+    """Take ranks from the rank columns, in order: a phylum and its class can share a name."""
+    names = [taxon.name for taxon in lineage]
+    start = 0
+    for taxon in by_rank:
+        if taxon.name in names[start:]:
+            start = names.index(taxon.name, start) + 1
+            lineage[start - 1] = taxon
+    return tuple(lineage)
+
+
+def _with_known_ranks(lineage: Lineage) -> Lineage:
+    """Fill in ranks by name, but only where they fit: names have homonyms, and ranks change.
+
+    Narrow taxa go first. Craniata is a class of brachiopods and Vertebrata a genus of algae, but
+    neither fits above the class Mammalia.
+    """
+    known, taxa, names = atlas.ranks(), list(lineage), [taxon.name for taxon in lineage]
+    for place, taxon in reversed(list(enumerate(lineage))):
+        rank = known.get(taxon.name)
+        if not taxon.rank and rank in RANKS and taxon.name not in names[:place]:
+            above, below = RANKS[: RANKS.index(rank)], RANKS[RANKS.index(rank) + 1 :]
+            if all(each.rank in ("", *above) for each in taxa[:place]) and all(
+                each.rank in ("", *below) for each in taxa[place + 1 :]
+            ):
+                taxa[place] = Taxon(taxon.name, rank)
+    return tuple(taxa)

@@ -1,0 +1,59 @@
+"""What each uploaded file gave."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from metaphylo.errors import some
+from metaphylo.sources.profiles import IdKind
+from metaphylo.sources.reports import Report
+from pages.parts.frame import show
+
+MOST_MESSAGES = 4
+
+
+def reports(listed: Sequence[Report]) -> None:
+    failures = [each for each in listed if each.failed]
+    for failure in failures[:MOST_MESSAGES]:
+        st.error(show.plain(failure), icon=":material/error:")
+    notes = [each for each in listed if each.problem and not each.failed]
+    worrying = [each for each in notes if not each.problem.startswith("skipped")]
+    show.warnings(map(str, worrying[:MOST_MESSAGES]))
+    if max(len(failures), len(worrying)) > MOST_MESSAGES:
+        st.caption("The table lists further problems.")
+    told = {*failures[:MOST_MESSAGES], *worrying[:MOST_MESSAGES]}
+    rest = [each for each in listed if each.read or each not in told]
+    if not rest:
+        return
+    ordered = sorted(rest, key=lambda each: (not each.failed, not each.organism, each))
+    frame = pd.DataFrame(map(_row, ordered))
+    used = st.column_config.ProgressColumn("Used", format="%.0f%%", min_value=0, max_value=100)
+    show.table(
+        frame.loc[:, frame.astype(bool).any()],
+        column_config={"Used": used},
+        max_height=390,
+    )
+    if any(each.unit == IdKind.ORTHOLOG for each in listed):
+        st.caption(
+            "A KO is used when it names a reaction of the catalogue. Most KOs are not enzymes, "
+            "so a third of them is usual."
+        )
+
+
+def as_table(listed: Sequence[Report]) -> pd.DataFrame:
+    """With every id that was not used."""
+    return pd.DataFrame(_row(each) | {"Not used": " ".join(each.unmapped)} for each in listed)
+
+
+def _row(report: Report) -> dict[str, object]:
+    return {
+        "File": report.file,
+        "Format": report.format,
+        "Organism": report.organism,
+        "Read": f"{report.read:,} {report.unit}" if report.unit else "",
+        "Used": round(100 * report.mapped / report.read, 1) if report.read else None,
+        "Also holds": report.contents,
+        "Not used": some(report.unmapped, 3),
+        "Problem": report.problem,
+    }

@@ -1,0 +1,108 @@
+"""The selected organisms on the Data page: how large and how complete each network is."""
+
+import math
+
+import streamlit as st
+
+from metaphylo import memory
+from metaphylo.analyses.selection import inventory
+from metaphylo.errors import some
+from metaphylo.figures.coverage import coverage_heatmap
+from metaphylo.model.dataset import Dataset
+from metaphylo.sources.side_tables import completeness_table
+from pages.parts.frame import selection, show, widgets
+
+FEW_PATHWAYS = 35
+USUAL_COMPLETENESS = 70
+
+
+def organisms(chosen: Dataset) -> None:
+    summary = memory.results.remember(("summary", chosen.digest), lambda: inventory.summary(chosen))
+    sparse = summary[summary["compounds"] < inventory.SPARSE_COMPOUNDS]
+    if len(sparse):
+        show.warnings(
+            [
+                f"Too sparse to trust, with under {inventory.SPARSE_COMPOUNDS} compounds: "
+                f"{some(sparse['name'])}. The RDL paper leaves such networks out."
+            ]
+        )
+        _remove(f"Remove the {len(sparse):,} too sparse", chosen, set(sparse["organism"]))
+    shares = [organism.completeness for organism in chosen.organisms]
+    estimated = ["completeness"] if any(share is not None for share in shares) else []
+    if estimated:
+        _filter_by_completeness(chosen)
+        percents = [math.nan if share is None else round(100 * share, 4) for share in shares]
+        summary = summary.assign(completeness=percents)
+    rows = summary.sort_values(["lineage", "name"])
+    size = st.column_config.ProgressColumn
+    event = show.table(
+        rows,
+        key=f"roster {chosen.digest}",
+        on_select="rerun",
+        column_order=[
+            "name",
+            "organism",
+            "reactions",
+            "compounds",
+            *estimated,
+            "source",
+            "lineage",
+        ],
+        column_config={
+            "name": "Organism",
+            "organism": "Code",
+            "reactions": size(
+                "Reactions", format="%d", max_value=int(rows["reactions"].max()) or 1
+            ),
+            "compounds": size(
+                "Compounds", format="%d", max_value=int(rows["compounds"].max()) or 1
+            ),
+            "completeness": size("Completeness", format="%.0f%%", min_value=0, max_value=100),
+            "source": "Source",
+            "lineage": "Lineage",
+        },
+    )
+    with st.container(horizontal=True):
+        _remove("Remove the ticked", chosen, set(rows["organism"].iloc[event.selection.rows]))
+        _remove("Clear the selection", chosen, set(chosen.ids))
+        show.download("Table", "organisms.tsv", lambda: summary)
+
+
+def coverage(chosen: Dataset) -> None:
+    shares = memory.results.remember(
+        ("coverage", chosen.digest), lambda: inventory.pathway_coverage(chosen)
+    )
+    if shares.empty:
+        st.caption("These networks have no pathways.")
+        return
+    every = widgets.switch("all_pathways", f"Show all {shares.shape[1]} pathways", False)
+    with st.container(key="coverage"):
+        show.chart(
+            coverage_heatmap(chosen, shares, shares.shape[1] if every else FEW_PATHWAYS),
+            "Stronger blue means that an organism has more of the reactions that belong to that "
+            "pathway alone. Organisms stand in taxonomic order"
+            + ("." if every else ", and the pathways are those in which they differ most."),
+        )
+
+
+def _filter_by_completeness(chosen: Dataset) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        least = widgets.number(
+            "least_complete",
+            "Least completeness",
+            0,
+            100,
+            USUAL_COMPLETENESS,
+            format="%d%%",
+            width=280,
+            help="A draft genome lacks reactions that its organism has, which draws it towards "
+            "small genomes in a tree. Organisms without an estimate stay.",
+        )
+        below = completeness_table.below(chosen.organisms, least)
+        _remove(f"Remove the {len(below):,} below {least}%", chosen, set(below))
+
+
+def _remove(label: str, chosen: Dataset, unwanted: set[str]) -> None:
+    st.button(
+        label, disabled=not unwanted, on_click=selection.choose, args=[set(chosen.ids) - unwanted]
+    )

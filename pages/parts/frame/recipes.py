@@ -1,0 +1,78 @@
+"""The methods' settings, and their results with a word on what is taking the time."""
+
+import re
+import threading
+
+import streamlit as st
+
+from metaphylo import memory
+from metaphylo.analyses.comparison import scoring
+from metaphylo.analyses.comparison.scoring import Comparison
+from metaphylo.methods.recipe import MAX_SEED, Recipe
+from metaphylo.methods.registry import METHODS, Method, Option, Value
+from metaphylo.model.dataset import Dataset
+from metaphylo.trees.building import available_builders
+from pages.parts.frame import link, selection, show, widgets
+
+OWN_BUILDER = "own"
+_has_built = threading.Event()
+
+
+def header() -> tuple[Dataset, dict[str, Recipe]]:
+    """The line under a page's title: the selected organisms, and the methods' settings."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            dataset = selection.for_analysis()
+        return dataset, settings()
+
+
+def one_of(recipes: list[Recipe], name: str) -> Recipe:
+    """Buttons that choose a method."""
+    by_name = {recipe.method.name: recipe for recipe in recipes}
+    titles = {key: recipe.method.title for key, recipe in by_name.items()}
+    return by_name[widgets.segments(name, "Method", titles, default="rdl")]
+
+
+def settings() -> dict[str, Recipe]:
+    """A button that opens every method's parameters. Gives the recipes by method name."""
+    with st.popover("Parameters", icon=":material/tune:"):
+        builders = {OWN_BUILDER: "Each method's own", **available_builders()}
+        builder = widgets.choice(
+            "builder", "Tree builder", builders, help="The papers' methods use neighbour joining."
+        )
+        seed = widgets.number(
+            "seed", "Seed", 0, MAX_SEED, 0, st.number_input, help="Of modules and replicates."
+        )
+        recipes = {}
+        for name, method in METHODS.items():
+            if method.options:
+                st.markdown(f"**{method.title}**")
+            options = {option.name: _option(method, option) for option in method.options}
+            recipes[name] = Recipe.of(
+                name, options, None if builder == OWN_BUILDER else builder, seed
+            )
+    return recipes
+
+
+def compared(dataset: Dataset, recipes: list[Recipe]) -> Comparison:
+    """Also shows why a method gave no tree."""
+    waiting = "Building the trees…"
+    if not _has_built.is_set():
+        waiting += " The first run after installing also compiles the methods: about half a minute."
+    with st.spinner(waiting):
+        key = ("comparison", dataset.digest, *recipes)
+        result = memory.results.remember(key, lambda: scoring.compare(dataset, recipes))
+    _has_built.set()
+    show.warnings(result.problems)
+    if offer := re.search(r"share=([\d.]+) to use", " ".join(result.problems)):
+        st.button("Let MMAL use rarer pathways", on_click=link.put, kwargs={"mmal.share": offer[1]})
+    return result
+
+
+def _option(method: Method, option: Option) -> Value:
+    name = f"{method.name}.{option.name}"
+    if isinstance(option.default, bool):
+        return widgets.switch(name, option.title, option.default, help=option.help)
+    return widgets.number(
+        name, option.title, option.least, 1.0, option.default, step=0.05, help=option.help
+    )

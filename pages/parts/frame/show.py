@@ -1,0 +1,77 @@
+"""Showing text, tables and charts. Users' text stays text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from metaphylo.errors import InputError
+from metaphylo.io.text import one_line, spreadsheet_safe, to_tsv
+from pages.parts.frame.link import LinkError
+
+_HEADER_PIXELS, _ROW_PIXELS = 38, 35
+_WORD_JOINER = "\u2060"
+
+
+def plain(text: object) -> str:
+    """Text for anything that Streamlit reads as Markdown: messages, labels, captions."""
+    # Escapes do not stop addresses from becoming links, nor :words: from becoming icons.
+    unlinked = re.sub(r"(?i):(?=\S)|@|www(?=\.)", rf"\g<0>{_WORD_JOINER}", one_line(str(text)))
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
+
+
+@contextmanager
+def messages() -> Iterator[None]:
+    """Bad input inside the block becomes a message, and the rest of the page goes on."""
+    try:
+        yield
+    except LinkError:
+        raise
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+
+
+def notes(sentences: Iterable[str | None]) -> None:
+    if text := " ".join(plain(sentence) for sentence in sentences if sentence):
+        st.caption(text)
+
+
+def warnings(sentences: Iterable[str | None]) -> None:
+    for sentence in filter(None, sentences):
+        st.warning(plain(sentence), icon=":material/warning:")
+
+
+def chart(figure: Any, how_to_read: str, **more: Any) -> Any:
+    config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
+    event = st.plotly_chart(figure, config=config, **more)
+    st.caption(how_to_read)
+    return event
+
+
+def table(frame: pd.DataFrame, max_height: int | None = None, **more: Any) -> Any:
+    """Streamlit offers every table as CSV, so its cells must be safe in a spreadsheet."""
+    if max_height:
+        more["height"] = min(max_height, _HEADER_PIXELS + _ROW_PIXELS * len(frame))
+    safe = frame.map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
+    return st.dataframe(safe.rename(columns=spreadsheet_safe), hide_index=True, **more)
+
+
+def download(label: str, file_name: str, make: Callable[[], str | bytes | pd.DataFrame]) -> None:
+    """The file is made on the click, outside the page's run: ``make`` cannot use the link."""
+
+    def content() -> str | bytes:
+        made = make()
+        return to_tsv(made) if isinstance(made, pd.DataFrame) else made
+
+    st.download_button(
+        label,
+        content,
+        file_name,
+        "application/octet-stream",
+        key=f"download {label} {file_name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )

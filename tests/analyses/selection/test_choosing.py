@@ -1,0 +1,43 @@
+import pytest
+
+from metaphylo.analyses.selection import choosing, inventory
+from metaphylo.errors import InputError
+from metaphylo.model.taxonomy import name_at
+from metaphylo.sources import atlas
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "eco,bsu,afu",
+        "eco bsu\tafu",
+        "organism\r\nECO\r\n\r\nbsu;afu;\r\n",
+        '# mine\n"eco", "bsu", Archaeoglobus fulgidus DSM 4304, eco',
+    ],
+)
+def test_lists_as_people_type_them(text):
+    assert choosing.of_list(atlas.load(), text) == ["afu", "bsu", "eco"]
+
+
+def test_a_list_names_what_is_unknown():
+    with pytest.raises(InputError, match=r"Unknown organism 'Bacillus subtilus'; did you mean bs"):
+        choosing.of_list(atlas.load(), "eco\nBacillus subtilus")
+
+
+def test_search_finds_codes_first_and_short_genus_names():
+    assert choosing.search(atlas.load(), "ECO")[0].id == "eco"
+    assert "eco" in [o.id for o in choosing.search(atlas.load(), "E. coli k-12")]
+
+
+def test_a_taxon_is_taken_whole_or_spread():
+    whole = atlas.load()
+    archaea = choosing.of_taxon(whole, "archaea")
+    assert len(archaea) == choosing.taxon_sizes(whole)["Archaea"] > 200
+    few = whole.select(choosing.of_taxon(whole, "Enterobacterales", 6))
+    assert len({name_at(o.lineage, "family") for o in few.organisms}) == 6
+
+
+def test_pathways_count_only_their_own_reactions(kegg2018):
+    coverage = inventory.pathway_coverage(kegg2018.select(["hsa", "mge", "mja", "syn"]))
+    assert coverage.loc["mge", "00680"] == 0 < coverage.loc["mja", "00680"]
+    assert coverage["00860"].idxmax() == "syn"

@@ -1,0 +1,29 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from metaphylo.io.text import spreadsheet_safe, to_tsv
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t=", " =", '"='])
+def test_formulas_stay_text(start):
+    assert spreadsheet_safe(f"{start}1") == f"'{start.strip()}1"
+
+
+def test_tables_guard_text_but_not_numbers():
+    frame = pd.DataFrame(
+        {
+            "=id": ["-a", "001", None],
+            "bits": [-1.5, 2, np.nan],
+            "mixed": [-1, "x\ny", None],
+            "kind": pd.Categorical(["@a", "b", "b"]),
+        }
+    )
+    assert to_tsv(frame) == (
+        "'=id\tbits\tmixed\tkind\n'-a\t-1.5\t-1\t'@a\n001\t2.0\tx y\tb\n\t\t\tb\n"
+    )
+    assert frame.iloc[0, 0] == "-a"
+    assert to_tsv(frame[:0]) == "'=id\tbits\tmixed\tkind\n"
+    assert to_tsv(pd.DataFrame({"n": pd.Series([3, None], dtype=object), "m": 1})) == (
+        "n\tm\n3\t1\n\t1\n"
+    )
