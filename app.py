@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from metaphylo.figures.trees import Scene, composition
+from metaphylo.api import figures
 from pages.parts.frame import frame, recipes, scoreboard, tree_view
 
 with frame.page("Home"):
@@ -12,13 +12,12 @@ with frame.page("Home"):
         "builds a tree by each of several methods, and checks the trees against the NCBI taxonomy."
     )
     dataset, settings = recipes.header()
-    result = recipes.compared(dataset, list(settings.values()))
-    scoreboard.headline(dataset, result)
+    methods = scoreboard.headline(dataset, settings)
 
-    subjects = [composition.Subject.inferred(dataset, recipe) for recipe in result.recipes[:2]]
-    scene = Scene.of(dataset, tree_view.width())
-    tree_view.show(composition.drawing(composition.panels(dataset, subjects), scene), "trees")
-    if len(subjects) == 2:
+    shown = list(methods.values())[:2]
+    trees = figures.figure(dataset, shown[0], *shown[1:], width=tree_view.width())
+    tree_view.show(trees.value.drawing(), "trees")
+    if len(shown) == 2:
         st.caption(
             "Two methods' trees, face to face. A line joins the two places of each organism, so "
             "crossing lines and dashed branches show where the methods disagree."

@@ -17,9 +17,8 @@ TABS = {
 with frame.page("Compare"):
     st.title("Compare", anchor=False)
     dataset, settings = recipes.header()
-    result = recipes.compared(dataset, list(settings.values()))
-    scoreboard.headline(dataset, result)
+    methods = scoreboard.headline(dataset, settings)
 
     name, tab = widgets.tabs("tab", {key: title for key, (title, _) in TABS.items()})
     with tab, show.messages():
-        TABS[name][1](dataset, result.recipes)
+        TABS[name][1](dataset, list(methods.values()))

@@ -7,12 +7,11 @@ from pages.parts.frame import frame, selection, show, widgets
 
 with frame.page("Conserved regions"):
     st.title("Conserved regions")
-    networks = controls.networks(selection.for_analysis())
-    show.notes([networks.note])
+    dataset, homologs = controls.compared(selection.for_analysis())
 
     sliders, histogram = st.columns([2, 3], gap="large")
     with sliders:
-        found = controls.conservation(networks)
+        found = controls.conservation(dataset, homologs)
     if found:
         with histogram:
             findings.overview(found)
@@ -24,7 +23,7 @@ with frame.page("Conserved regions"):
             "modules": "MMAL modules",
             "tables": "Tables and downloads",
         }
-        if not networks.is_metabolic:
+        if not dataset.has_reactions:
             del titles["pathways"], titles["modules"]
         section, tab = widgets.tabs("kept", titles)
         with tab, show.messages():
@@ -35,6 +34,6 @@ with frame.page("Conserved regions"):
             elif section == "degree":
                 findings.degree(found)
             elif section == "modules":
-                modules.section(networks.dataset)
+                modules.section(dataset)
             else:
                 findings.tables(found)

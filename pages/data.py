@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from metaphylo.model.mixing import mixing_note
 from pages.parts.data import choosers, kegg_source, own_files, roster
 from pages.parts.frame import frame, link, selection, show, widgets
 
@@ -36,6 +35,5 @@ with frame.page("Data"):
         st.info("A tree needs at least three organisms.", icon=":material/info:")
     if len(chosen):
         roster.organisms(chosen)
-        show.notes([mixing_note(chosen)])
         st.header("Pathway coverage")
         roster.coverage(chosen)

@@ -14,6 +14,12 @@ def one_of(choices: Collection[str], given: str, what: str) -> str:
     return name
 
 
+def at_least(least: int, given: int, what: str) -> int:
+    if given < least:
+        raise InputError(f"{what} must be {least} or more, not {given}")
+    return given
+
+
 def some(names: Iterable[str], most: int = 5) -> str:
     """List a few names for a message: ``a, b and 7 more``."""
     listed = list(names)

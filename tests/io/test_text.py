@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from metaphylo.io.text import spreadsheet_safe, to_tsv
+from metaphylo.io.text import spreadsheet_safe, to_text
 
 
 @pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t=", " =", '"='])
@@ -19,11 +19,11 @@ def test_tables_guard_text_but_not_numbers():
             "kind": pd.Categorical(["@a", "b", "b"]),
         }
     )
-    assert to_tsv(frame) == (
+    assert to_text(frame) == (
         "'=id\tbits\tmixed\tkind\n'-a\t-1.5\t-1\t'@a\n001\t2.0\tx y\tb\n\t\t\tb\n"
     )
     assert frame.iloc[0, 0] == "-a"
-    assert to_tsv(frame[:0]) == "'=id\tbits\tmixed\tkind\n"
-    assert to_tsv(pd.DataFrame({"n": pd.Series([3, None], dtype=object), "m": 1})) == (
+    assert to_text(frame[:0]) == "'=id\tbits\tmixed\tkind\n"
+    assert to_text(pd.DataFrame({"n": pd.Series([3, None], dtype=object), "m": 1})) == (
         "n\tm\n3\t1\n\t1\n"
     )

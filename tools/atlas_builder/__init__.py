@@ -1,1 +1,1 @@
-"""Builds the atlas from pinned packages and checks it. See docs/atlas.md."""
+"""Builds the atlas from pinned packages and checks it. See docs/data/atlas.md."""

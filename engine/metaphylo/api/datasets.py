@@ -1,119 +1,116 @@
-"""Getting organisms into a dataset, and out of it."""
+"""Opening, selecting, describing and saving datasets."""
 
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
-import pandas as pd
-
-from metaphylo.analyses.selection import choosing, inventory
+from metaphylo import memory
+from metaphylo.analyses.phylogeny.reference import with_reference
+from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import preset_named
-from metaphylo.api.common import Where, warn
-from metaphylo.importing import importer
-from metaphylo.importing.formats import ImportOptions
-from metaphylo.importing.imported_reference import with_imported_reference
-from metaphylo.io.files import File
+from metaphylo.api.arguments import Organisms, Where, file_of, ids_of
+from metaphylo.api.results import Result, result
+from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
-from metaphylo.sources.networks import Filters
-from metaphylo.sources.networks.graphs import dataset_from_graphs
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def load(
-    path: Where | None = None,
+    path: Where | None = None, *, neighbours: int = 0, reference: Any = None, **choices: Any
+) -> Result[Dataset]:
+    """A dataset file or, by default, the atlas: whole, or the organisms that `select` chooses.
+
+    ``neighbours`` adds so many atlas organisms for each of your own. ``reference`` is a Newick
+    file or a Biopython tree that stands in for the taxonomy.
+
+    >>> len(metaphylo.load(preset="green-14", organisms="eco,bsu"))
+    16
+    """
+    selected = select(atlas.load() if path is None else dataset_file.load(Path(path)), **choices)
+    if not len(dataset := selected.value):
+        raise InputError(" ".join([*selected.warnings, "The selection holds no organism"]))
+    if neighbours:
+        from metaphylo.api.neighbours import with_neighbours
+
+        dataset = with_neighbours(dataset, neighbours, dataset.ids).value
+    if reference is not None:
+        dataset = with_reference(dataset, file_of(reference, "the reference"))
+    return selected.holding(dataset)
+
+
+def select(
+    dataset: Dataset,
     *,
-    organisms: Iterable[str] | None = None,
+    organisms: Organisms | None = None,
     preset: str | None = None,
     taxon: str | None = None,
     count: int | None = None,
-) -> Dataset:
-    """A dataset file or, by default, the atlas; whole, or only the organisms that you choose.
+) -> Result[Dataset]:
+    """The organisms that you choose, or else all. Several choices add up.
 
-    ``taxon`` takes all of its organisms, or ``count`` of them spread across it. Several choices
-    add up.
+    ``count`` takes so many, spread over the branches of the taxon or, without one, of the others.
+
+    >>> len(metaphylo.select(metaphylo.load(), taxon="Archaea", count=5))
+    5
     """
-    dataset = atlas.load() if path is None else dataset_file.load(Path(path))
-    if organisms is None and preset is None and taxon is None:
-        return dataset
-    ids = choosing.of_list(dataset, organisms) if isinstance(organisms, str) else organisms
-    chosen = [] if ids is None else list(ids)
+    ids, lacking = None if organisms is None else ids_of(dataset, organisms), ""
     if preset is not None:
         members, lacking = choosing.of_preset(dataset, preset_named(preset))
-        chosen += members
-        warn([lacking])
+        ids = [*(ids or ()), *members]
     if taxon is not None:
-        chosen += choosing.of_taxon(dataset, taxon, count)
-    return dataset.select(chosen)
+        ids = [*(ids or ()), *choosing.of_taxon(dataset, taxon, count)]
+    chosen = dataset if ids is None else dataset.select(ids)
+    if taxon is None and count is not None:
+        chosen = chosen.select(choosing.spread(chosen.organisms, count))
+    return Result(chosen).noting(warnings=[lacking])
 
 
 def save(dataset: Dataset, path: Where) -> None:
-    """Write a dataset file, replacing any old one in a single step."""
+    """Write a dataset file, replacing any old one in a single step.
+
+    >>> metaphylo.save(metaphylo.load(preset="green-14"), "green.metaphylo")
+    >>> len(metaphylo.load("green.metaphylo"))
+    14
+    """
     dataset_file.save(dataset, Path(path))
 
 
-def import_files(
-    *paths: Where,
-    maps: Where | None = None,
-    taxonomy: Where | None = None,
-    completeness: Where | None = None,
-    min_completeness: float = 0,
-    reference: Where | None = None,
-    structures: Where | None = None,
-    split: str | int | Mapping[str, str | int] | None = None,
-    min_score: float | None = None,
-    physical_only: bool = False,
-    species: str | int | None = None,
-    with_atlas: bool = False,
-) -> Dataset:
-    """What ``metaphylo import`` makes of these files and folders. Problems become warnings.
+def info(dataset: Dataset) -> Result["pd.DataFrame"]:
+    """Each organism's name, source, network size and lineage.
 
-    ``split`` is one rule for all files, or rules by file name.
+    >>> metaphylo.info(metaphylo.load(organisms="mja")).loc["mja", "lineage"].split("; ")[0]
+    'Archaea'
     """
-    rules = split if isinstance(split, Mapping) else {"": split or ""}
-    filters = Filters(min_score, physical_only, None if species is None else str(species))
-    imported = importer.import_files(
-        [Path(path) for path in paths],
-        maps=Path(maps) if maps else None,
-        taxonomy=Path(taxonomy) if taxonomy else None,
-        completeness=Path(completeness) if completeness else None,
-        structures=Path(structures) if structures else None,
-        with_atlas=with_atlas,
-        options=ImportOptions(
-            {str(k): str(rule) for k, rule in rules.items()}, filters, min_completeness
-        ),
-    )
-    imported = with_imported_reference(imported, File.read(Path(reference)) if reference else None)
-    warn(str(report) for report in imported.reports if report.problem)
-    return imported.dataset
+    from metaphylo.analyses.selection import inventory
+
+    table = memory.results.remember(("info", dataset.digest), lambda: inventory.summary(dataset))
+    return result(table.set_index("organism"), dataset)
 
 
-def from_enzymes(table: pd.DataFrame, *, with_atlas: bool = False) -> Dataset:
-    """A dataset from the columns ``organism`` and ``ec``, on the atlas's catalogue."""
-    file = File.of("the table", table.to_csv(sep="\t", index=False).encode())
-    imported = importer.import_inputs([file], with_atlas=with_atlas)
-    warn(str(report) for report in imported.reports if report.problem)
-    return imported.dataset
+def pathway_coverage(dataset: Dataset) -> Result["pd.DataFrame"]:
+    """Organisms × KEGG maps: the share of each map's specific reactions that an organism has.
 
+    >>> list(metaphylo.pathway_coverage(metaphylo.load(organisms="eco,mja")).index)
+    ['eco', 'mja']
+    """
+    from metaphylo.analyses.selection import inventory
 
-def from_graphs(graphs: Mapping[str, Any]) -> Dataset:
-    """A dataset of plain networks from NetworkX graphs by id. Equal labels are one node."""
-    return dataset_from_graphs(
-        {
-            str(id_): [(str(a), str(b), not graph.is_directed()) for a, b in graph.edges()]
-            for id_, graph in graphs.items()
-        }
-    )
-
-
-def info(dataset: Dataset) -> pd.DataFrame:
-    """Each organism's name, source, network size and lineage."""
-    return inventory.summary(dataset).set_index("organism")
+    key = ("coverage", dataset.digest)
+    table = memory.results.remember(key, lambda: inventory.pathway_coverage(dataset))
+    return result(table.rename_axis("organism"), dataset)
 
 
 def compound_graph(dataset: Dataset, organism: str) -> Any:
-    """An organism's network as a ``networkx.DiGraph`` of compound ids, each with its ``name``."""
+    """An organism's network as a ``networkx.DiGraph`` of compound ids, each with its ``name``.
+
+    >>> metaphylo.compound_graph(metaphylo.load(), "eco").nodes["C00022"]
+    {'name': 'Pyruvate'}
+    """
+    import networkx as nx
+
     edges = dataset.catalogue.edges
     has_edge = dataset.select([organism]).has(edges)[0]
     graph = nx.DiGraph(edge for edge, has in zip(edges.items, has_edge, strict=True) if has)

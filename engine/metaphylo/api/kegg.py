@@ -2,60 +2,94 @@
 
 import logging
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import preset_named
-from metaphylo.api import cache_parts
-from metaphylo.api.common import warn
+from metaphylo.api.arguments import ids_of
+from metaphylo.api.results import Result
+from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas, kegg
 
 
 def fetch(
-    organisms: Iterable[str] = (), *, preset: str | None = None, with_atlas: bool = False
-) -> Dataset:
-    """What ``metaphylo fetch`` makes of these KEGG codes. Problems become warnings."""
-    codes = _codes(organisms, preset)
-    _announce(kegg.cost(codes))
-    fetched = kegg.fetch(codes, atlas.load() if with_atlas else None)
-    warn(fetched.problems)
-    return fetched.dataset
+    organisms: str | Iterable[str] = (),
+    *,
+    with_atlas: bool = False,
+    into: Dataset | None = None,
+    **choices: Any,
+) -> Result[kegg.Fetched]:
+    """A dataset of these KEGG codes, and of a ``preset``, or of ``count`` of a ``taxon``.
+
+    They are added to the dataset ``into``, or to the atlas if ``with_atlas``.
+
+    >>> metaphylo.fetch("hsa").ids
+    ('hsa',)
+    """
+    wanted = codes(organisms, **choices)
+    _announce(kegg.cost(wanted))
+    fetched = kegg.fetch(wanted, atlas.load() if with_atlas and into is None else into)
+    return Result(fetched, warnings=fetched.problems)
 
 
-def fetch_cost(organisms: Iterable[str] = (), *, preset: str | None = None) -> kegg.Cost:
-    """The ``requests`` and ``seconds`` that `fetch` would take. Makes no request."""
-    return kegg.cost(_codes(organisms, preset))
+def fetch_cost(
+    organisms: str | Iterable[str] = (), *, refresh: bool = False, **choices: Any
+) -> kegg.Cost:
+    """The ``requests`` and ``seconds`` that `fetch` would take. Codes alone make no request.
+
+    >>> metaphylo.fetch_cost("hsa,mmu").requests > 4
+    True
+    """
+    return kegg.cost(codes(organisms, **choices), refresh=refresh)
 
 
-def search_kegg(text: str = "") -> pd.DataFrame:
-    """KEGG's organisms whose code or name holds every word, by code."""
-    _announce(kegg.directory_cost())
-    return kegg.listing(choosing.search(kegg.directory(), text)).set_index("organism")
+def search_kegg(text: str = "") -> Result[pd.DataFrame]:
+    """KEGG's organisms whose code or name holds every word, by code.
+
+    >>> metaphylo.search_kegg("Homo sapiens").index[0]
+    'hsa'
+    """
+    return Result(kegg.listing(choosing.search(directory(), text)).set_index("organism"))
 
 
-def refresh_kegg() -> None:
-    """Download all cached KEGG data again. The old data serve until the new are whole."""
+def refresh_kegg() -> Result[None]:
+    """Download all cached KEGG data again. Your download stays in use until that has finished.
+
+    >>> metaphylo.refresh_kegg()
+    >>> metaphylo.fetch_cost().requests
+    0
+    """
     _announce(kegg.cost([], refresh=True))
-    warn(kegg.refresh())
+    problems = kegg.refresh()
+    return Result(None).noting([f"Refreshed: {kegg.summary()}"], problems)
 
 
-def cache_info() -> pd.DataFrame:
-    """The parts of the cache, with their sizes."""
-    return pd.DataFrame(cache_parts.parts()).set_index("part")
+def directory() -> Dataset:
+    """All of KEGG's organisms, with names and lineages only."""
+    _announce(kegg.directory_cost())
+    return kegg.directory()
 
 
-def clear_cache(*parts: str) -> None:
-    """Clear these parts; by default all but ``shared``, on which links depend."""
-    cache_parts.clear(parts)
-
-
-def _codes(organisms: Iterable[str], preset: str | None) -> list[str]:
-    codes = kegg.codes_in(organisms) if isinstance(organisms, str) else list(organisms)
-    return codes + (preset_named(preset).ids if preset else [])
+def codes(
+    organisms: str | Iterable[str] = (),
+    preset: str | None = None,
+    taxon: str | None = None,
+    count: int | None = None,
+) -> list[str]:
+    if count is not None and not taxon:
+        raise InputError("A count of KEGG organisms needs a taxon to take them from")
+    wanted = preset_named(preset).ids if preset else []
+    for text in [organisms] if isinstance(organisms, str) else organisms:
+        wanted += ids_of(directory(), text) if text.startswith("@") else kegg.codes_in(text)
+    if taxon:
+        wanted += choosing.of_taxon(directory(), taxon, count)
+    return sorted(set(wanted))
 
 
 def _announce(cost: kegg.Cost) -> None:
+    """Before the download, so not as a result's note."""
     for line in cost.notice:
         logging.getLogger("metaphylo").warning(line)

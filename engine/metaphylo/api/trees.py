@@ -1,95 +1,83 @@
-"""Distances, trees and their scores."""
+"""Distances and trees."""
 
-from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
-from metaphylo.analyses.comparison import scoring
-from metaphylo.analyses.phylogeny import inference
-from metaphylo.analyses.phylogeny.reference import reference_of, with_reference
-from metaphylo.analyses.phylogeny.support import support as jackknife
-from metaphylo.api.common import Methods, by_methods, warn
+from metaphylo.analyses.phylogeny import inference, source_bias
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.analyses.phylogeny.reference import reference_of
+from metaphylo.api.arguments import Method, Organisms, ids_of, recipe_of
+from metaphylo.api.results import Result, result
 from metaphylo.errors import InputError
-from metaphylo.io.files import File
-from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
-from metaphylo.trees import scores
 from metaphylo.trees.building import build
-from metaphylo.trees.formats import from_biopython, to_biopython, write_tree
 from metaphylo.trees.rooting import at_midpoint
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def distances(
-    dataset: Dataset, method: str = "rdl", *, seed: int = 0, **options: object
-) -> pd.DataFrame:
-    """The square matrix, with ids on both axes. ``attrs`` says how it was made."""
-    recipe = Recipe.of(method, options, seed=seed)
-    result = inference.distances(dataset, recipe)
-    frame = pd.DataFrame(result.matrix, index=result.ids, columns=result.ids, copy=True)
-    frame.attrs = {**inference.provenance(dataset, recipe), "notes": result.notes}
-    return frame
+
+def distances(dataset: Dataset, method: Method = "rdl", **settings: Any) -> Result[Distances]:
+    """The square matrix, with ids on both axes.
+
+    Wherever a method is named, ``settings`` are ``builder``, ``seed`` and the method's options.
+
+    >>> matrix = metaphylo.distances(metaphylo.load(organisms="eco,stm,mja"), "rdl")
+    >>> matrix["eco"].sort_values().index.tolist()
+    ['eco', 'stm', 'mja']
+    """
+    recipe = recipe_of(method, **settings)
+    found = inference.distances(dataset, recipe)
+    return result(found, dataset, recipe).noting(found.notes)
 
 
 def tree(
     dataset: Dataset,
-    method: str = "rdl",
+    method: Method = "rdl",
     *,
     support: int = 0,
-    builder: str | None = None,
-    seed: int = 0,
-    **options: object,
-) -> Any:
-    """A ``Bio.Phylo`` tree rooted at its midpoint. ``provenance`` says how it was made.
+    outgroup: Organisms = (),
+    **settings: Any,
+) -> Result[AnnotatedTree]:
+    """A method's tree, rooted on the ``outgroup`` or else at its midpoint.
 
     With ``support`` jackknife replicates, each clade has a ``confidence`` from 0 to 1.
+
+    >>> tree = metaphylo.tree(metaphylo.load(organisms="eco,stm,bsu,mja"), outgroup="mja")
+    >>> "mja" in [clade.name for clade in tree.root]
+    True
     """
-    recipe = Recipe.of(method, options, builder, seed)
-    shares = jackknife(dataset, recipe, support).shares if support else None
-    result = to_biopython(inference.tree(dataset, recipe), support=shares)
-    result.provenance = inference.provenance(dataset, recipe)
-    return result
+    recipe, root = recipe_of(method, **settings), ids_of(dataset, outgroup)
+    built = AnnotatedTree.inferred(dataset, recipe, support).rooted(root)
+    return result(built, dataset, recipe).noting(
+        [*inference.notes(dataset, recipe), *built.notes],
+        [source_bias.warning(dataset, inference.tree(dataset, recipe))],
+    )
 
 
-def build_tree(matrix: pd.DataFrame, builder: str = "nj") -> Any:
-    """A ``Bio.Phylo`` tree from any distance matrix with the same ids on both axes."""
+def build_tree(matrix: "pd.DataFrame", builder: str = "nj") -> Result[AnnotatedTree]:
+    """A tree from any distance matrix with the same ids on both axes.
+
+    >>> matrix = pd.DataFrame([[0, 1, 4], [1, 0, 4], [4, 4, 0]], list("abc"), list("abc"))
+    >>> metaphylo.build_tree(matrix).distance("a", "c")
+    4.0
+    """
     if not matrix.index.is_unique or sorted(matrix.index) != sorted(matrix.columns):
         raise InputError("A distance matrix needs each id once as a row and once as a column")
     values = matrix[matrix.index].to_numpy(float)
     if not np.allclose(values, values.T) or not np.isfinite(values).all():
         raise InputError("A distance matrix must be symmetric and have no missing values")
-    ids = tuple(map(str, matrix.index))
-    return to_biopython(at_midpoint(build(Distances(ids, (values + values.T) / 2), builder)))
+    given = Distances(tuple(map(str, matrix.index)), (values + values.T) / 2)
+    return Result(AnnotatedTree(at_midpoint(build(given, builder)), "Your matrix"))
 
 
-def taxonomy(dataset: Dataset) -> Any:
-    """The reference as a ``Bio.Phylo`` tree, or None if fewer than three organisms are in it."""
-    reference = reference_of(dataset)
-    return to_biopython(reference) if reference else None
+def taxonomy(dataset: Dataset) -> Result[AnnotatedTree | None]:
+    """The reference tree, or None if fewer than three of the organisms are in it.
 
-
-def compare(
-    dataset: Dataset,
-    methods: Methods = None,
-    *,
-    reference: Any = None,
-    builder: str | None = None,
-    seed: int = 0,
-    **options: object,
-) -> pd.DataFrame:
-    """Each method's scores against the taxonomy, or against a ``Bio.Phylo`` tree of yours."""
-    if reference is not None:
-        newick = write_tree(from_biopython(reference), "newick")
-        dataset = with_reference(dataset, File.of("the reference", newick.encode()))
-    recipes = Recipe.several(methods, options, builder, seed)
-    result = scoring.compare(dataset, recipes)
-    warn([result.bias, *result.problems])
-    return by_methods(result.table.set_index("method"), dataset, result.recipes)
-
-
-def score(tree: Any, reference: Any, *, seed: int = 0) -> pd.Series:
-    """The scores of one ``Bio.Phylo`` tree against another, on the tips that both have."""
-    result = scores.score(from_biopython(tree), from_biopython(reference), seed)
-    return pd.Series(asdict(result), dtype=float)
+    >>> taxonomy = metaphylo.taxonomy(metaphylo.load(organisms="eco,stm,bsu"))
+    >>> taxonomy.common_ancestor("eco", "stm").name
+    'Enterobacteriaceae'
+    """
+    return Result(AnnotatedTree.reference(dataset) if reference_of(dataset) else None)

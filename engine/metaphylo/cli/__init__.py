@@ -5,7 +5,16 @@ import sys
 
 import typer
 
-from metaphylo.cli import conserved, dashboard, datasets, kegg, neighbours, robustness, trees
+from metaphylo.cli import (
+    comparison,
+    conserved,
+    dashboard,
+    datasets,
+    importing,
+    kegg,
+    robustness,
+    trees,
+)
 from metaphylo.cli.overwriting import refuse_overwrite
 from metaphylo.errors import InputError
 from metaphylo.version import __version__
@@ -14,12 +23,9 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     dashboard.serve
 )
-for command in (
-    *(datasets.import_, kegg.fetch, kegg.cache, datasets.info),
-    *(trees.distances, trees.tree, trees.compare),
-    *(robustness.robustness, conserved.conserved, neighbours.neighbours),
-):
-    app.command(command.__name__.rstrip("_"))(refuse_overwrite(command))
+for module in (importing, kegg, datasets, trees, comparison, robustness, conserved):
+    for command in module.COMMANDS:
+        app.command(command.__name__.strip("_").replace("_", "-"))(refuse_overwrite(command))
 
 
 @app.callback(invoke_without_command=True)

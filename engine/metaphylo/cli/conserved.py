@@ -1,21 +1,25 @@
-"""The command that finds conserved nodes and regions."""
+"""The commands that find conserved nodes and regions, and MMAL's modules."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from metaphylo.cli import options
+import typer
+
+from metaphylo.cli.command import on_selection
+from metaphylo.cli.formats import TABLE
 from metaphylo.cli.options import flag
-from metaphylo.cli.terminal import emit, note, note_provenance, working
 from metaphylo.errors import one_of
 
-FORMATS = ("tsv", "graphml", "svg")
+TABLES = ("nodes", "regions", "edges", "pathways")
 
 
+@on_selection([*TABLE, "graphml", "svg"])
 def conserved(
-    data: options.Data = None,
-    organisms: options.Organisms = None,
-    preset: options.Preset = None,
-    radius: Annotated[int, flag("d: the hops around a node that are compared.", "D")] = 3,
+    dataset: Any,
+    format_: str,
+    radius: Annotated[
+        int | None, flag("The hops around a node. Default: 3, and 1 in dense networks.", "D")
+    ] = None,
     threshold: Annotated[float | None, flag("c: the highest score. Default: 0.9.", "C")] = None,
     share: Annotated[
         float | None, flag("p: choose c so that fewer than this share of nodes pass.", "P")
@@ -24,36 +28,32 @@ def conserved(
     homologs: Annotated[
         Path | None, flag("BLAST tabular output, or two ids and a score.", "FILE")
     ] = None,
-    format_: Annotated[
-        str | None, flag("tsv, graphml or svg. Default: by -o, else tsv.", "NAME", "--format")
-    ] = None,
-    table: Annotated[str, flag("For tsv: nodes, regions, edges or pathways.", "NAME")] = "nodes",
+    table: Annotated[str, flag(", ".join(TABLES), "NAME")] = "nodes",
     region: Annotated[int, flag("For svg: which region.", "N")] = 1,
-    threads: options.Threads = None,
-    output: options.Output = None,
-) -> None:
+) -> Any:
     """List the nodes whose neighbourhoods evolution kept, and their regions."""
-    from metaphylo.analyses.conserved import reports
-    from metaphylo.analyses.conserved.networks import networks_of
-    from metaphylo.analyses.conserved.regions import conserve
-    from metaphylo.io.files import File
-    from metaphylo.io.text import to_tsv
-    from metaphylo.sources.side_tables.homologs import read_homologs
+    from metaphylo.api import conserved
 
-    ending = output.suffix[1:].lower() if output else ""
-    format_ = one_of(FORMATS, format_ or (ending if ending in FORMATS else "tsv"), "format")
-    table = one_of(reports.TABLES, table, "table")
-    dataset = options.selected(data, organisms, preset)
-    hits = read_homologs(File.read(homologs)) if homologs else None
-    with working(output, threads):
-        found = conserve(networks_of(dataset, hits), radius, threshold, pairs, share)
-    if format_ == "svg":
-        from metaphylo.figures.conserved.graphs import region_figure
+    table = one_of(TABLES, table, "table")
+    found = conserved.conserved(
+        dataset, radius=radius, threshold=threshold, pairs=pairs, share=share, homologs=homologs
+    )
+    found = found.noting([found.value.about.value.summary()])
+    if format_ in TABLE:
+        return found.holding(getattr(found.value, table))
+    return found.holding(found.value.svg(region) if format_ == "svg" else found.value.graphml())
 
-        emit(region_figure(found, found.region(region)), output)
-    elif format_ == "graphml":
-        emit(reports.graphml(found), output)
-    else:
-        emit(to_tsv(reports.TABLES[table](found)), output)
-    note(found.networks.note, found.summary())
-    note_provenance(found.provenance())
+
+@on_selection(TABLE)
+def align_pathway(
+    dataset: Any,
+    pathway: Annotated[str, typer.Argument(help="A KEGG map, such as 00020.", metavar="MAP")],
+    **settings: Any,
+) -> Any:
+    """Write MMAL's alignment of one pathway."""
+    from metaphylo.api import conserved
+
+    return conserved.align_pathway(dataset, pathway, **settings)
+
+
+COMMANDS = conserved, align_pathway

@@ -22,7 +22,9 @@ def serve(
 
     environment = {**os.environ, "METAPHYLO_PERSONAL": "" if hosted else "1"}
     if data:
-        options.whole_dataset(data)
+        from metaphylo.api.datasets import load
+
+        load(data)
         environment["METAPHYLO_DATA"] = str(data.resolve())
     folder = checkout() or Path(__file__).parents[2] / "metaphylo_dashboard"
     command = [sys.executable, "-m", "streamlit", "run", str(folder / "app.py")]

@@ -1,95 +1,51 @@
-"""The commands that make and describe datasets."""
+"""The commands that describe and save a selection, and place it in the atlas."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from metaphylo.cli import options
+from metaphylo.cli.command import on_selection
+from metaphylo.cli.formats import TABLE
 from metaphylo.cli.options import flag
-from metaphylo.cli.terminal import emit, note, working
-from metaphylo.errors import InputError
-
-_SPLIT_HELP = (
-    "Part a file's genomes by its gene names: 2 keeps their first two words, and any other text "
-    "keeps what stands before it."
-)
 
 
-def import_(
-    paths: Annotated[
-        list[Path], typer.Argument(help="Files, folders and zip archives.", metavar="PATH...")
-    ],
-    output: Annotated[Path, flag("The dataset to write.", "FILE", "-o", "--output")],
-    maps: Annotated[Path | None, flag("Reference KGML to use as the catalogue.", "DIR")] = None,
-    taxonomy: Annotated[Path | None, flag("Names and lineages, or GTDB-Tk's.", "FILE")] = None,
-    completeness: Annotated[Path | None, flag("CheckM's or CheckM2's table.", "FILE")] = None,
-    min_completeness: Annotated[float, flag("Leave out genomes below this.", "PERCENT")] = 0,
-    reference: options.Reference = None,
-    structures: Annotated[Path | None, flag("A table of compounds' SMILES.", "FILE")] = None,
-    split: Annotated[list[str] | None, flag(_SPLIT_HELP, "[FILE=]RULE")] = None,
-    min_score: Annotated[float | None, flag("Networks: drop edges below it.", "SCORE")] = None,
-    physical_only: Annotated[
-        bool, flag("Networks: keep physical interactions only.", None, "--physical-only")
-    ] = False,
-    species: Annotated[str | None, flag("Networks: keep this taxon's edges.", "ID|NAME")] = None,
-    with_atlas: Annotated[bool, flag("Add the atlas's organisms.", None, "--with-atlas")] = False,
-    skip_bad: Annotated[bool, flag("Succeed though some files fail.", None, "--skip-bad")] = False,
-    threads: options.Threads = None,
-) -> None:
-    """Make a dataset from your own files."""
-    from metaphylo.importing.assembly import NothingImported
-    from metaphylo.importing.formats import ImportOptions
-    from metaphylo.importing.imported_reference import with_imported_reference
-    from metaphylo.importing.importer import import_files
-    from metaphylo.io.files import File
-    from metaphylo.model import dataset_file
-    from metaphylo.sources.networks import Filters
+@on_selection(["metaphylo"])
+def select(dataset: Any) -> Any:
+    """Save the chosen organisms as a dataset."""
+    from metaphylo.api.results import result
+    from metaphylo.model.dataset_file import to_bytes
 
-    splits = {file: rule for each in split or () for file, _, rule in [each.rpartition("=")]}
-    with working(output, threads):
-        tree = File.read(reference) if reference else None
-        try:
-            imported = import_files(
-                paths,
-                maps=maps,
-                taxonomy=taxonomy,
-                completeness=completeness,
-                structures=structures,
-                with_atlas=with_atlas,
-                options=ImportOptions(
-                    splits, Filters(min_score, physical_only, species), min_completeness
-                ),
-            )
-        except NothingImported as nothing:  # its message names the first
-            note(*[str(report) for report in nothing.reports if report.failed][1:])
-            raise
-        imported = with_imported_reference(imported, tree)
-    failed = 0 if skip_bad else len({report.file for report in imported.failures})
-    if failed and output.is_file():  # it may hold what these files no longer give
-        output = output.with_name(f"{output.stem}.partial{output.suffix}")
-    emit(dataset_file.to_bytes(imported.dataset), output)
-    few = len(imported.reports) <= 20
-    note(*(str(report) for report in imported.reports if few or report.problem))
-    if any(each.suggested_rule for each in imported.gene_names):
-        note("To split a file into its genomes, add --split RULE or --split FILE=RULE")
-    wrote = f"{len(imported.dataset):,} organism{'s' * (len(imported.dataset) > 1)} to {output}"
-    if failed:
-        raise InputError(
-            f"{failed:,} of the files could not be used. Wrote the other files' {wrote}; mend "
-            "those named above, or accept this with --skip-bad"
-        )
-    note(f"Wrote {wrote}")
+    return result(to_bytes(dataset), dataset)
 
 
-def info(
-    data: options.Data = None,
-    organisms: options.Organisms = None,
-    preset: options.Preset = None,
-    output: options.Output = None,
-) -> None:
+@on_selection(TABLE)
+def info(dataset: Any) -> Any:
     """List organisms with the size of their networks and their lineages."""
-    from metaphylo.analyses.selection.inventory import summary
-    from metaphylo.io.text import to_tsv
+    from metaphylo.api import datasets
 
-    emit(to_tsv(summary(options.selected(data, organisms, preset))), output)
+    return datasets.info(dataset)
+
+
+@on_selection(TABLE)
+def coverage(dataset: Any) -> Any:
+    """List each organism's share of each pathway."""
+    from metaphylo.api import datasets
+
+    return datasets.pathway_coverage(dataset)
+
+
+@on_selection(TABLE)
+def neighbours(
+    dataset: Any,
+    organism: Annotated[str, typer.Argument(help="An organism of the dataset.", metavar="ID")],
+    top: Annotated[int, flag("How many to list.", "N")] = 5,
+    method: Annotated[str, flag("jaccard or rdl.", "NAME")] = "jaccard",
+    **settings: Any,
+) -> Any:
+    """List an organism's nearest neighbours in the atlas."""
+    from metaphylo.api import neighbours
+
+    return neighbours.neighbours(dataset, organism, top=top, method=method, **settings)
+
+
+COMMANDS = select, info, coverage, neighbours

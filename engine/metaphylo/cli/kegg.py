@@ -1,18 +1,15 @@
 """The commands that download from KEGG and look after the cache."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from metaphylo.analyses.selection.presets import preset_named
 from metaphylo.cli import options
+from metaphylo.cli.formats import TABLE, format_of, written
 from metaphylo.cli.options import flag
 from metaphylo.cli.terminal import emit, note, working
 from metaphylo.errors import InputError
-
-if TYPE_CHECKING:
-    from metaphylo.model.dataset import Dataset
 
 
 def fetch(
@@ -22,8 +19,8 @@ def fetch(
     ] = None,
     output: Annotated[Path | None, flag("The dataset to write.", "FILE", "-o", "--output")] = None,
     preset: options.Preset = None,
-    taxon: Annotated[str | None, flag("Add the organisms of this taxon.", "NAME")] = None,
-    count: Annotated[int | None, flag("Only so many, spread over the taxon.", "N")] = None,
+    taxon: options.Taxon = None,
+    count: options.Count = None,
     search: Annotated[str | None, flag("List KEGG's organisms that match.", "TEXT")] = None,
     with_atlas: Annotated[bool, flag("Add the atlas's organisms.", None, "--with-atlas")] = False,
     dry_run: Annotated[bool, flag("Only say what it would cost.", None, "--dry-run")] = False,
@@ -31,10 +28,8 @@ def fetch(
     threads: options.Threads = None,
 ) -> None:
     """Make a dataset from live KEGG, which is for academic use only."""
-    from metaphylo.analyses.selection import choosing
-    from metaphylo.io.text import to_tsv
+    from metaphylo.api import kegg
     from metaphylo.model import dataset_file
-    from metaphylo.sources import atlas, kegg
 
     choosing = bool(codes or preset or taxon)
     if search is not None and (choosing or refresh or dry_run):
@@ -48,21 +43,21 @@ def fetch(
 
     with working(output, threads):
         if search is not None:
-            emit(to_tsv(kegg.listing(choosing.search(_directory(), search))), output)
+            format_ = format_of(None, output, TABLE)
+            emit(written(kegg.search_kegg(search).value, format_), output)
             return
-        wanted = _codes(codes or [], preset, taxon, count, output)
-        cost = kegg.cost(wanted, refresh=refresh)
+        wanted = kegg.codes(codes or [], preset, taxon, count)
         if dry_run:
-            emit(f"{len(wanted):,} organisms: {cost}\n", None)
+            emit(f"{len(wanted):,} organisms: {kegg.fetch_cost(wanted, refresh=refresh)}\n", None)
             return
-        note(*cost.notice)
         if refresh:
-            note(*kegg.refresh(), f"Refreshed: {kegg.summary()}")
+            refreshed = kegg.refresh_kegg()
+            note(*refreshed.warnings, *refreshed.notes)
         if not choosing:
             return
-        fetched = kegg.fetch(wanted, atlas.load() if with_atlas else None)
-    emit(dataset_file.to_bytes(fetched.dataset), output)
-    note(*fetched.problems, f"Wrote {len(fetched.dataset):,} organisms to {output}")
+        fetched = kegg.fetch(wanted, with_atlas=with_atlas)
+    emit(dataset_file.to_bytes(fetched.value.dataset), output)
+    note(*fetched.warnings, f"Wrote {len(fetched.value.dataset):,} organisms to {output}")
 
 
 def cache(
@@ -73,47 +68,16 @@ def cache(
     ] = None,
 ) -> None:
     """Show or clear the cache: KEGG downloads, interrupted runs and shared links."""
-    import pandas as pd
-
-    from metaphylo.api import cache_parts
-    from metaphylo.io.text import to_tsv
-    from metaphylo.store import cache_folder
+    from metaphylo.api import cache
 
     if action.lower() == "clear":
-        for each in cache_parts.clear(options.listed(parts)):
-            note(f"Cleared {each.part}: {each.files:,} files, {each.bytes / 1e6:,.1f} MB")
-        if not parts:
-            note("Kept the data of shared links; 'metaphylo cache clear shared' removes it")
+        note(*cache.clear_cache(*options.listed(parts)).notes)
     elif action.lower() == "show" and not parts:
-        note(f"The cache is in {cache_folder()}")
-        emit(to_tsv(pd.DataFrame(cache_parts.parts())), None)
+        held = cache.cache_info()
+        note(*held.notes)
+        emit(written(held.value, "tsv"), None)
     else:
         raise InputError("Give 'metaphylo cache' or 'metaphylo cache clear [PART]...'")
 
 
-def _codes(
-    given: list[str], preset: str | None, taxon: str | None, count: int | None, output: Path | None
-) -> list[str]:
-    from metaphylo.analyses.selection import choosing
-    from metaphylo.io.files import File
-    from metaphylo.sources import kegg
-
-    codes = preset_named(preset).ids if preset else []
-    for text in given:
-        if not text.startswith("@"):
-            codes += kegg.codes_in(text)
-        elif output and output.resolve() == Path(text[1:]).resolve():
-            raise InputError(f"{output}: is also an input; choose another output file")
-        else:
-            file = File.read(Path(text[1:]))
-            codes += choosing.of_file(_directory(), file)
-    if taxon:
-        codes += choosing.of_taxon(_directory(), taxon, count)
-    return sorted(set(codes))
-
-
-def _directory() -> "Dataset":
-    from metaphylo.sources import kegg
-
-    note(*kegg.directory_cost().notice)
-    return kegg.directory()
+COMMANDS = fetch, cache

@@ -1,17 +1,14 @@
 """Results go to standard output or a file; progress and notes go to standard error."""
 
+import logging
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from metaphylo.errors import InputError
-
-if TYPE_CHECKING:
-    from metaphylo.methods.recipe import Recipe
-    from metaphylo.model.dataset import Dataset
 
 QUIET_SECONDS = 0.7
 
@@ -19,18 +16,6 @@ QUIET_SECONDS = 0.7
 def note(*sentences: str | None) -> None:
     for sentence in filter(None, sentences):
         print(sentence, file=sys.stderr)
-
-
-def note_provenance(provenance: Mapping[str, object]) -> None:
-    note(" ".join(f"{name}={value}" for name, value in provenance.items()))
-
-
-def record(dataset: "Dataset", recipes: Iterable["Recipe"]) -> None:
-    """Says how each result was made."""
-    from metaphylo.analyses.phylogeny.inference import provenance
-
-    for recipe in recipes:
-        note_provenance(provenance(dataset, recipe))
 
 
 def emit(result: str | bytes, output: Path | None) -> None:
@@ -72,5 +57,8 @@ def working(
                 tasks[label] = bars.add_task(label)
             bars.update(tasks[label], completed=done, total=total, visible=done < total)
 
+        announcer, logger = logging.StreamHandler(), logging.getLogger("metaphylo")
+        logger.addHandler(announcer)
+        stack.callback(logger.removeHandler, announcer)
         with jobs.running(threads=threads, progress=show, resumable=True, scheduler=scheduler):
             yield

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from metaphylo.analyses.comparison.breakdown import Breakdown
 from metaphylo.figures import palette
 from metaphylo.figures.charts import chart, plain, shortened
 from metaphylo.figures.names import short_names, with_initial
@@ -73,12 +72,12 @@ def scatter(dataset: Dataset, titled: list[tuple[str, Distances]]) -> tuple[go.F
     return chart([points], 440, **axes), pd.DataFrame({"x": x, "y": y}).corr("spearman").iloc[0, 1]
 
 
-def breakdown_chart(dataset: Dataset, parts: Breakdown) -> go.Figure:
+def breakdown_chart(dataset: Dataset, parts: pd.DataFrame) -> go.Figure:
     """The rows that part the two most, coloured by who has each."""
-    top = parts.table.head(MOST_BARS)
+    top = parts.head(MOST_BARS).reset_index()
     labels = [plain(f"{name} ({id_})") for id_, name in zip(top["id"], top["name"], strict=True)]
     names = short_names(dataset.organisms)
-    holders = sorted(set(parts.table["only_in"]) - {""})
+    holders = sorted(set(parts["only_in"]) - {""})
     colours = {"": palette.GREY, **dict(zip(holders, (palette.BLUE, palette.AMBER), strict=False))}
     bars = [
         go.Bar(
@@ -96,7 +95,7 @@ def breakdown_chart(dataset: Dataset, parts: Breakdown) -> go.Figure:
         20 * len(top) + 110,
         barmode="overlay",
         showlegend=bool(holders),
-        xaxis={"title": parts.measure},
+        xaxis={"title": parts.attrs["value"]},
         yaxis={
             "categoryarray": labels[::-1],
             "tickvals": labels,

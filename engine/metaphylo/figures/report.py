@@ -1,15 +1,12 @@
 """A stand-alone HTML page: the figure, and all that is needed to make it again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from metaphylo.analyses.phylogeny import inference
-from metaphylo.analyses.phylogeny.reference import reference_title
-from metaphylo.figures.trees.composition import Subject
+from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.mixing import mixing_note
 from metaphylo.model.taxonomy import lineage_text
-from metaphylo.trees.scores import SCORES
+from metaphylo.trees.scores import SCORES, Scores
 from metaphylo.version import __version__
 
 _STYLE = """
@@ -22,17 +19,19 @@ td, th { text-align: left; vertical-align: top; padding: 3px 16px 3px 0;
 """
 
 
-def report(dataset: Dataset, subjects: Sequence[Subject], figure: str) -> str:
-    """``figure`` is the SVG of these subjects."""
-    title = escape(f"{' and '.join(each.title for each in subjects)}: {len(dataset):,} organisms")
-    recipes = list(dict.fromkeys(each.recipe for each in subjects if each.recipe))
-    notes = dict.fromkeys(
-        [mixing_note(dataset), *(n for each in subjects for n in each.notes + each.remarks)]
-    )
+def report(
+    dataset: Dataset,
+    title: str,
+    figure: str,
+    notes: Iterable[str],
+    recipes: Mapping[Recipe, Scores],
+    reference: str,
+) -> str:
+    """``figure`` is an SVG, and ``reference`` the title of what the trees were scored against."""
+    title = escape(f"{title}: {len(dataset):,} organisms")
     scores = [
-        [recipe.method.title, *(_number(getattr(result, name)) for name in SCORES)]
-        for recipe in recipes
-        for result in [inference.scores(dataset, recipe)]
+        [recipe.method.title, *(_number(getattr(scored, name)) for name in SCORES)]
+        for recipe, scored in recipes.items()
     ]
     parameters = [
         [
@@ -50,8 +49,8 @@ def report(dataset: Dataset, subjects: Sequence[Subject], figure: str) -> str:
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style></head>
 <body><h1>{title}</h1>
 {figure}
-<p>{escape(" ".join(filter(None, notes)))}</p>
-<h2>Scores against the {reference_title(dataset).replace("Reference", "reference")}</h2>
+<p>{escape(" ".join(notes))}</p>
+<h2>Scores against the {reference.replace("Reference", "reference")}</h2>
 {_table(["Method", *(name.replace("_", " ").capitalize() for name in SCORES)], scores)}
 <h2>Parameters</h2>
 {_table(["Method", "Parameters"], parameters)}

@@ -1,6 +1,9 @@
 """The few SVG elements that the tree figures need. All text goes through here and is escaped."""
 
+import re
+import textwrap
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from html import escape
 
@@ -66,6 +69,24 @@ def document(parts: list[str], width: float, height: float, description: str) ->
         f'width="{width:.0f}" height="{height:.0f}" font-family="{FONT}" color="#1f2430" '
         f'fill="currentColor" role="img" aria-label="{escape(one_line(description))}">'
         f"{''.join(parts)}</svg>"
+    )
+
+
+def captioned(figure: str, notes: Sequence[str], records: Sequence[str]) -> str:
+    """A `document` with notes in small print below it, and its provenance as the description."""
+    opening, _, rest = figure.partition(">")
+    width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', opening)[0])
+    lines = textwrap.wrap(one_line(" ".join(notes)), max(int((width - 24) / 5.8), 20))
+    caption = (
+        text(12, height + 8 + 15 * row, line, 11, 'fill-opacity="0.75"')
+        for row, line in enumerate(lines)
+    )
+    taller = height + 15 * len(lines) + 4 * bool(lines)
+    opening = opening.replace(f' {height}" width', f' {taller}" width', 1)
+    opening = opening.replace(f'height="{height}"', f'height="{taller}"', 1)
+    description = escape("; ".join(map(one_line, records)))
+    return (
+        f"{opening}><desc>{description}</desc>{rest.removesuffix('</svg>')}{''.join(caption)}</svg>"
     )
 
 

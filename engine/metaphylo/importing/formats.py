@@ -29,7 +29,7 @@ from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 
 @dataclass(frozen=True)
 class TreeFile:
-    """A tree, still unread: `analyses.imported_reference` makes it a dataset's reference."""
+    """A tree, still unread: `imported_reference` makes it a dataset's reference."""
 
     file: str
     input: File

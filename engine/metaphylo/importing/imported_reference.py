@@ -2,39 +2,39 @@
 
 from dataclasses import replace
 
-from metaphylo.analyses.phylogeny.reference import users_tree
 from metaphylo.errors import InputError
-from metaphylo.importing.importer import Imported
+from metaphylo.importing.formats import TreeFile
+from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.files import File
+from metaphylo.model.dataset import Dataset
 from metaphylo.sources.reports import Report
+from metaphylo.trees.formats import users_tree
 
 
-def with_imported_reference(imported: Imported, given: File | None = None) -> Imported:
+def with_imported_reference(dataset: Dataset, parsed: ParsedInputs, given: File | None) -> Dataset:
     """The reference is the given tree, else the only one that was named among the files.
 
     A tree that merely lay in a folder is not taken: it may be an earlier result, which would
     then be scored against itself.
     """
-    named = [tree for tree in imported.trees if not tree.in_folder]
+    trees = [each.input for each in parsed.of(TreeFile)]
+    named = [tree for tree in trees if not tree.in_folder]
     chosen = given or (named[0] if len(named) == 1 else None)
-    reports = [
+    parsed.reports += [
         Report(tree.name, problem="skipped: a reference tree must be given alone, by its name")
-        for tree in imported.trees
+        for tree in trees
         if not chosen or tree.name != chosen.name
     ]
-    dataset = imported.dataset
-    if chosen:
-        try:
-            tips = len(users_tree(dataset, chosen).tips)
-        except InputError as error:
-            if given:
-                raise
-            reports.append(Report.of_error(chosen.name, error))
-        else:
-            dataset = replace(dataset, reference=chosen.text())
-            reports.append(
-                Report(chosen.name, "reference tree", "", len(dataset), "organisms", tips)
-            )
-    return replace(
-        imported, dataset=dataset, reports=tuple(sorted([*imported.reports, *reports])), trees=()
+    if not chosen:
+        return dataset
+    try:
+        tips = len(users_tree(dataset, chosen).tips)
+    except InputError as error:
+        if given:
+            raise
+        parsed.reports.append(Report.of_error(chosen.name, error))
+        return dataset
+    parsed.reports.append(
+        Report(chosen.name, "reference tree", "", len(dataset), "organisms", tips)
     )
+    return replace(dataset, reference=chosen.text())

@@ -1,16 +1,16 @@
-"""Datasets from users' files. docs/formats.md describes what is read."""
+"""Datasets from users' files. docs/data/formats.md describes what is read."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from metaphylo.errors import InputError, some
 from metaphylo.importing import formats
 from metaphylo.importing.assembly import organisms_in
 from metaphylo.importing.formats import ImportOptions, Named, Parsed, TreeFile
+from metaphylo.importing.imported_reference import with_imported_reference
 from metaphylo.importing.overrides import override_maps, override_table
 from metaphylo.importing.parsing import ParsedInputs
-from metaphylo.io.archives import Member, members_at
+from metaphylo.io.archives import Member
 from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.unused import FILES
@@ -34,7 +34,6 @@ class Imported:
     reports: tuple[Report, ...]
     """One for each organism, and for each other file. Show users those that have a problem."""
     gene_names: tuple[GeneNames, ...] = ()
-    trees: tuple[File, ...] = ()
 
     @property
     def has_organisms(self) -> bool:
@@ -46,32 +45,6 @@ class Imported:
         return [report for report in self.reports if report.failed]
 
 
-def import_files(
-    paths: Sequence[Path],
-    *,
-    maps: Path | None = None,
-    taxonomy: Path | None = None,
-    completeness: Path | None = None,
-    structures: Path | None = None,
-    with_atlas: bool = False,
-    options: ImportOptions | None = None,
-) -> Imported:
-    """Make a dataset from files, folders and zip archives.
-
-    ``maps`` holds reference KGML to use in place of the atlas's catalogue. A bad file among
-    ``paths`` is reported as failed, unless no organism is left. Any other raises `InputError`.
-    """
-    return import_inputs(
-        members_at(paths),
-        maps=members_at([maps]) if maps else (),
-        taxonomy=File.read(taxonomy) if taxonomy else None,
-        completeness=File.read(completeness) if completeness else None,
-        structures=File.read(structures) if structures else None,
-        with_atlas=with_atlas,
-        options=options,
-    )
-
-
 def import_inputs(
     files: Iterable[File | Member],
     *,
@@ -79,11 +52,12 @@ def import_inputs(
     taxonomy: File | None = None,
     completeness: File | None = None,
     structures: File | None = None,
+    reference: File | None = None,
     with_atlas: bool = False,
     options: ImportOptions | None = None,
     earlier: Dataset | None = None,
 ) -> Imported:
-    """`import_files` for content in memory, such as uploads.
+    """A bad file among ``files`` is reported as failed, unless no organism is left.
 
     Reference maps and tables may also be among ``files``. They then count unless their own
     argument is given. Tables and trees that come without organisms describe ``earlier``.
@@ -121,9 +95,10 @@ def import_inputs(
         catalogue, on_tables = with_structures(dataset.catalogue, tables)
         dataset = replace(dataset, catalogue=catalogue)
         parsed.reports += on_tables
+    dataset = with_imported_reference(dataset, parsed, reference)
     gene_names = tuple(parsed.of(GeneNames))
     reports = tuple(sorted([*parsed.reports, *_hints(gene_names)]))
-    return Imported(dataset, reports, gene_names, tuple(t.input for t in parsed.of(TreeFile)))
+    return Imported(dataset, reports, gene_names)
 
 
 def _keep_ids_apart(parsed: ParsedInputs, most: int) -> Aliases:

@@ -20,16 +20,18 @@ def spreadsheet_safe(text: str) -> str:
     return f"'{text}" if text.lstrip('"').startswith(("=", "+", "-", "@")) else text
 
 
-def to_tsv(frame: "pd.DataFrame") -> str:
-    """A header and the rows, without the index. Missing values are empty; numbers stay numbers."""
+def to_text(frame: "pd.DataFrame", format_: str = "tsv") -> str:
+    """TSV or CSV, with the index if it has a name. Missing values are empty."""
 
     def safe(cell: object) -> object:
         return spreadsheet_safe(cell) if isinstance(cell, str) else cell
 
     import pandas as pd
 
-    cells = frame.reset_index(drop=True)
+    frame = frame.reset_index(drop=not frame.index.name, allow_duplicates=True)
+    cells = frame.copy(deep=False)
     for place, dtype in enumerate(frame.dtypes):
         if dtype.kind == "O":
             cells.isetitem(place, pd.Series([*map(safe, frame.iloc[:, place])], dtype=object))
-    return cells.rename(columns=safe).to_csv(sep="\t", index=False, lineterminator="\n")
+    separator = "," if format_ == "csv" else "\t"
+    return cells.rename(columns=safe).to_csv(sep=separator, index=False, lineterminator="\n")

@@ -6,6 +6,7 @@ import numpy as np
 
 from metaphylo import jobs
 from metaphylo.accelerate import kernel, popcount
+from metaphylo.methods.explanation import PairExplanation, by_reaction
 from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.model.distances import Distances
 from metaphylo.model.views import ReactionSets
@@ -31,6 +32,11 @@ def between(view: ReactionSets, rows: Sequence[int]) -> Floats:
     for span, block in zip(spans, blocks, strict=True):
         matrix[span.start : span.stop] = block
     return matrix
+
+
+def explain_pair(view: ReactionSets, a: int, b: int, seed: int) -> PairExplanation:
+    equal = np.ones(len(view.reactions))
+    return by_reaction(view, a, b, equal, "Share of the pair's reactions", "Each counts the same.")
 
 
 def _tile(sets: tuple[Ints, Ints], rows: Ints) -> Floats:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from metaphylo.errors import InputError, one_of
+from metaphylo.methods.explanation import PairExplanation
 from metaphylo.methods.registry import METHODS, Method, Value, method_named
 from metaphylo.model.arrays import Floats
 from metaphylo.model.dataset import Dataset
@@ -13,6 +14,7 @@ from metaphylo.model.mixing import comparable
 from metaphylo.trees.building import BUILDERS, build
 from metaphylo.trees.tree import Tree
 
+T = TypeVar("T")
 MAX_SEED = 2**32 - 1
 
 
@@ -69,22 +71,26 @@ class Recipe:
         """Some rows of a pairwise method's distances."""
         return self.method.module.between(view, rows, **dict(self.options))
 
+    def explain_pair(self, view: Any, a: int, b: int) -> PairExplanation:
+        return self.method.module.explain_pair(view, a, b, self.seed, **dict(self.options))
+
     def tree(self, view: Any) -> Tree:
         return build(self.distances(view), self.builder)
 
 
 def applicable(
-    recipes: Sequence[Recipe], check: Callable[[Recipe], object]
-) -> tuple[list[Recipe], list[str]]:
-    """Those that ``check`` does not refuse, and its reasons. To refuse all is an error."""
-    passed, problems = [], []
+    recipes: Sequence[Recipe], compute: Callable[[Recipe], T]
+) -> tuple[dict[Recipe, T], list[str]]:
+    """What ``compute`` gives for those that it does not refuse, and its reasons for the others.
+
+    To refuse all is an error.
+    """
+    results, problems = {}, []
     for recipe in recipes:
         try:
-            check(recipe)
+            results[recipe] = compute(recipe)
         except InputError as error:
             problems.append(str(error))
-        else:
-            passed.append(recipe)
-    if not passed:
+    if not results:
         raise InputError(problems[0])
-    return passed, list(dict.fromkeys(problems))
+    return results, list(dict.fromkeys(problems))

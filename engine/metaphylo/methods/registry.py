@@ -45,8 +45,9 @@ class Option:
 class Method:
     """A method is the module ``metaphylo.methods.<name>``.
 
-    It has ``distances(view, seed, **options)``. If ``pairwise``, a pair's distance does not depend
-    on the rest of the selection, and it also has ``between(view, rows, **options)``.
+    It has ``distances(view, seed, **options)`` and ``explain_pair(view, a, b, seed, **options)``.
+    If ``pairwise``, a pair's distance does not depend on the rest of the selection, and it also
+    has ``between(view, rows, **options)``.
     """
 
     name: str

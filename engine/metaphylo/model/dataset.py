@@ -138,6 +138,11 @@ class Dataset:
             self.catalogue.digest, self.organisms, self.bits, sources, self.reference
         )
 
+    @cached_property
+    def has_reactions(self) -> bool:
+        """False for plain networks, also where they share a catalogue with the atlas."""
+        return bool(self.bits[self.catalogue.reactions.steps].any())
+
     def organism(self, id_: str) -> Organism:
         return self.organisms[self.row(id_)]
 

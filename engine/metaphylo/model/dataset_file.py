@@ -1,4 +1,4 @@
-"""The dataset file: a zip of JSON and packed bits. docs/formats.md describes it."""
+"""The dataset file: a zip of JSON and packed bits. docs/data/formats.md describes it."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -3,9 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.comparison.signatures import signature
 from metaphylo.analyses.phylogeny.losses import CONTRAST
+from metaphylo.api import comparison
 from metaphylo.figures.names import clade_name
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import kegg_links, link, selection, show
@@ -30,20 +29,12 @@ def section(dataset: Dataset, ids: list[str]) -> None:
 
 
 def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
-    found = memory.results.remember(
-        ("signature", dataset.digest, *ids), lambda: signature(dataset, ids)
-    )
+    found = show.result(comparison.signature(dataset, ids))
     # The signature may lie below the window, so its gist stays in sight.
     firsts = found.pathways.drop_duplicates("change").sort_values("change")
     gist = "; ".join(f"{row.change} {row.name}" for row in firsts.itertuples())
     parts = f"**{show.plain(name)}**", show.plain(gist), "[Full signature](#signature)"
     st.bottom.markdown(" · ".join(filter(None, parts)))
-    if found.by_loss and ids[1:]:
-        st.warning(
-            "These are small networks, held together mainly by what they lack. Reduced genomes "
-            "attract each other under every method, so this group may not be one of relatives.",
-            icon=":material/warning:",
-        )
     if found.reactions.empty:
         st.markdown("No reaction clearly sets this group apart from the other organisms.")
         return

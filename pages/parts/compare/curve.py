@@ -4,14 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from metaphylo.analyses.comparison.pathway_curve import (
-    pathway_curve,
     pathway_order,
     tree_on_pathways,
 )
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.api import comparison, figures
 from metaphylo.errors import some
 from metaphylo.figures.scores import pathway_curve_chart
-from metaphylo.figures.trees import Scene, composition
-from metaphylo.figures.trees.composition import Subject
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import link, show, tree_view, widgets
@@ -23,7 +22,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     with st.container(horizontal=True):
         score = widgets.segments("score", "Score", _SCORES)
         orders = int(widgets.segments("orders", "Random orders", {n: n for n in ("3", "10", "30")}))
-    curve = pd.concat([pathway_curve(dataset, recipe, orders) for recipe in recipes])
+    curve = pd.concat(show.result(comparison.pathway_curve(dataset, r, orders)) for r in recipes)
 
     def clicked() -> None:
         for point in st.session_state["curve"].selection.points[:1]:
@@ -52,8 +51,8 @@ def _tree(dataset: Dataset, recipe: Recipe, order: int, count: int) -> None:
     tree = tree_on_pathways(dataset, recipe, pathways)
     assert tree is not None  # it has a score
     title = f"{recipe.method.title} on {count} pathway{'s' * (count != 1)}"
-    subjects = [Subject(tree, title, recipe.method.shows_lengths), Subject.reference(dataset)]
-    scene = Scene.of(dataset, tree_view.width())
-    tree_view.show(composition.drawing(composition.panels(dataset, subjects), scene), "point")
+    shown = AnnotatedTree(tree, title, recipe.method.shows_lengths)
+    drawn = figures.figure(dataset, shown, figures.REFERENCE, width=tree_view.width())
+    tree_view.show(drawn.value.drawing(), "point")
     names = some((dataset.catalogue.pathway_names.get(id_, id_) for id_ in pathways), 8)
     show.notes([f"The order whose score lies nearest the mean. Its pathways: {names}."])

@@ -1,36 +1,56 @@
-"""The Distances tab: a matrix in tree order, and one method against another."""
+"""The Distances tab: a matrix in tree order, its ordination, and one method against another."""
 
 import math
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny import inference
+from metaphylo.api import comparison, figures, trees
 from metaphylo.figures.distances import MOST_CELLS, heatmap, scatter
 from metaphylo.figures.trees import ladderised
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.formats import write_matrix
-from pages.parts.frame import recipes, show
+from pages.parts.compare.trees import colouring
+from pages.parts.frame import recipes, show, tree_view
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipe = recipes.one_of(available, "by")
-        distances, name = inference.distances(dataset, recipe), recipe.method.name
+        found, name = trees.distances(dataset, recipe), recipe.method.name
+        distances = found.value
         show.download("Matrix (TSV)", f"{name}.tsv", lambda: write_matrix(distances, "tsv"))
         show.download("Matrix (PHYLIP)", f"{name}.phy", lambda: write_matrix(distances, "phylip"))
     show.chart(
-        heatmap(dataset, distances, ladderised(inference.tree(dataset, recipe))),
+        heatmap(dataset, distances, ladderised(trees.tree(dataset, recipe).value.tree)),
         "Organisms stand in the order of this method's tree, so a bright block is a tight clade."
         + (" Evenly spaced ones are shown." if len(dataset) > MOST_CELLS else ""),
     )
+    show.result(found)
+    _ordination(dataset, recipe)
     if others := [other for other in available if other != recipe]:
         st.header("Against another method", anchor=False)
         pair = [recipe, recipes.one_of(others, "versus")]
-        titled = [(each.method.title, inference.distances(dataset, each)) for each in pair]
+        titled = [(each.method.title, trees.distances(dataset, each).value) for each in pair]
         figure, correlation = scatter(dataset, titled)
         show.chart(
             figure,
             "A point is a pair of organisms; among many, a random sample is drawn."
             + ("" if math.isnan(correlation) else f" The rank correlation is {correlation:.2f}."),
         )
+
+
+def _ordination(dataset: Dataset, recipe: Recipe) -> None:
+    st.header("Ordination", anchor=False)
+    with st.container(width=300):
+        colours = colouring(dataset)
+    plot = figures.ordination_figure(dataset, recipe, width=tree_view.width(), **colours).value
+    points = comparison.ordination(dataset, recipe).value
+    tree_view.show(plot, "ordination")
+    st.caption(
+        "A map of the same distances (PCoA): organisms with similar metabolism lie close together. "
+        "Point at a dot for its name."
+    )
+    with st.container(horizontal=True):
+        show.download("Ordination (SVG)", "ordination.svg", lambda: plot)
+        show.download("Coordinates (TSV)", "ordination.tsv", lambda: points)

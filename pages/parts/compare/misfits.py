@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.comparison.misfits import misfits
+from metaphylo.api import comparison
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import recipes, show
@@ -11,9 +10,7 @@ from pages.parts.frame import recipes, show
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:
     recipe = recipes.one_of(available, "by")
-    table = memory.results.remember(
-        ("misfits", dataset.digest, recipe), lambda: misfits(dataset, recipe)
-    )
+    table = show.result(comparison.misfits(dataset, recipe))
     if table.empty:
         st.markdown("No organism lies nearer to an outsider than to its nearest relative.")
         return
@@ -21,7 +18,9 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         {
             "Organism": [f"**{show.plain(name)}**" for name in table["name"]],
             "Its relatives here": table["taxon"].map(show.plain).tolist(),
-            "Outsiders nearer than any of them": table["strangers"].tolist(),
+            "Unrelated organisms that are closer than its nearest relative": table[
+                "strangers"
+            ].tolist(),
             "Its nearest": table["nearest"].map(show.plain).tolist(),
             "Pathways that pull it there": table["pathways"].map(show.plain).tolist(),
         },

@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.comparison.breakdown import breakdown
-from metaphylo.analyses.phylogeny import inference
+from metaphylo.api import comparison, trees
 from metaphylo.figures.distances import breakdown_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
@@ -18,28 +16,25 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         others = {id_: title for id_, title in titles.items() if id_ != first}
         second = widgets.choice("second", "Second organism", others, "bsu")
         recipe = recipes.one_of(available, "by")
-    parts = memory.results.remember(
-        ("breakdown", dataset.digest, recipe, first, second),
-        lambda: breakdown(dataset, recipe, first, second),
-    )
-    distance = inference.distances(dataset, recipe).matrix[dataset.row(first), dataset.row(second)]
+    explained = comparison.explain(dataset, first, second, recipe)
+    parts, matrix = explained.value, trees.distances(dataset, recipe).value.matrix
+    distance = matrix[dataset.row(first), dataset.row(second)]
     st.subheader(f"{recipe.method.title} distance {distance:.3f}", anchor=False)
-    if parts.table.empty:
+    if parts.empty:
         st.markdown("This method sees no difference between the two.")
         return
-    if parts.table["value"].nunique() > 1:
-        show.chart(breakdown_chart(dataset, parts), parts.reading)
-    else:
-        st.caption(parts.reading)
-    table = parts.table.assign(
-        id=parts.table["id"].map(kegg_links.url),
-        only_in=parts.table["only_in"].map(lambda id_: titles.get(id_, "")),
+    if parts["value"].nunique() > 1:
+        show.chart(breakdown_chart(dataset, parts), "")
+    show.result(explained)
+    table = parts.assign(
+        id=parts.index.map(kegg_links.url),
+        only_in=parts["only_in"].map(lambda id_: titles.get(id_, "")),
     )
     columns = {
-        "name": parts.unit.capitalize(),
-        "value": st.column_config.NumberColumn(parts.measure, format="%.4g"),
+        "name": parts.attrs["unit"].capitalize(),
+        "value": st.column_config.NumberColumn(parts.attrs["value"], format="%.4g"),
         "only_in": "Only in",
         "id": kegg_links.column(),
     }
     show.table(table[list(columns)], column_config=columns)
-    show.download("Table", "distance-parts.tsv", lambda: parts.table)
+    show.download("Table", "distance-parts.tsv", lambda: parts)

@@ -1,23 +1,25 @@
 """The Trees tab: one tree, or two face to face, and the ways to look at them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny.reference import reference_of, reference_title, users_tree
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
 from metaphylo.analyses.phylogeny.support import DROPPED_SHARE
 from metaphylo.analyses.selection import choosing as ways
-from metaphylo.figures.colouring import Colouring, by_column, by_rank, telling_rank
-from metaphylo.figures.exports import Exports
-from metaphylo.figures.trees import Scene, composition
-from metaphylo.figures.trees.composition import Subject
+from metaphylo.api import figures
+from metaphylo.figures.trees import composition
 from metaphylo.figures.trees.scene import AUTO, NONE
+from metaphylo.io.files import File
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.taxonomy import RANKS
 from metaphylo.sources.side_tables.metadata import read_metadata
+from metaphylo.trees.formats import users_tree
 from metaphylo.trees.scores import shared_splits
 from pages.parts.compare import clade, downloads
 from pages.parts.frame import link, selection, show, tree_view, widgets
@@ -35,7 +37,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     with buttons.popover("Support", icon=":material/verified:"):
         replicates = int(widgets.segments("support", "Jackknife replicates", _REPLICATES))
         st.caption(f"Each rebuilds the tree without a random {DROPPED_SHARE:.0%} of the pathways.")
-    own, columns = _own_files(dataset, buttons.popover("Your files", icon=":material/upload:"))
+    own = _own_files(dataset, buttons.popover("Your files", icon=":material/upload:"))
 
     titles = {recipe.method.name: recipe.method.title for recipe in recipes}
     if reference_of(dataset):
@@ -46,7 +48,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
         names = [widgets.choice("left", "Tree", titles)]
         second = {**titles, "none": "Nothing"}
         names.append(widgets.choice("right", "Against", second, list(second)[1]))
-        colouring = _colouring(dataset, columns)
+        colours = colouring(dataset)
         words = widgets.text("find", "Find", placeholder="Name, code or taxon")
     with view:
         shape = "rectangular"
@@ -58,28 +60,30 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
         collapse = widgets.choice("collapse", "Collapse", _COLLAPSE | _RANK_TITLES)
         outgroup = selection.some_of(dataset, "root", "Outgroup", placeholder="None: the midpoint")
 
-    def subject(name: str) -> Subject:
-        if recipe := next((each for each in recipes if each.method.name == name), None):
-            return Subject.inferred(dataset, recipe, replicates)
-        return own if own and name == "newick" else Subject.reference(dataset)
-
-    subjects = [subject(name) for name in names if name != "none"]
-    with show.messages():
-        subjects = [each.rooted(outgroup) for each in subjects]
-    if lengths != "auto":
-        subjects = [replace(each, lengths=lengths == "on") for each in subjects]
-    only, chosen = selection.ids_setting(dataset, "only"), selection.ids_setting(dataset, "clade")
-    if any(len(each.tree.node_of.keys() & only) < 2 for each in subjects):
-        only = []
-    found = _found(dataset, words)
-    scene = Scene(
-        {o.id: o for o in dataset.organisms}, colouring, collapse, found, tree_view.width()
+    known: dict[str, figures.Shown] = {recipe.method.name: recipe for recipe in recipes}
+    known |= {"reference": figures.REFERENCE, "newick": own or ""}
+    chosen, found = selection.ids_setting(dataset, "clade"), _found(dataset, words)
+    if len(outgroup) == len(dataset):
+        show.warnings(["The outgroup holds every organism, so the root stays at the midpoint."])
+    drawn = figures.figure(
+        dataset,
+        known[names[0]],
+        known.get(names[1]),
+        support=replicates,
+        outgroup=outgroup if len(outgroup) < len(dataset) else (),
+        shape=shape,
+        collapse=collapse,
+        lengths=None if lengths == "auto" else lengths == "on",
+        only=selection.ids_setting(dataset, "only"),
+        highlight=found,
+        width=tree_view.width(),
+        **colours,
     )
-    panels = composition.panels(dataset, subjects, only, chosen)
+    figure = replace(drawn.value, selected=chosen)
 
     with buttons:
-        downloads.menu(Exports(dataset, subjects, scene, shape, False, only))
-        if only:
+        downloads.menu(drawn.value)
+        if figure.only:
             st.button("Show the whole tree", on_click=link.drop, args=["only"], type="tertiary")
         if outgroup:
             st.button("Root at the midpoint", on_click=link.drop, args=["root"], type="tertiary")
@@ -87,37 +91,37 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
             st.caption(f"{len(found):,} found", width="content")
 
     def select(panel: int, node: int) -> None:
-        link.put(clade=selection.join_ids(sorted(panels[panel].tree.tips_below(node))))
+        link.put(clade=selection.join_ids(sorted(figure.panels[panel].tree.tips_below(node))))
 
-    tree_view.show(composition.drawing(panels, scene, shape), "trees", select)
-    show.notes([_how_to_read(subjects), *dict.fromkeys(r for s in subjects for r in s.remarks)])
+    tree_view.show(figure.drawing(), "trees", select)
+    show.notes([_how_to_read(figure.about.value)])
+    show.result(drawn)
     if chosen:
         clade.section(dataset, chosen)
 
 
-def _own_files(dataset: Dataset, place: Any) -> tuple[Subject | None, dict[str, dict[str, str]]]:
-    """The visitor's tree and columns. They are matched on each run: the selection may change."""
+def _own_files(dataset: Dataset, place: Any) -> AnnotatedTree | None:
+    """The visitor's tree. It is matched on each run: the selection may change."""
     read_tree = partial(users_tree, dataset)
     read_table = partial(read_metadata, organisms=dataset.organisms)
     with place:
         tree = widgets.upload("newick", "Newick tree", lambda file: file, read_tree)
-        table = widgets.upload("metadata", "Table of metadata", lambda file: file, read_table)
+        widgets.upload("metadata", "Table of metadata", lambda file: file, read_table)
         st.caption("Tips and rows are matched by organism id or name.")
-    own, columns = None, {}
     with show.messages():
-        own = Subject(read_tree(tree), "Your tree") if tree else None
-    with show.messages():
-        columns = read_table(table) if table else {}
-    return own, columns
+        return AnnotatedTree(read_tree(tree), "Your tree") if tree else None
+    return None
 
 
-def _colouring(dataset: Dataset, columns: dict[str, dict[str, str]]) -> Colouring:
+def colouring(dataset: Dataset) -> dict[str, Any]:
+    """A menu of ranks and of the visitor's columns. Gives the arguments of a figure."""
+    table = link.attachment("metadata", partial(File.of, "Table of metadata"))
     options = {AUTO: "A rank that suits", **_RANK_TITLES}
-    options |= {f"column:{title}": title for title in columns}
+    with show.messages():
+        columns = read_metadata(table, dataset.organisms) if table else {}
+        options |= {f"column:{title}": title for title in columns}
     key = widgets.choice("colour", "Colour by", options)
-    if key in (AUTO, *RANKS):
-        return by_rank(dataset.organisms, telling_rank(dataset.organisms) if key == AUTO else key)
-    return by_column(options[key], columns[options[key]])
+    return {"colour": options[key], "metadata": table} if ":" in key else {"colour": key}
 
 
 def _found(dataset: Dataset, words: str) -> frozenset[str]:
@@ -126,7 +130,7 @@ def _found(dataset: Dataset, words: str) -> frozenset[str]:
     return frozenset(o.id for o in ways.search(dataset, words) + ways.in_taxon(dataset, words))
 
 
-def _how_to_read(subjects: list[Subject]) -> str:
+def _how_to_read(subjects: Sequence[AnnotatedTree]) -> str:
     click = "Click a branch point to see the metabolism behind it."
     if len(subjects) == 1:
         return click

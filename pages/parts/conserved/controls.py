@@ -6,11 +6,12 @@ import numpy as np
 import streamlit as st
 
 from metaphylo.analyses.conserved import regions
-from metaphylo.analyses.conserved.networks import MOST_NETWORKS, Networks, networks_of
+from metaphylo.analyses.conserved.networks import MOST_NETWORKS, Networks
 from metaphylo.analyses.conserved.regions import Conservation, TooManyTies
+from metaphylo.api import conserved
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.side_tables.homologs import read_homologs
+from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
 from pages.parts.frame import link, selection, show, widgets
 
 ALL_AT_FIRST = 30
@@ -20,14 +21,12 @@ MOST_ORGANISMS = 100
 LARGEST_RADIUS = 20
 LARGEST_THRESHOLD = 3.0
 LARGEST_SHARE = 0.5
-DENSE_EDGES = 20_000
-"""In networks with more edges each, three hops reach nearly everything."""
 MODEL_ORGANISMS = ("eco", "hsa", "bsu", "sce")
 
 
-def networks(dataset: Dataset) -> Networks:
+def compared(dataset: Dataset) -> tuple[Dataset, Homologs | None]:
     homologs = None
-    if not dataset.catalogue.reactions.items:
+    if not dataset.has_reactions:
         homologs = widgets.upload(
             "homologs",
             "Table of homologs",
@@ -46,7 +45,7 @@ def networks(dataset: Dataset) -> Networks:
             f"This page compares at most {MOST_ORGANISMS} organisms at once. Take a pair or select "
             f"fewer; the command 'metaphylo conserved' takes up to {MOST_NETWORKS}."
         )
-    return networks_of(dataset, homologs)
+    return dataset, homologs
 
 
 def pair(dataset: Dataset) -> tuple[str, str]:
@@ -63,15 +62,15 @@ def pair(dataset: Dataset) -> tuple[str, str]:
     return chosen[0], chosen[1]
 
 
-def conservation(compared: Networks) -> Conservation | None:
+def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | None:
     """The sliders, and what they find. None where p allows no threshold."""
-    dense = len(compared.view.edges) > DENSE_EDGES * len(compared.view.ids)
+    compared = conserved.networks(dataset, homologs)
     radius = widgets.number(
         "d",
         "Radius d, in hops",
         1,
         LARGEST_RADIUS,
-        1 if dense else regions.RADIUS,
+        regions.default_radius(compared),
         help="How far around each node the networks are compared.",
     )
     strictness, k = st.container(), _k(compared)
@@ -99,7 +98,9 @@ def conservation(compared: Networks) -> Conservation | None:
                 help=meaning,
             )
     try:
-        found = regions.conserve(compared, radius, threshold, k, share)
+        result = conserved.conserved(
+            dataset, radius=radius, threshold=threshold, pairs=k, share=share, homologs=homologs
+        )
     except TooManyTies as ties:
         show.warnings([f"{ties}."])
         with st.container(horizontal=True):
@@ -108,6 +109,7 @@ def conservation(compared: Networks) -> Conservation | None:
             if ties.share <= LARGEST_SHARE:
                 _offer(f"Use p = {ties.share:g}", p=str(ties.share))
         return None
+    found = show.result(result).about.value
     if len(found.ranked) and not len(found.nodes) and not from_p:
         looser = math.ceil(100 * np.quantile(found.scores[found.ranked], 0.1)) / 100
         if looser <= LARGEST_THRESHOLD:

@@ -1,10 +1,14 @@
 """The Data page's ways to choose organisms."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 import streamlit as st
 
 from metaphylo.analyses.selection import choosing as ways
 from metaphylo.analyses.selection.presets import PRESETS
+from metaphylo.api import datasets
+from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.taxonomy import lineage_text
 from pages.parts.data import kegg_source
@@ -16,10 +20,9 @@ MOST_HITS = 200
 def preset(whole: Dataset, chosen: Dataset) -> None:
     titles = {name: f"{each.title}: {name}" for name, each in PRESETS.items()}
     name = widgets.choice("preset", "Preset", titles, help="All but the first are from the papers.")
-    ids, lacking = ways.of_preset(whole, PRESETS[name])
-    show.warnings([lacking])
-    _offer(ids, chosen, "preset")
-    if lacking:
+    selected = datasets.select(whole, preset=name)
+    _offer(show.result(selected).ids, chosen, "preset")
+    if selected.warnings:
         kegg_source.complete_preset(whole, PRESETS[name])
 
 
@@ -61,7 +64,7 @@ def taxon(whole: Dataset, chosen: Dataset) -> None:
             min(sizes[name], 30),
             help="Fewer than all are spread evenly over the taxon's branches.",
         )
-        _offer(ways.of_taxon(whole, name, count), chosen, "taxon")
+        _offer(datasets.select(whole, taxon=name, count=count).value.ids, chosen, "taxon")
 
 
 def pasted(whole: Dataset, chosen: Dataset) -> None:
@@ -73,11 +76,12 @@ def pasted(whole: Dataset, chosen: Dataset) -> None:
             replace = st.form_submit_button("Use these", type="primary")
             add = st.form_submit_button("Add to the selection")
     if (replace or add) and text.strip():
-        selection.choose([*ways.of_list(whole, text), *(chosen.ids if add else ())])
+        listed = show.result(datasets.select(whole, organisms=File.of("The list", text.encode())))
+        selection.choose([*listed.ids, *(chosen.ids if add else ())])
         st.rerun()
 
 
-def _offer(ids: list[str], chosen: Dataset, key: str) -> None:
+def _offer(ids: Sequence[str], chosen: Dataset, key: str) -> None:
     with st.container(horizontal=True):
         st.button(
             f"Use these {len(ids):,}" if len(ids) > 1 else "Use only this",

@@ -9,6 +9,7 @@ import streamlit as st
 from metaphylo import jobs
 from metaphylo.analyses.selection import choosing as ways
 from metaphylo.analyses.selection.presets import Preset
+from metaphylo.api import kegg as api
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import kegg
 from pages.parts.frame import selection, show, widgets
@@ -31,7 +32,7 @@ def download(whole: Dataset, chosen: Dataset) -> None:
     if kegg.directory_cost().requests:
         _get_directory()
         return
-    listed = kegg.directory()
+    listed = api.directory()
     way = widgets.segments(
         "kegg_way", f"Choose from KEGG's {len(listed):,} organisms", _WAYS, wrap=True
     )
@@ -47,7 +48,7 @@ def complete_preset(whole: Dataset, preset: Preset) -> None:
     if not _allowed():
         st.caption(_OFF)
         return
-    cost = kegg.cost(preset.ids)
+    cost = api.fetch_cost(preset.ids)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button(
             f"Get all {len(preset.ids)} from KEGG", icon=":material/cloud_download:"
@@ -72,7 +73,7 @@ def _get_directory() -> None:
     if clicked:
         with show.messages():
             with _progress():
-                kegg.directory()
+                api.directory()
             st.rerun()
 
 
@@ -120,13 +121,12 @@ def _kept(listed: Dataset) -> list[str]:
         with st.container(horizontal=True, vertical_alignment="center"):
             clicked = st.button("Refresh from KEGG", icon=":material/refresh:")
             st.caption(
-                f"{_cost_sentence(kegg.cost([], refresh=True))} The old data serve until the new "
+                f"{_cost_sentence(api.fetch_cost(refresh=True))} The old data serve until the new "
                 "are whole, and your selection stays as it is."
             )
         if clicked:
             with show.messages(), _progress():
-                show.warnings(kegg.refresh())
-                st.success(f"Refreshed: {show.plain(kegg.summary())}")
+                show.result(api.refresh_kegg())
             return kegg.downloaded()
     return codes
 
@@ -148,7 +148,7 @@ def _tabled(listed: Dataset, codes: list[str]) -> list[str]:
 
 
 def _offer(codes: list[str], whole: Dataset, chosen: Dataset) -> None:
-    cost = kegg.cost(codes)
+    cost = api.fetch_cost(codes)
     held = sorted(set(codes) & set(kegg.downloaded()))
     use, add = ("Download and use", "Download and add") if cost.requests else ("Use", "Add")
     these = f"these {len(codes):,}" if len(codes) > 1 else "only this"
@@ -176,7 +176,7 @@ def _fetch(codes: Sequence[str], whole: Dataset, selected: Sequence[str] = ()) -
         return
     with show.messages():
         with _progress():
-            fetched = kegg.fetch(codes, whole)
+            fetched = api.fetch(codes, into=whole).value
         selection.use(fetched.dataset, [*fetched.ids, *selected])
         if not fetched.problems:
             st.rerun()

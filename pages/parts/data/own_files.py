@@ -6,12 +6,12 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from metaphylo.api.importing import import_uploads
 from metaphylo.errors import InputError
 from metaphylo.importing.assembly import NothingImported
 from metaphylo.importing.formats import ImportOptions
-from metaphylo.importing.imported_reference import with_imported_reference
-from metaphylo.importing.importer import Imported, import_inputs
-from metaphylo.io.archives import members_of, saved_kind
+from metaphylo.importing.importer import Imported
+from metaphylo.io.archives import saved_kind
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
 from metaphylo.sources.networks import graphs
@@ -100,10 +100,9 @@ def _imported(
     kept = st.session_state.setdefault("imports", {})
     if kept.get(slot, (None,))[0] != (key, choices):
         limit = hosting.max_unpacked_bytes() if hosting.is_hosted() else None
-        entries = members_of(((file.name, file.getvalue()) for file in files), limit)
+        uploads = ((file.name, file.getvalue()) for file in files)
         try:
-            imported = import_inputs(entries, options=choices, earlier=earlier)
-            kept[slot] = (key, choices), with_imported_reference(imported)
+            kept[slot] = (key, choices), import_uploads(uploads, choices, earlier, limit).value
         except NothingImported as nothing:
             kept[slot] = (key, choices), nothing.with_traceback(None)
     return kept[slot][1]

@@ -1,13 +1,11 @@
 """The visitor's own organisms, once they are in use: their nearest relatives, and saving them."""
 
-import pandas as pd
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.neighbours import nearest
+from metaphylo.api import neighbours
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids
+from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
 from pages.parts.frame import link, selection, show, widgets
 
 
@@ -35,13 +33,9 @@ def offer(whole: Dataset, chosen: Dataset) -> None:
 
 
 def _nearest(chosen: Dataset, genomes: list[str]) -> None:
-    def table() -> pd.DataFrame:
-        found = nearest.nearest(chosen, genomes, top=1)
-        names = selection.titles(chosen)
-        rows = [(names[id_], *best.row[1:]) for id_, (best,) in sorted(found.items())]
-        return pd.DataFrame(rows, columns=["Yours", "Nearest in the atlas", "Distance", "Lineage"])
-
-    rows = memory.results.remember(("nearest", chosen.digest), table)
+    found = show.result(neighbours.neighbours_of_all(chosen.select(genomes), 1)).reset_index()
+    rows = found.assign(query=found["query"].map(selection.titles(chosen))).drop(columns="organism")
+    rows.columns = ["Yours", "Nearest in the atlas", "Distance", "Lineage"]
     show.table(
         rows,
         column_config={"Distance": st.column_config.NumberColumn(format="%.2f")},
@@ -54,11 +48,12 @@ def _nearest(chosen: Dataset, genomes: list[str]) -> None:
 
 
 def _add_neighbours(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:
-    top = widgets.number("neighbours", "For each genome", 1, 20, 2, st.number_input, width=130)
+    usual = neighbours.ADDED_NEIGHBOURS
+    top = widgets.number("neighbours", "For each genome", 1, 20, usual, st.number_input, width=130)
     if st.button("Add nearest atlas organisms", type="primary", icon=":material/group_add:"):
-        joined, ids = nearest.with_neighbours(whole, genomes, top)
-        if joined is whole and link.is_attached("data"):
-            selection.choose([*ids, *chosen.ids])
+        added = neighbours.with_neighbours(whole, top, genomes).value
+        if set(added.ids) <= whole.position.keys() and link.is_attached("data"):
+            selection.choose([*added.ids, *chosen.ids])
         else:
-            selection.use(joined, [*ids, *chosen.ids])
+            selection.use(with_atlas(whole), [*added.ids, *chosen.ids])
         st.rerun()

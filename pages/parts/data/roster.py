@@ -4,8 +4,8 @@ import math
 
 import streamlit as st
 
-from metaphylo import memory
 from metaphylo.analyses.selection import inventory
+from metaphylo.api import datasets
 from metaphylo.errors import some
 from metaphylo.figures.coverage import coverage_heatmap
 from metaphylo.model.dataset import Dataset
@@ -17,7 +17,7 @@ USUAL_COMPLETENESS = 70
 
 
 def organisms(chosen: Dataset) -> None:
-    summary = memory.results.remember(("summary", chosen.digest), lambda: inventory.summary(chosen))
+    summary = show.result(datasets.info(chosen)).reset_index()
     sparse = summary[summary["compounds"] < inventory.SPARSE_COMPOUNDS]
     if len(sparse):
         show.warnings(
@@ -69,9 +69,7 @@ def organisms(chosen: Dataset) -> None:
 
 
 def coverage(chosen: Dataset) -> None:
-    shares = memory.results.remember(
-        ("coverage", chosen.digest), lambda: inventory.pathway_coverage(chosen)
-    )
+    shares = datasets.pathway_coverage(chosen).value
     if shares.empty:
         st.caption("These networks have no pathways.")
         return

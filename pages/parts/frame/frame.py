@@ -27,6 +27,7 @@ def page(title: str) -> Iterator[None]:
     st.set_page_config(f"{title} · metaphylo", "🌿", layout="wide")
     st.html(_STYLE)
     link.follow()
+    show.forget_results()
     share, entered = _navigation(title), False
     try:
         with progress.working(), show.messages():
@@ -35,6 +36,7 @@ def page(title: str) -> Iterator[None]:
                 sharing.dialog(title)
             entered = True
             yield
+            show.provenance()
     except link.LinkError as error:
         st.error(show.plain(error), icon=":material/link_off:")
         label = "Go on without it" if error.names else "Start afresh"

@@ -1,21 +1,14 @@
-"""The methods' settings, and their results with a word on what is taking the time."""
-
-import re
-import threading
+"""The methods' settings."""
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.comparison import scoring
-from metaphylo.analyses.comparison.scoring import Comparison
 from metaphylo.methods.recipe import MAX_SEED, Recipe
 from metaphylo.methods.registry import METHODS, Method, Option, Value
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.building import available_builders
-from pages.parts.frame import link, selection, show, widgets
+from pages.parts.frame import selection, widgets
 
 OWN_BUILDER = "own"
-_has_built = threading.Event()
 
 
 def header() -> tuple[Dataset, dict[str, Recipe]]:
@@ -52,21 +45,6 @@ def settings() -> dict[str, Recipe]:
                 name, options, None if builder == OWN_BUILDER else builder, seed
             )
     return recipes
-
-
-def compared(dataset: Dataset, recipes: list[Recipe]) -> Comparison:
-    """Also shows why a method gave no tree."""
-    waiting = "Building the trees…"
-    if not _has_built.is_set():
-        waiting += " The first run after installing also compiles the methods: about half a minute."
-    with st.spinner(waiting):
-        key = ("comparison", dataset.digest, *recipes)
-        result = memory.results.remember(key, lambda: scoring.compare(dataset, recipes))
-    _has_built.set()
-    show.warnings(result.problems)
-    if offer := re.search(r"share=([\d.]+) to use", " ".join(result.problems)):
-        st.button("Let MMAL use rarer pathways", on_click=link.put, kwargs={"mmal.share": offer[1]})
-    return result
 
 
 def _option(method: Method, option: Option) -> Value:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,11 +11,12 @@ import streamlit as st
 from metaphylo import memory
 from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import DEFAULT
+from metaphylo.api import datasets
+from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import mixing_note
-from metaphylo.sources import atlas
 from pages.parts.frame import link, show, widgets
 from pages.parts.server import hosting
 
@@ -27,8 +27,7 @@ FIRST_SELECTION = 200
 @cache
 def built_in() -> Dataset:
     """The atlas, or the dataset that the server was started with."""
-    path = os.environ.get("METAPHYLO_DATA")
-    return dataset_file.load(Path(path)) if path else atlas.load()
+    return datasets.load(os.environ.get("METAPHYLO_DATA") or None).value
 
 
 def built_in_name() -> str:
@@ -77,7 +76,7 @@ def for_analysis() -> Dataset:
         st.page_link(
             "pages/data.py", label="Change", icon=":material/edit:", query_params=link.address()
         )
-    show.notes([mixing_note(selected)])
+    show.result(Result(selected).noting([mixing_note(selected)]))
     return selected
 
 

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from metaphylo.api.results import Result
 from metaphylo.errors import InputError
-from metaphylo.io.text import one_line, spreadsheet_safe, to_tsv
+from metaphylo.io.text import one_line, spreadsheet_safe, to_text
 from pages.parts.frame.link import LinkError
 
+T = TypeVar("T")
 _HEADER_PIXELS, _ROW_PIXELS = 38, 35
 _WORD_JOINER = "\u2060"
 
@@ -34,6 +36,26 @@ def messages() -> Iterator[None]:
         st.error(plain(error), icon=":material/error:")
 
 
+def result(found: Result[T]) -> T:
+    """Shows the sentences that this run has not shown yet, and keeps the provenance for its end."""
+    said = st.session_state.setdefault("said", set())
+    warnings(sentence for sentence in found.warnings if sentence not in said)
+    notes(sentence for sentence in found.notes if sentence not in said)
+    said |= {*found.warnings, *found.notes}
+    st.session_state.setdefault("records", {}).update(dict.fromkeys(found.records))
+    return found.value
+
+
+def forget_results() -> None:
+    st.session_state["said"], st.session_state["records"] = set(), {}
+
+
+def provenance() -> None:
+    if records := st.session_state["records"]:
+        with st.expander("How these results were made", type="compact"):
+            st.code("\n".join(records), language=None, wrap_lines=True)
+
+
 def notes(sentences: Iterable[str | None]) -> None:
     if text := " ".join(plain(sentence) for sentence in sentences if sentence):
         st.caption(text)
@@ -47,7 +69,8 @@ def warnings(sentences: Iterable[str | None]) -> None:
 def chart(figure: Any, how_to_read: str, **more: Any) -> Any:
     config = {"displaylogo": False, "toImageButtonOptions": {"format": "svg"}}
     event = st.plotly_chart(figure, config=config, **more)
-    st.caption(how_to_read)
+    if how_to_read:
+        st.caption(how_to_read)
     return event
 
 
@@ -64,7 +87,7 @@ def download(label: str, file_name: str, make: Callable[[], str | bytes | pd.Dat
 
     def content() -> str | bytes:
         made = make()
-        return to_tsv(made) if isinstance(made, pd.DataFrame) else made
+        return to_text(made) if isinstance(made, pd.DataFrame) else made
 
     st.download_button(
         label,

@@ -9,8 +9,9 @@ import streamlit as st
 
 from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
 from metaphylo.analyses.robustness import summary, trials
-from metaphylo.analyses.robustness.kinds import INCOMPLETE
-from metaphylo.analyses.robustness.trials import NEW_SEED, Outcome
+from metaphylo.analyses.robustness.kinds import INCOMPLETE, NEW_SEED
+from metaphylo.analyses.robustness.trials import Outcome
+from metaphylo.api.robustness import Experiment
 from metaphylo.figures.robustness import rate_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
@@ -32,15 +33,13 @@ class Curves:
         """``chart_places`` has a container for each of `summary.SCORES`."""
         self.dataset, self.shown = dataset, shown
         chosen, kind = shown.trial.recipe, shown.trial.kind
-        self.recipes, self.left_out = trials.applicable_to(dataset, recipes, kind)
-        self.own = trials.planned([chosen], kind, trials.RATES, replicates)
-        others = [recipe for recipe in self.recipes if recipe != chosen]
-        seeded = [recipe for recipe in self.recipes if recipe.method.seeded]
+        self.experiment = Experiment.of(dataset, recipes, kind=kind, replicates=replicates)
+        self.own = [trial for trial in self.experiment.plan if trial.recipe == chosen]
+        others = [trial for trial in self.experiment.plan if trial.recipe != chosen]
+        seeded = [recipe for recipe in self.experiment.recipes if recipe.method.seeded]
         self.plan = [
             *self.own,
-            *sorted(
-                trials.planned(others, kind, trials.RATES, replicates), key=lambda t: t.replicate
-            ),
+            *sorted(others, key=lambda trial: trial.replicate),
             *trials.planned(seeded, NEW_SEED, [0], replicates),
         ]
         self.done = trials.finished(dataset, self.plan)
@@ -74,7 +73,7 @@ class Curves:
                 show.chart(figure, caption, key=f"curve {score} {self.drawings}")
         with self._slot(-1):
             count = f"The curves hold {len(self.done):,} of {len(self.plan):,} trees."
-            problems = self.left_out + summary.failures(self.done.values())
+            problems = self.experiment.problems + summary.failures(self.done.values())
             show.notes([count, *(f"{why}." for why in problems)])
         self.drawings += 1
 

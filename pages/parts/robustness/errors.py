@@ -1,11 +1,15 @@
 """The tree under errors. It reaches the screen first, and the replicates fill in behind it."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import kinds, summary, trials
-from metaphylo.analyses.robustness.trials import Outcome, Trial
+from metaphylo.analyses.robustness.trials import Trial
+from metaphylo.api import robustness
+from metaphylo.api.robustness import Experiment
+from metaphylo.api.trees import tree as tree_of
 from metaphylo.errors import InputError
 from metaphylo.figures import palette, robustness_trees, trees
 from metaphylo.methods.recipe import Recipe
@@ -42,8 +46,7 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     downloads_place = st.container(horizontal=True)
 
     st.header(f"What survives at {kinds.percent(trial.rate)}", anchor=False)
-    at_this_rate = trials.planned([trial.recipe], trial.kind, [trial.rate], replicates)
-    _survival(dataset, list(trials.outcomes(dataset, at_this_rate)))
+    _survival(dataset, trial, replicates)
 
     curves.fill()
     with downloads_place:
@@ -54,7 +57,7 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
 
 def _settings(dataset: Dataset, methods: list[Recipe]) -> tuple[Trial, int]:
     titles = {name: kind.title for name, kind in kinds.KINDS.items()}
-    usual = kinds.REACTIONS if dataset.catalogue.reactions.items else kinds.LINKS
+    usual = kinds.kind_for(dataset)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         recipe = recipes.one_of(methods, "tested")
         kind = widgets.segments("errors", "Kind of error", titles, default=usual)
@@ -67,17 +70,18 @@ def _settings(dataset: Dataset, methods: list[Recipe]) -> tuple[Trial, int]:
 def _original(dataset: Dataset, recipe: Recipe) -> trees.Panel:
     """Without lengths: the splits that break are the short branches, too short to see."""
     title = f"{recipe.method.title} without errors"
-    return trees.Panel(inference.tree(dataset, recipe), title, lengths=False)
+    return trees.Panel(tree_of(dataset, recipe).value.tree, title, lengths=False)
 
 
 def _two_trees(dataset: Dataset, trial: Trial) -> str | None:
     original, rate = _original(dataset, trial.recipe), kinds.percent(trial.rate)
     try:
-        perturbed = trials.tree(dataset, trial)
+        errors: dict[str, Any] = {"kind": trial.kind, "replicate": trial.replicate}
+        found = robustness.perturbed_tree(dataset, trial.recipe, rate=trial.rate, **errors)
     except InputError as error:
         show.warnings([f"With {rate} errors this replicate gives no tree. {error}"])
         return None
-    splits = original.tree.splits
+    perturbed, splits = show.result(found).tree, original.tree.splits
     title = f"With {rate} errors: {len(splits & perturbed.splits):,} of {len(splits):,} splits kept"
     scene = trees.Scene.of(dataset, tree_view.width("column"))
     picture = robustness_trees.before_and_after(original, perturbed, title, scene)
@@ -89,8 +93,12 @@ def _two_trees(dataset: Dataset, trial: Trial) -> str | None:
     return picture
 
 
-def _survival(dataset: Dataset, outcomes: list[Outcome]) -> None:
-    original = _original(dataset, outcomes[0].trial.recipe)
+def _survival(dataset: Dataset, trial: Trial, replicates: int) -> None:
+    original = _original(dataset, trial.recipe)
+    errors: dict[str, Any] = {"kind": trial.kind, "replicates": replicates}
+    splits = robustness.split_survival(dataset, [trial.recipe], rate=trial.rate, **errors).value
+    moving = robustness.moving_organisms(dataset, [trial.recipe], rate=trial.rate, **errors).value
+    outcomes = list(Experiment.of(dataset, [trial.recipe], rates=trial.rate, **errors).outcomes())
     tree_place, ranking_place = st.container(key="beside-survival").columns([2.1, 1])
     with tree_place:
         scene = trees.Scene.of(dataset, tree_view.width("column"))
@@ -103,13 +111,9 @@ def _survival(dataset: Dataset, outcomes: list[Outcome]) -> None:
         )
         with st.container(horizontal=True):
             show.download("This tree (SVG)", "split-survival.svg", lambda: picture)
-            show.download(
-                "Splits (TSV)",
-                "split-survival.tsv",
-                lambda: summary.split_table(original.tree, outcomes),
-            )
+            show.download("Splits (TSV)", "split-survival.tsv", lambda: splits)
     with ranking_place:
-        _ranking(summary.organism_table(dataset, outcomes), scene)
+        _ranking(moving, scene)
 
 
 def _ranking(table: pd.DataFrame, scene: trees.Scene) -> None:

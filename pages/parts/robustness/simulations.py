@@ -3,6 +3,7 @@
 import streamlit as st
 
 from metaphylo.analyses.robustness import evolution, simulation
+from metaphylo.api import robustness
 from metaphylo.figures.robustness import drift_chart, recovery_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
@@ -24,13 +25,13 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         organisms, usual = selection.titles(dataset), simulation.typical_organism(dataset)
         ancestor = widgets.choice("ancestor", "Ancestor", organisms, usual, width=360)
         replicates = replicates_setting()
-    simulated = simulation.Simulation.of(dataset, recipes, model, ancestor)
-    show.notes([_MODELS[model], *(f"{why}." for why in simulated.problems)])
+    settings = {"model": model, "ancestor": ancestor, "replicates": replicates}
+    show.notes([_MODELS[model]])
+    drift = show.result(robustness.simulated_drift(dataset, recipes, **settings))
 
     left, right = st.columns(2)
     with left:
         st.subheader("Does distance grow in step with time?", anchor=False)
-        drift = simulated.drift(replicates)
         fits = [f"{METHODS[m].title} {r:.2f}" for m, r in simulation.straightness(drift).items()]
         show.chart(
             drift_chart(drift),
@@ -41,7 +42,7 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         show.download("Distances (TSV)", "simulated-drift.tsv", lambda: drift)
     with right:
         st.subheader("Is a known tree recovered?", anchor=False)
-        recovery = simulated.recovery(replicates)
+        recovery = robustness.simulated_recovery(dataset, recipes, **settings).value
         means = recovery.groupby("method", sort=False)["recovered"].mean()
         shares = [f"{METHODS[str(method)].title} {mean:.0%}" for method, mean in means.items()]
         show.chart(

@@ -3,7 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.robustness import kinds, reports, triangles
+from metaphylo.analyses.robustness import kinds, triangles
+from metaphylo.api import robustness
 from metaphylo.figures.names import short_names
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
@@ -16,15 +17,16 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         "third. The RDL paper found 363 exceptions among 2,257,280 triplets, mostly with very "
         "incomplete networks."
     )
-    report = reports.triplets(dataset, recipes)
-    found = {recipe.method.title: triangles.of(dataset, recipe) for recipe in report.recipes}
+    report = robustness.triangle_inequality(dataset, recipes)
+    checked = [recipe for recipe in recipes if recipe.method.name in set(report.value["method"])]
+    found = {recipe.method.title: triangles.of(dataset, recipe) for recipe in checked}
     with st.container(horizontal=True, key="scoreboard"):
         for title, each in found.items():
             share = kinds.percent(float(f"{each.broken / each.triplets:.3g}"))
             count = f"{each.broken:,} of {each.triplets:,}"
             label = f"**{title}**: triplets with a shortcut"
             st.metric(label, share, count, delta_color="off", delta_arrow="off", border=True)
-    show.notes(f"{why}." for why in report.problems)
+    show.result(report)
 
     names = short_names(dataset.organisms)
     rows = [
@@ -46,4 +48,4 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         )
     else:
         st.caption("Among these organisms, no method's distances break the triangle inequality.")
-    show.download("Triplets (TSV)", "triangle-inequality.tsv", lambda: report.table)
+    show.download("Triplets (TSV)", "triangle-inequality.tsv", lambda: report.value)

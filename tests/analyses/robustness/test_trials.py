@@ -3,11 +3,11 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from metaphylo.analyses.robustness.reports import Experiment
 
 from metaphylo import jobs, memory
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.robustness import kinds, summary, trials
-from metaphylo.analyses.robustness.reports import Experiment
 from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.analyses.robustness.simulation import known_tree
 from metaphylo.analyses.robustness.trials import Outcome, Trial

@@ -1,4 +1,4 @@
-"""The weighted method as docs/weighted.md states it, on sets. NJ has its own oracle."""
+"""The weighted method as docs/methods/weighted.md states it, on sets. NJ has its own oracle."""
 
 from collections import Counter
 

@@ -7,7 +7,7 @@ from metaphylo import jobs
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods import weighted
 from metaphylo.methods.recipe import Recipe
-from metaphylo.methods.weighted import redundancy, stability
+from metaphylo.methods.weighted import containment, redundancy, stability
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.views import ReactionSets
 from metaphylo.trees.rooting import at_midpoint

@@ -37,7 +37,7 @@ class Networks:
 
     @property
     def is_metabolic(self) -> bool:
-        return bool(self.dataset.catalogue.reactions.items)
+        return self.dataset.has_reactions
 
     @cached_property
     def digest(self) -> str:
@@ -157,7 +157,7 @@ def _networks(dataset: Dataset, homologs: Homologs | None) -> Networks:
 
 
 def _paired(dataset: Dataset, view: CompoundGraphs, homologs: Homologs) -> Networks:
-    if dataset.catalogue.reactions.items:
+    if dataset.has_reactions:
         raise InputError(
             f"{homologs.name}: homologs pair proteins, and these are metabolic networks, whose "
             "compounds have common ids: leave the table out"

@@ -17,6 +17,8 @@ from metaphylo.version import __version__
 RADIUS = 3
 THRESHOLD = 0.9
 SHARE = 0.05
+DENSE_EDGES = 20_000
+"""In networks with more edges each, three hops reach nearly everything."""
 
 
 class TooManyTies(InputError):
@@ -121,6 +123,10 @@ class Conservation:
             "threshold": self.threshold,
             "pairs": self.k,
         }
+
+
+def default_radius(networks: Networks) -> int:
+    return 1 if len(networks.view.edges) > DENSE_EDGES * len(networks.view.ids) else RADIUS
 
 
 def default_k(networks: Networks) -> int:

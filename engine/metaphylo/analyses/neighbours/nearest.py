@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.errors import InputError
+from metaphylo.errors import InputError, at_least
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.arrays import Bits, Floats, Ints
@@ -49,8 +49,7 @@ def nearest(
             f"{recipe.method.title}'s distances depend on the whole selection, so it finds no "
             f"neighbours; use {' or '.join(n for n, each in METHODS.items() if each.pairwise)}"
         )
-    if top < 1:
-        raise InputError(f"The number of neighbours must be 1 or more, not {top}")
+    at_least(1, top, "The number of neighbours")
     require_reactions(dataset)
     by_source: dict[str, list[str]] = {}
     for organism in map(dataset.organism, ids):

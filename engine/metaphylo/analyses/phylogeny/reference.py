@@ -6,7 +6,7 @@ from metaphylo import memory
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
-from metaphylo.trees.formats import match_tips, read_newick
+from metaphylo.trees.formats import users_tree
 from metaphylo.trees.reference import taxonomy_tree
 from metaphylo.trees.tree import Tree
 
@@ -49,12 +49,3 @@ def with_reference(dataset: Dataset, file: File) -> Dataset:
     """The dataset with a user's tree standing in for the taxonomy."""
     users_tree(dataset, file)
     return replace(dataset, reference=file.text())
-
-
-def users_tree(dataset: Dataset, file: File) -> Tree:
-    """A Newick file's tree, cut down to the dataset's organisms."""
-    whole = read_newick(file.text(), file.name)
-    try:
-        return match_tips(whole, dataset.organisms)
-    except InputError as error:
-        raise file.error(str(error)) from error

@@ -1,6 +1,7 @@
 """The three kinds of error, and a method's view with errors of one kind in it."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ class Kind(NamedTuple):
 
 
 REACTIONS, LINKS, INCOMPLETE = "reactions", "links", "incomplete"
+NEW_SEED = "seed"
+"""In place of a kind of error: the data stay as they are, and the method gets another seed."""
 KINDS = {
     REACTIONS: Kind(
         "Wrong reactions",
@@ -44,8 +47,18 @@ def explained(kind: str, rate: float) -> str:
     return KINDS[kind].summary.format(half=percent(rate / 2), whole=percent(rate))
 
 
-def kind_named(name: str) -> str:
-    return one_of(KINDS, name, "kind of error")
+def kind_for(dataset: Dataset, name: str | None = None) -> str:
+    if name is None:
+        return REACTIONS if dataset.has_reactions else LINKS
+    return one_of([*KINDS, NEW_SEED], name, "kind of error")
+
+
+def rates_of(given: object) -> list[float]:
+    """From one rate, several, or text such as ``0,2%,0.05``."""
+    listed = given.replace(",", " ").split() if isinstance(given, str) else given
+    if rates := sorted(set(map(rate_of, listed if isinstance(listed, Iterable) else [listed]))):
+        return rates
+    raise InputError("Give at least one error rate, such as 0.02")
 
 
 def rate_of(given: object) -> float:
@@ -63,7 +76,7 @@ def rate_of(given: object) -> float:
 def check_applies(dataset: Dataset, recipe: Recipe, kind: str) -> None:
     if kind == LINKS and recipe.method.view_type not in REWIRE:
         raise InputError(f"{recipe.method.title} reads no links, so it cannot feel errors in them")
-    if kind != LINKS and not dataset.catalogue.reactions.items:
+    if kind != LINKS and not dataset.has_reactions:
         raise InputError(
             "These are plain networks, with no reactions to lose: only errors in links apply"
         )

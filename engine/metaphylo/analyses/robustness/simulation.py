@@ -38,12 +38,8 @@ class Simulation:
     ) -> "Simulation":
         model = one_of(MODELS, model, "model")
         id_ = dataset.organism(ancestor or typical_organism(dataset)).id
-        evolutions = {}
-
-        def prepare(recipe: Recipe) -> None:
-            evolutions[recipe] = Evolution.of(dataset, recipe, model, id_)
-
-        return cls(dataset, model, id_, evolutions, applicable(recipes, prepare)[1])
+        evolutions = applicable(recipes, lambda recipe: Evolution.of(dataset, recipe, model, id_))
+        return cls(dataset, model, id_, *evolutions)
 
     def drift(self, replicates: int) -> pd.DataFrame:
         """The distance from the ancestor to one line of descendants, at each of `TIMES`."""

@@ -9,7 +9,7 @@ import numpy as np
 from metaphylo import jobs, memory
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import reference_of
-from metaphylo.analyses.robustness.kinds import check_applies, perturbed_view, rate_of
+from metaphylo.analyses.robustness.kinds import NEW_SEED, check_applies, perturbed_view
 from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import MAX_SEED, Recipe, applicable
@@ -22,8 +22,6 @@ from metaphylo.trees.tree import Tree
 RATES = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
 REPLICATES = 10
 MOST_REPLICATES = 10_000
-NEW_SEED = "seed"
-"""In place of a kind of error: the data stay as they are, and the method gets another seed."""
 MOST_SIDE_BY_SIDE = 100
 """With more organisms, trials take turns: tiles stay short, and memory holds one matrix."""
 
@@ -67,7 +65,8 @@ def applicable_to(
         raise InputError(
             f"A tree has splits to lose from four organisms up; the selection has {len(dataset)}"
         )
-    return applicable(recipes, check)
+    passed, problems = applicable(recipes, check)
+    return list(passed), problems
 
 
 def numbered(replicates: int) -> range:
@@ -77,17 +76,14 @@ def numbered(replicates: int) -> range:
 
 
 def planned(
-    recipes: Sequence[Recipe], kind: str, rates: Iterable[object], replicates: int
+    recipes: Sequence[Recipe], kind: str, rates: Sequence[float], replicates: int
 ) -> list[Trial]:
     """Replicate after replicate, so that the first to finish already span the curve."""
-    checked = sorted(set(map(rate_of, rates)))
-    if not checked:
-        raise InputError("Give at least one error rate, such as 0.02")
     return [
         Trial(recipe, kind, rate, replicate)
         for recipe in recipes
         for replicate in numbered(replicates)
-        for rate in checked
+        for rate in rates
     ]
 
 

@@ -1,7 +1,7 @@
 """The RDL paper's first check: how often a detour by a third organism is shorter than the way."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def of(dataset: Dataset, recipe: Recipe) -> Triangles:
     )
 
 
-def table(dataset: Dataset, recipes: Sequence[Recipe]) -> pd.DataFrame:
+def table(checked: Mapping[Recipe, Triangles]) -> pd.DataFrame:
     """One row a method, with its worst triplet if it has one."""
     rows = [
         {
@@ -54,8 +54,7 @@ def table(dataset: Dataset, recipes: Sequence[Recipe]) -> pd.DataFrame:
             "share": found.broken / found.triplets,
             **(found.worst[0]._asdict() if found.worst else {}),
         }
-        for recipe in recipes
-        for found in [of(dataset, recipe)]
+        for recipe, found in checked.items()
     ]
     return pd.DataFrame(rows, columns=["method", "triplets", "broken", "share", *Breach._fields])
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 
 from metaphylo.analyses.selection.presets import Preset
-from metaphylo.errors import InputError
+from metaphylo.errors import InputError, at_least
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset, Organism
 
@@ -93,10 +93,15 @@ def of_taxon(dataset: Dataset, taxon: str, count: int | None = None) -> list[str
     """All organisms of a taxon, or ``count`` of them spread evenly over its branches."""
     if not (members := in_taxon(dataset, taxon)):
         raise InputError(f"No organism here belongs to a taxon named {taxon!r}")
-    return sorted(islice(_spread(members, 0), count))
+    return spread(members, len(members) if count is None else count)
 
 
-def _spread(organisms: list[Organism], depth: int) -> list[str]:
+def spread(organisms: Sequence[Organism], count: int) -> list[str]:
+    """So many of them, spread evenly over the branches of their taxonomy."""
+    return sorted(_spread(organisms, 0)[: at_least(1, count, "The count of organisms")])
+
+
+def _spread(organisms: Sequence[Organism], depth: int) -> list[str]:
     """Ids in an order that takes one from each branch in turn, the largest branch first."""
     branches: dict[str, list[Organism]] = {}
     for organism in organisms:

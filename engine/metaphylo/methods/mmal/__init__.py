@@ -11,6 +11,7 @@ from metaphylo.methods.mmal.scores import (
     PathwayScores,
     distances,
     distances_from,
+    explain_pair,
     pathway_scores,
     used_pathways,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "compare_module",
     "distances",
     "distances_from",
+    "explain_pair",
     "pathway_scores",
     "used_pathways",
 ]

@@ -8,6 +8,7 @@ import numpy as np
 
 from metaphylo import jobs
 from metaphylo.errors import InputError, some
+from metaphylo.methods.explanation import PairExplanation, Part, sole_holder
 from metaphylo.methods.mmal.alignment import align
 from metaphylo.methods.mmal.options import Options
 from metaphylo.methods.mmal.overlap import ModuleGraphs, count_common_edges, module_graphs
@@ -120,3 +121,16 @@ def _sum_strip(pathways: Sequence[PathwayScores], rows: range) -> Floats:
 def _whom(view: PathwayGraphs, share: float) -> str:
     part = "all" if share == 1 else f"at least {share * 100:g}% of the"
     return f"{part} {len(view.ids):,} organisms"
+
+
+def explain_pair(view: PathwayGraphs, a: int, b: int, seed: int, **options: Any) -> PairExplanation:
+    parts = [
+        Part(id_, each.pair(a, b), sole_holder(view.ids, view.pathways[id_].holders, a, b))
+        for each in pathway_scores(view, seed, **options)
+        for id_ in [each.pathway]
+    ]
+    reading = (
+        "A pathway scores the share of its links that the two have in common within a module. "
+        "The distance is 1 minus the mean score, so short bars push the two apart."
+    )
+    return PairExplanation("pathway", "Score", parts, reading, small_values_part=True)

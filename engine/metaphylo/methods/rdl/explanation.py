@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from metaphylo.methods.explanation import PairExplanation, Part
 from metaphylo.methods.rdl.bits import BIT, enc, log_factorials, plain
 from metaphylo.methods.rdl.matrix import targets_among
 from metaphylo.methods.rdl.stages import describe
@@ -52,6 +53,26 @@ class Explanation:
 def explain(view: CompoundGraphs, a: int, b: int, *, stage3: bool = True) -> Explanation:
     """The parts of the distance between two rows."""
     return Explanation(_direction(view, a, b, stage3), _direction(view, b, a, stage3))
+
+
+def explain_pair(view: CompoundGraphs, a: int, b: int, seed: int, stage3: bool) -> PairExplanation:
+    explained = explain(view, a, b, stage3=stage3)
+    bits: dict[str, float] = {}
+    only_in = {}
+    directions = explained.a_given_b, explained.b_given_a
+    for direction in directions:
+        for each in direction.compounds:
+            bits[each.compound] = bits.get(each.compound, 0) + each.bits
+            only_in[each.compound] = direction.described if each.stage == 3 else ""
+    sums = " + ".join(f"{each.bits:,.0f} / {each.plain_bits:,.0f}" for each in directions)
+    absent = sum(direction.stage1_bits for direction in directions)
+    return PairExplanation(
+        "compound",
+        "Bits",
+        [Part(id_, value, only_in[id_]) for id_, value in bits.items() if value],
+        "The bits needed to say what each compound is made from, to a reader who knows the other "
+        f"organism. With {absent:,.0f} bits to list the absent compounds, the distance is {sums}.",
+    )
 
 
 def _direction(view: CompoundGraphs, described: int, given: int, stage3: bool) -> Direction:

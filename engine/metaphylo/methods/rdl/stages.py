@@ -1,4 +1,4 @@
-"""DL(G2 | G1), in its three stages. docs/rdl.md has the formulas."""
+"""DL(G2 | G1), in its three stages. docs/methods/rdl.md has the formulas."""
 
 from typing import NamedTuple
 

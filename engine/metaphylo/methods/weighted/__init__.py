@@ -7,6 +7,7 @@ byte depends on how the linear algebra library orders or divides its work.
 
 import numpy as np
 
+from metaphylo.methods.explanation import PairExplanation, by_reaction
 from metaphylo.methods.weighted.containment import distance_matrix
 from metaphylo.methods.weighted.patterns import Patterns
 from metaphylo.methods.weighted.redundancy import redundancy_of
@@ -25,6 +26,12 @@ def distances(view: ReactionSets, seed: int) -> Distances:
     patterns = Patterns.of(view.present)
     matrix = distance_matrix(patterns.present[patterns.ranks], _weights(patterns))
     return RankedDistances(view.ids, matrix, ranks=tuple(patterns.ranks.tolist()))
+
+
+def explain_pair(view: ReactionSets, a: int, b: int, seed: int) -> PairExplanation:
+    measure = "Share of the pair's reactions, by weight"
+    weighing = "Those that near neighbours agree on weigh most."
+    return by_reaction(view, a, b, reaction_weights(view), measure, weighing)
 
 
 def reaction_weights(view: ReactionSets) -> Floats:

@@ -1,4 +1,4 @@
-"""Metabolic models in SBML and COBRA JSON. docs/models.md describes what is read."""
+"""Metabolic models in SBML and COBRA JSON. docs/data/models.md describes what is read."""
 
 from metaphylo.io.files import File
 from metaphylo.sources.models import cobra_json, sbml

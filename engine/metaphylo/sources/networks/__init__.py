@@ -1,4 +1,4 @@
-"""Labelled networks from files. docs/networks.md describes what is read."""
+"""Labelled networks from files. docs/data/networks.md describes what is read."""
 
 from metaphylo.io.files import File
 from metaphylo.io.large_tables import LargeTable

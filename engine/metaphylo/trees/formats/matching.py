@@ -7,8 +7,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.model.dataset import Organism
+from metaphylo.io.files import File
+from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.trees.formats.reading import read_newick
 from metaphylo.trees.tree import Tree
+
+
+def users_tree(dataset: Dataset, file: File) -> Tree:
+    """A Newick file's tree, cut down to the dataset's organisms."""
+    whole = read_newick(file.text(), file.name)
+    try:
+        return match_tips(whole, dataset.organisms)
+    except InputError as error:
+        raise file.error(str(error)) from error
 
 
 def match_tips(tree: Tree, organisms: Sequence[Organism]) -> Tree:

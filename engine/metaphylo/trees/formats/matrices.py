@@ -9,7 +9,7 @@ from metaphylo.errors import one_of
 from metaphylo.io.text import spreadsheet_safe
 from metaphylo.model.distances import Distances
 
-MATRIX_FORMATS = ("tsv", "phylip")
+MATRIX_FORMATS = ("tsv", "csv", "phylip")
 
 _NAME_WIDTH = 10
 
@@ -17,9 +17,9 @@ _NAME_WIDTH = 10
 def write_matrix(distances: Distances, format: str) -> str:
     """The square matrix, to ten significant digits in TSV and ten decimals for PHYLIP."""
     size = len(distances.ids)
-    if one_of(MATRIX_FORMATS, format, "matrix format") == "tsv":
-        names = [_cell(id_) for id_ in distances.ids]
-        header, numbers = "\t".join(["organism", *names]), "\t%.10g" * size
+    if separator := {"tsv": "\t", "csv": ","}.get(one_of(MATRIX_FORMATS, format, "matrix format")):
+        names = [_cell(id_, separator) for id_ in distances.ids]
+        header, numbers = separator.join(["organism", *names]), f"{separator}%.10g" * size
     else:
         names = [name.ljust(_NAME_WIDTH) for name in phylip_names(distances.ids)]
         header, numbers = f"{size:5}", " %.10f" * size
@@ -42,6 +42,6 @@ def phylip_names(ids: Sequence[str]) -> list[str]:
     return names
 
 
-def _cell(id_: str) -> str:
+def _cell(id_: str, separator: str) -> str:
     text = spreadsheet_safe(id_)
-    return '"' + text.replace('"', '""') + '"' if '"' in text else text
+    return '"' + text.replace('"', '""') + '"' if '"' in text or separator in text else text

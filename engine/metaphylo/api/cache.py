@@ -4,11 +4,13 @@ The folder may be one that holds other things too, so only files that we wrote c
 """
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
+from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.sources import kegg
 from metaphylo.sources.kegg import snapshots
@@ -30,12 +32,23 @@ class Part(NamedTuple):
     holds: str
 
 
-def parts() -> list[Part]:
-    return [_measured(name) for name in (snapshots.PART, *_STORES)]
+def cache_info() -> Result[pd.DataFrame]:
+    """The parts of the cache, with their sizes.
+
+    >>> "kegg" in metaphylo.cache_info().index
+    True
+    """
+    table = pd.DataFrame(map(_measured, (snapshots.PART, *_STORES))).set_index("part")
+    return Result(table, (f"The cache is in {cache_folder()}",))
 
 
-def clear(names: Iterable[str] = ()) -> list[Part]:
-    """Clear these parts, by default all but the shared links. Returns what they held."""
+def clear_cache(*names: str) -> Result[None]:
+    """Clear these parts; by default all but ``shared``, on which links depend.
+
+    >>> metaphylo.clear_cache("tiles")
+    >>> int(metaphylo.cache_info().loc["tiles", "files"])
+    0
+    """
     known = [snapshots.PART, *_STORES]
     wanted = {name.strip().lower() for name in names} or set(known) - {SHARED}
     if unknown := wanted - set(known):
@@ -49,7 +62,9 @@ def clear(names: Iterable[str] = ()) -> list[Part]:
             snapshots.clear()
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be removed ({error.strerror})") from error
-    return cleared
+    notes = [f"Cleared {c.part}: {c.files:,} files, {c.bytes / 1e6:,.1f} MB" for c in cleared]
+    kept = "Kept the data of shared links; 'metaphylo cache clear shared' removes it"
+    return Result(None, tuple(notes if names else [*notes, kept]))
 
 
 def _files(name: str) -> list[Path]:

@@ -1,0 +1,122 @@
+"""Conserved nodes and regions, and MMAL's modules."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from metaphylo.analyses.conserved import modules, reports
+from metaphylo.analyses.conserved.networks import Networks, networks_of
+from metaphylo.analyses.conserved.pathways import enrichment
+from metaphylo.analyses.conserved.regions import Conservation, conserve, default_radius
+from metaphylo.api.arguments import file_of, recipe_of
+from metaphylo.api.figures import captioned
+from metaphylo.api.results import Result, result
+from metaphylo.figures.svg import WIDTH
+from metaphylo.model.dataset import Dataset
+from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
+
+
+@dataclass(frozen=True, repr=False)
+class Conserved:
+    """What `conserved` found. Each table's ``attrs`` says how it was made."""
+
+    about: Result[Conservation]
+
+    @property
+    def _found(self) -> Conservation:
+        return self.about.value
+
+    def __repr__(self) -> str:
+        return f"<{self._found.summary()}>"
+
+    @property
+    def threshold(self) -> float:
+        return self._found.threshold
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """The conserved nodes, by the bits saved."""
+        return self._marked(reports.node_table(self._found).set_index("node"))
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Like `nodes`, for all that have a score."""
+        return self._marked(reports.node_table(self._found, conserved_only=False).set_index("node"))
+
+    @property
+    def regions(self) -> pd.DataFrame:
+        return self._marked(reports.region_table(self._found).set_index("region"))
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """All edges between conserved nodes, with their reactions and who has them."""
+        return self._marked(reports.edge_table(self._found))
+
+    @property
+    def pathways(self) -> pd.DataFrame:
+        """Each pathway's conserved nodes against chance."""
+        return self._marked(enrichment(self._found).set_index("pathway"))
+
+    def graph(self) -> Any:
+        """`nodes` and `edges` as a NetworkX graph."""
+        return reports.graph(self._found)
+
+    def graphml(self) -> bytes:
+        """`graph` as a file for Cytoscape."""
+        return reports.graphml(self._found)
+
+    def svg(self, region: int = 1, width: int = WIDTH) -> str:
+        from metaphylo.figures.conserved.graphs import region_figure
+
+        drawn = region_figure(self._found, self._found.region(region), width)
+        return captioned(self.about.holding(drawn))
+
+    def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        table.attrs = self._found.provenance()
+        return table
+
+
+def conserved(
+    dataset: Dataset,
+    *,
+    radius: int | None = None,
+    threshold: float | None = None,
+    pairs: int | None = None,
+    share: float | None = None,
+    homologs: Any = None,
+) -> Result[Conserved]:
+    """The nodes whose neighbourhoods score at most ``threshold`` in so many ``pairs`` of organisms.
+
+    By default the ``radius`` is 3 (1 in dense networks), the threshold 0.9 or chosen from
+    ``share``, and half the pairs are needed. Another threshold computes no score again.
+
+    >>> found = metaphylo.conserved(metaphylo.load(organisms="eco,bsu"))
+    >>> bool(found.nodes["score"].max() <= found.threshold == 0.9)
+    True
+    """
+    compared = networks(dataset, homologs)
+    radius = default_radius(compared) if radius is None else radius
+    found = conserve(compared, radius, threshold, pairs, share)
+    about = replace(result(found, dataset), provenance=found.provenance())
+    about = (
+        about.noting([compared.note]) if homologs is not None else about.noting([], [compared.note])
+    )
+    return about.holding(Conserved(about))
+
+
+def networks(dataset: Dataset, homologs: Any = None) -> Networks:
+    """What `conserved` compares. ``homologs`` is a file or a table of proteins' best hits."""
+    if homologs is not None and not isinstance(homologs, Homologs):
+        homologs = read_homologs(file_of(homologs, "the homologs"))
+    return networks_of(dataset, homologs)
+
+
+def align_pathway(dataset: Dataset, pathway: str, **settings: Any) -> Result[pd.DataFrame]:
+    """MMAL's alignment of a map such as ``"00020"``: composite nodes by organisms, by module.
+
+    >>> list(metaphylo.align_pathway(metaphylo.load(organisms="eco,bsu"), "00020"))
+    ['module', 'node', 'bsu', 'eco']
+    """
+    recipe = recipe_of("mmal", **settings)
+    return result(modules.table(modules.alignment(dataset, pathway, recipe)), dataset, recipe)
