@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -30,7 +31,7 @@ VIEWS = {
     "data": 1,
     "compare?clade=eco&names=on": 11,
     **{f"compare?tab={tab}": 1 for tab in ("scores", "misfits", "pair")},
-    "compare?tab=distances": 2,
+    "compare?tab=distances": 4,
     "robustness?tries=1&rate=0.5": 6,
     "robustness?check=triangles": 1,
     "conserved": 2,
@@ -76,10 +77,10 @@ def files_in(place):
     return files
 
 
-def assert_nothing_was_rendered(page):
+def assert_nothing_was_rendered(page, title="metaphylo"):
     assert not page.locator('img[src="x"], a[href*="example.org"], .katex').count()
     assert not page.locator("strong").get_by_text("bold", exact=True).count()
-    assert page.title() != "run"
+    assert title in page.title()
 
 
 def assert_holds_only_text(name, text, names, context):
@@ -92,7 +93,7 @@ def assert_holds_only_text(name, text, names, context):
         case ".html":
             page = context.new_page()
             page.set_content(text)
-            assert_nothing_was_rendered(page)
+            assert_nothing_was_rendered(page, re.search("<title>(.*?)</title>", text)[1])
         case ".nwk":
             assert {tip.name for tip in skbio.TreeNode.read([text]).tips()} == names
         case ".nex":

@@ -70,3 +70,13 @@ def test_no_common_pathway_has_a_way_out_and_an_empty_network_is_named(visit, tm
 
 def test_too_few_organisms_get_a_message(visit):
     assert "at least three organisms" in visit("compare?organisms=eco,bsu").text
+
+
+def test_the_ordination_has_a_dot_for_each_organism_in_the_colours_of_the_tree(visit):
+    visitor = visit("compare?organisms=eco,stm,bsu,sau,mja,afu&colour=domain")
+    visitor.click("Distances", "tab")
+    dots = visitor.page.locator(".st-key-ordination [data-tip] circle")
+    dots.first.wait_for()
+    colours = dots.evaluate_all("dots => dots.map(dot => dot.getAttribute('fill'))")
+    assert sorted(map(colours.count, set(colours))) == [2, 4]
+    assert len(visitor.download("Coordinates (TSV)").splitlines()) == 1 + 6

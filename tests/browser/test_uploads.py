@@ -1,13 +1,7 @@
-import asyncio
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
-
-from starlette.datastructures import Headers
-from starlette.formparsers import MultiPartParser
 
 from metaphylo.model import dataset_file
 from metaphylo.sources import atlas
-from pages.parts.server import process
 from tests.browser import driver
 from tests.sources.samples import reactions_of
 
@@ -74,19 +68,3 @@ def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_
         drop(other, analysis, until="8 organisms")
         assert "secretA" in " ".join(other.tree_labels())
     assert [path for path in cache.rglob("*") if path.is_file() and "numba" not in path.parts] == []
-
-
-def test_a_large_upload_passes_through_no_temporary_file():
-    process.prepare()
-
-    async def body():
-        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f"\r\n\r\n'
-        yield bytes(3 << 20) + b"\r\n--x--\r\n"
-
-    async def parsed():
-        headers = Headers({"Content-Type": "multipart/form-data; boundary=x"})
-        return await MultiPartParser(headers, body()).parse()
-
-    with ThreadPoolExecutor(1) as pool:  # Playwright may hold this thread's event loop
-        upload = pool.submit(asyncio.run, parsed()).result()["f"]
-    assert upload.size == 3 << 20 and upload.file.name is None

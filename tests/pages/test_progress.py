@@ -7,13 +7,13 @@ import pytest
 from metaphylo import jobs, memory
 from metaphylo.analyses.robustness import trials
 from pages.parts.frame import progress
-from pages.parts.server import hosting
+from pages.parts.server import hosting, queue
 from tests.pages.test_settings import FEW, opened
 
 
 def test_the_time_limit_is_not_remembered_as_a_result(monkeypatch):
     def slow_replicate(*arguments):
-        monkeypatch.setattr(progress, "LONGEST_SECONDS", 0)
+        monkeypatch.setattr(hosting, "LONGEST_SECONDS", 0)
         monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
         jobs.report("A replicate", 0, 2)
         raise AssertionError("the job went on")
@@ -33,9 +33,10 @@ def clock(monkeypatch):
     fake = SimpleNamespace(now=0.0, pauses=[])
     fake.monotonic, fake.sleep = lambda: fake.now, fake.pauses.append
     monkeypatch.setattr(progress, "time", fake)
+    monkeypatch.setattr(queue, "time", fake)
     monkeypatch.setattr(progress, "st", MagicMock(session_state={}))
-    monkeypatch.setattr(progress, "_heavy_turn", threading.Semaphore(1))
-    monkeypatch.setattr(progress, "_runs", {0: progress._Progress()})
+    monkeypatch.setattr(queue, "_heavy_turn", threading.Semaphore(1))
+    monkeypatch.setattr(queue, "_tickets", {0: queue.Ticket()})
     monkeypatch.setattr(hosting, "is_hosted", lambda: True)
     return fake
 
@@ -44,11 +45,11 @@ def work(clock, seconds_of_tiles, background=False):
     """Whether the job gave way, and whether it took the turn of long jobs."""
     with progress.working():
         if background:
-            progress.go_on_in_background()
+            queue.go_on_in_background()
         for done, seconds in enumerate(seconds_of_tiles):
             jobs.report("A job", done, len(seconds_of_tiles))
             clock.now += seconds
-        return bool(clock.pauses), not progress._heavy_turn.acquire(blocking=False)
+        return bool(clock.pauses), not queue._heavy_turn.acquire(blocking=False)
 
 
 def test_a_slow_start_does_not_make_a_long_job(clock):

@@ -7,7 +7,6 @@ from pathlib import Path
 import streamlit as st
 
 from pages.parts.frame import link, progress, sharing, show
-from pages.parts.server import heap, hosting, process
 
 PAGES = {
     "Home": "app.py",
@@ -23,7 +22,6 @@ _STYLE = Path(__file__).with_name("frame.css")
 @contextmanager
 def page(title: str) -> Iterator[None]:
     """Navigation, the link's settings, progress, and messages in place of tracebacks."""
-    process.prepare()
     st.set_page_config(f"{title} · metaphylo", "🌿", layout="wide")
     st.html(_STYLE)
     link.follow()
@@ -41,9 +39,6 @@ def page(title: str) -> Iterator[None]:
         st.error(show.plain(error), icon=":material/link_off:")
         label = "Go on without it" if error.names else "Start afresh"
         st.button(label, on_click=link.drop, args=error.names)
-    finally:
-        if hosting.is_hosted() and progress.is_idle():
-            heap.shrink()
     link.publish()
     # Tells scripts that drive the dashboard that this run is complete.
     runs = st.session_state["runs"] = st.session_state.get("runs", 0) + 1

@@ -14,10 +14,10 @@ from metaphylo.errors import InputError
 from metaphylo.figures import palette, robustness_trees, trees
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from pages.parts.frame import link, progress, recipes, show, tree_view, widgets
+from pages.parts.frame import link, recipes, show, tree_view, widgets
 from pages.parts.robustness import slider
 from pages.parts.robustness.curves import Curves
-from pages.parts.server import hosting
+from pages.parts.server import hosting, queue
 
 
 def replicates_setting() -> int:
@@ -42,7 +42,7 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     curves = Curves(dataset, methods, shown, replicates, verdict_place, places)
     curves.draw()
     link.publish()  # the address must not wait for the replicates
-    progress.go_on_in_background()
+    queue.go_on_in_background()
     downloads_place = st.container(horizontal=True)
 
     st.header(f"What survives at {kinds.percent(trial.rate)}", anchor=False)

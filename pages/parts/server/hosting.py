@@ -5,6 +5,7 @@ import os
 from metaphylo.errors import InputError
 
 MOST_HOSTED_ORGANISMS = 1000
+LONGEST_SECONDS = 180
 
 
 def is_hosted() -> bool:
