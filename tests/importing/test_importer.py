@@ -55,7 +55,7 @@ def test_a_folder_of_everything(folder):
 
 
 def test_the_order_of_files_changes_nothing(folder):
-    expected, files = import_files([folder]), [entry.read() for entry in members_at([folder])]
+    expected, files = import_files([folder]), [member.read() for member in members_at([folder])]
     for seed in range(5):
         random.Random(seed).shuffle(files)
         result = import_inputs(files)
@@ -160,7 +160,7 @@ def test_kegg_2018_graph_sizes(kegg2018):
 
 
 def test_kegg_2018_catalogue(kegg2018, shared_data):
-    maps = (kgml.parse(entry.read()) for entry in members_at([shared_data / "kegg-2018/maps/ec"]))
+    maps = (kgml.parse(member.read()) for member in members_at([shared_data / "kegg-2018/maps/ec"]))
     drawn = [step for each in maps if not each.is_overview for step in each.steps]
     assert len(drawn) == 6424
     assert set(kegg2018.catalogue.steps) == set(drawn)

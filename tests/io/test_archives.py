@@ -42,7 +42,7 @@ def test_an_archive_is_a_folder_on_disk_and_in_memory(tmp_path):
     members = {"x/a.ko.gz": gzip.compress(b"K00016"), "x/": "", "__MACOSX/x/._a": "?", "b": "b"}
     (path := tmp_path / "all.zip").write_bytes(zipped(members))
     for listed in members_at([path]), members_of([(str(path), path.read_bytes())]):
-        files = [(f.name, f.content, f.in_folder) for f in (entry.read() for entry in listed)]
+        files = [(f.name, f.content, f.in_folder) for f in (member.read() for member in listed)]
         assert files == [(f"{path}/x/a.ko.gz", b"K00016", True), (f"{path}/b", b"b", True)]
 
 

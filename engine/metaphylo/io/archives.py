@@ -122,7 +122,7 @@ def _is_zip(path: Path) -> bool:
 def _members(
     name: str, archive: _Opener, size: int, allowance: _Allowance | None = None
 ) -> list[Member] | None:
-    """Nothing for a zip that is no folder. A bad archive is one entry that cannot be read."""
+    """Nothing for a zip that is no folder. A bad archive is one member that cannot be read."""
     allowance = allowance or _Allowance(
         max(files.MAX_BYTES, MAX_PACKING * size), f"{name}: its files"
     )

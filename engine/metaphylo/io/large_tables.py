@@ -1,6 +1,6 @@
 """Delimited text that may lack a header and may have millions of rows.
 
-`tables.Layout` needs a header to find the separator by, and tidies every cell. Here the separator
+`tables.Schema` needs a header to find the separator by, and tidies every cell. Here the separator
 is the one that splits the most lines, and readers tidy only the cells of the rows that they keep.
 """
 

@@ -116,15 +116,15 @@ def possible_headers(file: File) -> Iterator[tuple[int, str, list[str]]]:
                     yield line, separator, cells_of(text, separator)
 
 
-def _find_header(file: File, layout: Schema) -> _Header | None:
+def _find_header(file: File, schema: Schema) -> _Header | None:
     for line, separator, cells in possible_headers(file):
-        columns = _columns(cells, layout)
-        fits = layout.key in columns and not layout.values.isdisjoint(columns)
+        columns = _columns(cells, schema)
+        fits = schema.key in columns and not schema.values.isdisjoint(columns)
         # Spaces must leave no unknown word, or a title could pass for a header.
         if fits and (separator != " " or len(columns) == len(cells)):
             _check_distinct(file, line, cells, columns)
             return _Header(line, separator, cells, columns)
-    return _implied_header(file, layout.key, *layout.second) if layout.second else None
+    return _implied_header(file, schema.key, *schema.second) if schema.second else None
 
 
 def _implied_header(file: File, key: str, name: str, value: re.Pattern[str]) -> _Header | None:
@@ -135,10 +135,10 @@ def _implied_header(file: File, key: str, name: str, value: re.Pattern[str]) -> 
     return None
 
 
-def _columns(cells: list[str], layout: Schema) -> dict[str, int]:
+def _columns(cells: list[str], schema: Schema) -> dict[str, int]:
     places = {heading(cell): place for place, cell in enumerate(cells)}
     columns = {}
-    for name, headings in layout.headings.items():
+    for name, headings in schema.headings.items():
         if best := next((each for each in headings.split() if each in places), None):
             columns[name] = places.pop(best)
     return columns

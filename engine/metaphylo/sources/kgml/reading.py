@@ -1,4 +1,4 @@
-"""Reading one KGML file."""
+"""Reading one KGML file. Biopython takes 3 times as long, and confuses compounds drawn as one."""
 
 import re
 import sys

@@ -13,8 +13,8 @@ def recognises(file: File) -> bool:
     """Ask this last: an edge list is little more than a table with two columns."""
     if graphml.recognises(file) or gml.recognises(file):
         return True
-    sheet = LargeTable.of(file)
-    return bool(sheet and (databases.reader(sheet) or edge_lists.reader(sheet)))
+    table = LargeTable.of(file)
+    return bool(table and (databases.reader(table) or edge_lists.reader(table)))
 
 
 def read(file: File, filters: Filters) -> list[Network]:
@@ -23,7 +23,7 @@ def read(file: File, filters: Filters) -> list[Network]:
         return [graphml.read(file, collector)]
     if gml.recognises(file):
         return [gml.read(file, collector)]
-    sheet = LargeTable.of(file)
-    if sheet and (reader := databases.reader(sheet) or edge_lists.reader(sheet)):
+    table = LargeTable.of(file)
+    if table and (reader := databases.reader(table) or edge_lists.reader(table)):
         return [reader(collector)]
     raise file.error("not a network; an edge list can be headed 'source' and 'target'", 1)

@@ -19,22 +19,22 @@ _MITAB_ID = re.compile(r'([^:|]+):(?:"([^"]*)"|([^|(]*))')
 _GENE_NAME = re.compile(r':"?([^:|("]+)"?\(gene name\)')
 
 
-def reader(sheet: LargeTable) -> Reader | None:
-    for row in sheet.top:
+def reader(table: LargeTable) -> Reader | None:
+    for row in table.top:
         if {f"{_BIOGRID_ID}interactor{side}" for side in "ab"} <= set(row.headings):
-            return partial(_read_biogrid, sheet, row)
+            return partial(_read_biogrid, table, row)
         if _is_mitab(row.cells):
-            return partial(_read_mitab, sheet, row.line - 1)
+            return partial(_read_mitab, table, row.line - 1)
     return None
 
 
-def _full_rows(sheet: LargeTable, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
+def _full_rows(table: LargeTable, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
     # In the databases' own files, a cell of free text may start with a quote that never closes.
-    for line, cells in sheet.rows(skipped, quotes=sheet.separator != "\t"):
+    for line, cells in table.rows(skipped, quotes=table.separator != "\t"):
         if is_remark(cells):
             continue
         if len(cells) < width:
-            raise sheet.file.error(f"the row is cut short: {len(cells)} of {width} cells", line)
+            raise table.file.error(f"the row is cut short: {len(cells)} of {width} cells", line)
         yield line, cells
 
 
@@ -45,7 +45,7 @@ def _value(cell: str) -> str:
     return "" if cell == "-" else cell
 
 
-def _read_biogrid(sheet: LargeTable, header: Row, collector: Collector) -> Network:
+def _read_biogrid(table: LargeTable, header: Row, collector: Collector) -> Network:
     place = {heading: column for column, heading in enumerate(header.headings)}
 
     def of_partner(cells: list[str], what: str, side: str) -> str:
@@ -57,16 +57,16 @@ def _read_biogrid(sheet: LargeTable, header: Row, collector: Collector) -> Netwo
     columns = [place[f"{_BIOGRID_ID}interactor{side}"] for side in "ab"]
     candidates: dict[str, list[str]] = {}
     species: dict[str, Species] = {}
-    for line, cells in _full_rows(sheet, header.line, len(header.cells)):
+    for line, cells in _full_rows(table, header.line, len(header.cells)):
         a, b = (_value(cells[column]) for column in columns)
         if a == header.cells[columns[0]]:
             continue
         if any(cells[len(header.cells) :]):
-            raise sheet.file.error(
+            raise table.file.error(
                 f"{len(cells)} cells under a header of {len(header.cells)}", line
             )
         if any(map(str.isalpha, a + b + ("" if serial is None else cells[serial]))):
-            raise sheet.file.error("not an interaction: BioGRID's ids are numbers", line)
+            raise table.file.error("not an interaction: BioGRID's ids are numbers", line)
         for side, id_ in ("a", a), ("b", b):
             if id_ not in candidates:
                 candidates[id_] = [
@@ -98,9 +98,9 @@ def _is_mitab(cells: list[str]) -> bool:
     )
 
 
-def _read_mitab(sheet: LargeTable, skipped: int, collector: Collector) -> Network:
+def _read_mitab(table: LargeTable, skipped: int, collector: Collector) -> Network:
     names: dict[str, str] = {}
-    for line, cells in _full_rows(sheet, skipped, _MITAB_COLUMNS):
+    for line, cells in _full_rows(table, skipped, _MITAB_COLUMNS):
         if len(cells) > _NEGATIVE and _value(cells[_NEGATIVE]).casefold() == "true":
             collector.records += 1  # the experiment showed that the two do not interact
             continue
