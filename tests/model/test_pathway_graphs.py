@@ -73,13 +73,6 @@ def test_other_edges_leave_the_original_as_it_was():
         graphs.with_edges(np.array([[1, 0, 2]]))
 
 
-def test_a_subset_keeps_the_order_and_shares_the_graphs():
-    view = PathwayGraphs.of(random_dataset(0))
-    subset = view.only(["00003", "00001"])
-    assert list(subset.pathways) == ["00001", "00003"]
-    assert subset.pathways["00003"] is view.pathways["00003"]
-
-
 @pytest.mark.parametrize(
     ("own", "message"),
     [([], "network of y is empty"), ([step("R2", "a", "b", pathway="")], "No reaction of y lies")],

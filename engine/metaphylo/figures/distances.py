@@ -47,7 +47,7 @@ def heatmap(dataset: Dataset, distances: Distances, tree: Tree) -> go.Figure:
 
 
 def scatter(dataset: Dataset, titled: list[tuple[str, Distances]]) -> tuple[go.Figure, float]:
-    """One method's distances against another's, and their rank correlation on the drawn pairs."""
+    """One method's distances against another's, and their rank correlation on the plotted pairs."""
     count = len(dataset)
     if count * (count - 1) // 2 <= MOST_PAIRS:
         first, second = np.triu_indices(count, 1)

@@ -1,6 +1,6 @@
 """What MMAL reads: for each pathway, a graph of reactions in each organism."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -17,7 +17,7 @@ from metaphylo.store import content_key
 
 
 class Node(NamedTuple):
-    """A reaction in one pathway, with all its drawings there united."""
+    """A reaction in one pathway, with all its steps there united."""
 
     enzymes: frozenset[str]
     substrates: frozenset[str]
@@ -27,7 +27,7 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pathway:
-    """A pathway as the catalogue draws it. Its nodes are numbered in the order of their ids."""
+    """A pathway of the catalogue. Its nodes are numbered in the order of their ids."""
 
     id: str
     reactions: tuple[str, ...]
@@ -82,7 +82,7 @@ class ReactionGraphs:
     present: Bools
     """Organisms × the pathway's reactions."""
     rewired: Ints | None = None
-    """All edges, where they are not those that the catalogue draws. Set by `with_edges`."""
+    """All edges, where they are not the catalogue's own. Set by `with_edges`."""
 
     @property
     def holders(self) -> Bools:
@@ -132,11 +132,6 @@ class PathwayGraphs:
             if present[:, columns].any()
         }
         return cls(dataset.ids, pathways)
-
-    def only(self, pathways: Iterable[str]) -> "PathwayGraphs":
-        """The same organisms in these pathways alone. Copies no graph."""
-        wanted = set(pathways)
-        return replace(self, pathways={k: v for k, v in self.pathways.items() if k in wanted})
 
 
 @once_a_catalogue

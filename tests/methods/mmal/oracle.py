@@ -2,6 +2,7 @@
 
 import itertools
 import warnings
+from dataclasses import replace
 from functools import cache
 
 import networkx as nx
@@ -169,3 +170,7 @@ def distances(
     matrix = 1 - np.mean(scores, axis=0)
     np.fill_diagonal(matrix, 0)
     return matrix
+
+
+def only(view, pathways):
+    return replace(view, pathways={id_: view.pathways[id_] for id_ in pathways})

@@ -6,6 +6,7 @@ import pytest
 from metaphylo import memory
 from metaphylo.errors import InputError
 from metaphylo.methods import mmal
+from metaphylo.methods.mmal.options import Options
 from metaphylo.methods.mmal.similarity import UNITS, reaction_similarity
 from metaphylo.model.catalogue import Step
 from metaphylo.model.pathway_graphs import PathwayGraphs
@@ -20,7 +21,7 @@ def three(kegg2018):
 
 def assert_equals_oracle(dataset, pathway, seed, **options):
     graphs = oracle.reaction_graphs(dataset, pathway)
-    weights = mmal.Options(**options).weights
+    weights = Options(**options).weights
     expected = oracle.Alignment(graphs, dataset.catalogue.fingerprints, seed, weights)
     alignment = mmal.align(PathwayGraphs.of(dataset), pathway, seed, **options)
     assert (alignment.largest, list(alignment.nodes)) == (expected.largest, expected.nodes)
@@ -80,7 +81,7 @@ def test_steps_with_partial_enzymes_or_no_compounds_equal_the_oracle():
 )
 def test_similarities_in_the_citrate_cycle(three, one, other, expected):
     pathway = three.pathways["00020"].pathway
-    units = reaction_similarity(pathway, mmal.Options().weights).units
+    units = reaction_similarity(pathway, Options().weights).units
     found = units[pathway.reactions.index(one), pathway.reactions.index(other)]
     assert found / UNITS == pytest.approx(expected, abs=1e-6)
 
@@ -95,7 +96,7 @@ def test_affinity_in_the_citrate_cycle(three):
 def test_the_citrate_cycle_as_one_module(three, monkeypatch):
     monkeypatch.setattr(memory, "alignments", memory.Memory(0))
     monkeypatch.setattr(mmal.alignment, "cluster", lambda h, seed: np.zeros(len(h), dtype=int))
-    [scores] = mmal.pathway_scores(three.only(["00020"]), 0)
+    [scores] = mmal.pathway_scores(oracle.only(three, ["00020"]), 0)
     assert scores.pair(0, 1) == 21 / 38
 
 

@@ -1,4 +1,3 @@
-import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ from metaphylo.methods import mmal
 from metaphylo.model.pathway_graphs import PathwayGraphs
 from tests.builders import dataset_of, random_dataset
 from tests.methods.mmal import oracle
+from tests.methods.mmal.oracle import only
 
 OPTIONS = [
     {},
@@ -56,7 +56,7 @@ def real(kegg2018):
 @pytest.mark.parametrize("options", OPTIONS)
 def test_real_distances_equal_the_oracle(real, options):
     dataset, graphs = real
-    found = mmal.distances(PathwayGraphs.of(dataset).only(graphs), 0, **options)
+    found = mmal.distances(only(PathwayGraphs.of(dataset), graphs), 0, **options)
     expected = oracle.distances(dataset, 0, graphs_by_pathway=graphs, **options)
     assert found.matrix == pytest.approx(expected, abs=1e-14)
 
@@ -84,22 +84,13 @@ def test_rewired_graphs_equal_the_oracle(all_modules):
     assert mmal.distances(view, 0, **options).matrix.tobytes() == before.tobytes()
 
 
-def test_tiles_threads_and_pathway_scores_give_equal_bytes():
+def test_tiles_and_threads_give_equal_bytes():
     view = PathwayGraphs.of(random_dataset(1, organisms=2 * mmal.scores.TILE_ROWS + 9, reactions=9))
-    scores = mmal.pathway_scores(view, 0, share=0.5)
-    expected = mmal.distances_from(view.ids, pickle.loads(pickle.dumps(scores[::-1]))).matrix
+    expected = mmal.distances(view, 0, share=0.5).matrix
     assert np.array_equal(expected, expected.T)
     for threads in (1, 2):
         with jobs.running(threads=threads, resumable=True):
             assert mmal.distances(view, 0, share=0.5).matrix.tobytes() == expected.tobytes()
-
-
-def test_a_subset_of_the_scores_is_the_result_on_those_pathways():
-    view = PathwayGraphs.of(random_dataset(2))
-    scores = mmal.pathway_scores(view, 0)[1::2]
-    expected = mmal.distances(view.only(each.pathway for each in scores), 0).matrix
-    assert np.array_equal(mmal.distances_from(view.ids, scores).matrix, expected)
-    assert 1 - np.mean([each.pair(2, 5) for each in scores]) == pytest.approx(expected[2, 5])
 
 
 def test_the_order_of_organisms_does_not_matter():
@@ -137,11 +128,3 @@ def test_the_offered_share_works():
     with pytest.raises(InputError, match=r"share=0\.333 "):
         mmal.distances(view, 0, share=0.5)
     assert np.array_equal(mmal.distances(view, 0, share=0.333).matrix, 1 - np.eye(3))
-
-
-def test_no_pathway_at_all():
-    view = PathwayGraphs.of(random_dataset(0))
-    with pytest.raises(InputError, match="no reaction in any"):
-        mmal.distances(view.only([]), 0)
-    with pytest.raises(InputError, match="at least one pathway"):
-        mmal.distances_from(view.ids, [])

@@ -14,7 +14,7 @@ from metaphylo.model.unused import without_unused
 
 @dataclass(frozen=True, eq=False)
 class Reactions:
-    """A selection with one reaction a step, so that those drawn together can be lost apart.
+    """A selection with one reaction a step, so that each can be lost on its own.
 
     Its organisms have the same views as in the selection.
     """
@@ -52,8 +52,7 @@ class Reactions:
         return own[chosen(how_many(share, len(own), subkey(key, 0)), len(own), subkey(key, 1))]
 
     def _held(self, has_step: Bools) -> Bools:
-        held = np.zeros(len(self.reaction_of) + 1, dtype=bool)
-        held[self.reaction_of[has_step]] = True
+        held = _marks(self.reaction_of, self.reaction_of[has_step])
         held[0] = False
         return held
 
@@ -63,9 +62,13 @@ class Reactions:
 
 def _among(numbers: Ints, wanted: Ints) -> Bools:
     """`np.isin` for numbers up to their own count, without its costly checks."""
-    table = np.zeros(len(numbers) + 1, dtype=bool)
-    table[wanted] = True
-    return table.take(numbers)
+    return _marks(numbers, wanted).take(numbers)
+
+
+def _marks(numbers: Ints, wanted: Ints) -> Bools:
+    marks = np.zeros(len(numbers) + 1, dtype=bool)
+    marks[wanted] = True
+    return marks
 
 
 @once_a_catalogue

@@ -5,27 +5,15 @@ In the order of the computation: `similarity` of reactions, `matching` to the la
 """
 
 from metaphylo.methods.mmal.alignment import Alignment, align
-from metaphylo.methods.mmal.options import Options
 from metaphylo.methods.mmal.overlap import ModuleComparison, compare_module
-from metaphylo.methods.mmal.scores import (
-    PathwayScores,
-    distances,
-    distances_from,
-    explain_pair,
-    pathway_scores,
-    used_pathways,
-)
+from metaphylo.methods.mmal.scores import distances, explain_pair, pathway_scores
 
 __all__ = [
     "Alignment",
     "ModuleComparison",
-    "Options",
-    "PathwayScores",
     "align",
     "compare_module",
     "distances",
-    "distances_from",
     "explain_pair",
     "pathway_scores",
-    "used_pathways",
 ]

@@ -1,7 +1,7 @@
 """From each pathway's scores to distances: 1 minus the mean score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -35,10 +35,6 @@ class PathwayScores:
         """The score of two organisms, given by their rows."""
         return self.block(self.graph_of[[first]], self.graph_of[[second]]).item()
 
-    def matrix(self) -> Floats:
-        """All organisms' scores."""
-        return _sum_strip([self], range(len(self.graph_of)))
-
     def block(self, rows: Ints, columns: Ints) -> Floats:
         """The scores of some graphs against some others."""
         counts = np.zeros((len(rows), len(columns)), dtype=np.int32)
@@ -50,8 +46,6 @@ class PathwayScores:
 def used_pathways(view: PathwayGraphs, share: float = 1.0) -> list[str]:
     """The pathways in which at least this share of the organisms have a reaction."""
     holders = {id_: int(graphs.holders.sum()) for id_, graphs in view.pathways.items()}
-    if not any(holders.values()):
-        raise InputError("These organisms have no reaction in any of the chosen pathways")
     if used := [id_ for id_, count in holders.items() if count and count / len(view.ids) >= share]:
         return used
     widest = max(holders, key=holders.__getitem__)
@@ -80,31 +74,25 @@ def distances(view: PathwayGraphs, seed: int, **options: Any) -> Distances:
     pathways = pathway_scores(view, seed, **options)
     whom = _whom(view, Options(**options).share)
     note = f"MMAL used {len(pathways)} of {len(view.pathways)} pathways: those common to {whom}."
-    return replace(distances_from(view.ids, pathways), notes=(note,))
+    return Distances(view.ids, _matrix(len(view.ids), pathways), (note,))
 
 
-def distances_from(ids: tuple[str, ...], pathways: Sequence[PathwayScores]) -> Distances:
-    """The distances on all or some of the `pathway_scores`.
-
-    Memory holds the result, the aligned graphs and one strip of rows a thread.
-    """
-    if not pathways:
-        raise InputError("MMAL needs at least one pathway")
-    pathways = sorted(pathways, key=lambda each: each.pathway)
+def _matrix(organisms: int, pathways: Sequence[PathwayScores]) -> Floats:
+    """Memory holds the result, the aligned graphs and one strip of rows a thread."""
 
     def key() -> str:
         parts = [(each.graph_of, each.all_modules, *each.graphs) for each in pathways]
         return content_key("mmal", TILE_ROWS, *(part for own in parts for part in own))
 
-    tiles = jobs.spans(len(ids), TILE_ROWS)
-    matrix = np.empty((len(ids), len(ids)))
+    tiles = jobs.spans(organisms, TILE_ROWS)
+    matrix = np.empty((organisms, organisms))
     strips = jobs.run(_sum_strip, pathways, tiles, "Scoring pathways", key)
     for rows, sums in zip(tiles, strips, strict=True):
         strip = 1 - sums / len(pathways)
         matrix[rows.start : rows.stop, : rows.stop] = strip
         matrix[: rows.stop, rows.start : rows.stop] = strip.T
     np.fill_diagonal(matrix, 0)
-    return Distances(ids, matrix)
+    return matrix
 
 
 def _sum_strip(pathways: Sequence[PathwayScores], rows: range) -> Floats:
