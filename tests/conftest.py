@@ -6,6 +6,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from metaphylo.api.importing import import_files
 from metaphylo.cli import main
 from metaphylo.model import dataset_file
 
@@ -50,20 +51,18 @@ def program():
 
 @pytest.fixture(scope="session")
 def kegg2018_file(shared_data, tmp_path_factory):
-    from metaphylo.importing.importer import import_files
-
     folder = shared_data / "kegg-2018"
     base = tmp_path_factory.getbasetemp()
     path = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "kegg2018.metaphylo"
     with FileLock(f"{path}.lock"):
         if not path.exists():
             imported = import_files(
-                [folder / "enzymes.tsv.gz"],
+                folder / "enzymes.tsv.gz",
                 maps=folder / "maps" / "ec",
                 taxonomy=folder / "taxonomy.tsv",
                 structures=folder / "structures.tsv.gz",
             )
-            dataset_file.save(imported.dataset, path)
+            dataset_file.save(imported.value.dataset, path)
     return path
 
 
@@ -83,3 +82,14 @@ def cli(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def stand_in_kegg(shared_data, tmp_path, monkeypatch):
+    """Downloads come from recordings, into an empty cache."""
+    from tests.kegg_stand_in import Recordings, StandIn
+
+    with StandIn(Recordings(shared_data)) as stand_in:
+        monkeypatch.setenv("METAPHYLO_KEGG_URL", stand_in.url)
+        monkeypatch.setenv("METAPHYLO_CACHE", str(tmp_path / "cache"))
+        yield stand_in

@@ -1,33 +1,34 @@
 """Runs the manual: each page's ``sh`` and ``python`` blocks, in order, in an empty folder."""
 
+import io
 import re
 import shlex
 from pathlib import Path
+from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
+from Bio import Phylo
 
 import metaphylo
-from tests.kegg_stand_in import Recordings, StandIn
+from metaphylo.cli import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.name
+    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.stem
 )
 def test_examples_run(page, cli, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    if page.name == "tutorial.md":
+    if page.parent.name == "tutorials":
         (tmp_path / "genomes").mkdir()
         for file in request.getfixturevalue("shared_data").glob("annotations/emapper-10/*.gz"):
             (tmp_path / "genomes" / file.name).symlink_to(file)
     if page.name == "kegg.md":
-        stand_in = StandIn(Recordings(request.getfixturevalue("shared_data"))).__enter__()
-        request.addfinalizer(lambda: stand_in.__exit__(None, None, None))
-        monkeypatch.setenv("METAPHYLO_KEGG_URL", stand_in.url)
-        monkeypatch.setenv("METAPHYLO_CACHE", str(tmp_path / "cache"))
+        request.getfixturevalue("stand_in_kegg")
     names = {}
     for language, text in BLOCK.findall(page.read_text()):
         if language == "python":
@@ -36,13 +37,36 @@ def test_examples_run(page, cli, tmp_path, monkeypatch, request):
         for line in text.replace("\\\n", " ").splitlines():
             words = shlex.split(line, comments=True)
             if words[:1] == ["metaphylo"] and words[1] != "app":
-                printed = "".join(cli(*words[1:]))
-                assert (
-                    Path(words[words.index("-o") + 1]).stat().st_size if "-o" in words else printed
-                )
+                printed = cli(*words[1:])
+                if "-o" in words:
+                    _assert_well_formed(Path(words[words.index("-o") + 1]))
+                elif words[1] == "tree":
+                    assert Phylo.read(io.StringIO(printed.out), "newick").count_terminals() > 2
+                elif "--dry-run" in words or "--refresh" in words or "clear" in words:
+                    assert re.search("request|Refreshed|Cleared", printed.out + printed.err)
+                else:
+                    assert not pd.read_csv(io.StringIO(printed.out), sep="\t").iloc[:, 1:].empty
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def _assert_well_formed(file):
+    """The file is what its ending says, and is not empty."""
+    if file.suffix == ".metaphylo":
+        assert len(metaphylo.load(file))
+    elif file.suffix in (".nwk", ".nex"):
+        assert (
+            Phylo.read(file, "newick" if file.suffix == ".nwk" else "nexus").count_terminals() > 2
+        )
+    elif file.suffix in (".svg", ".graphml", ".xml"):
+        assert len(list(ElementTree.parse(file).iter())) > 10
+    elif file.suffix in (".tsv", ".csv"):
+        table = pd.read_csv(file, sep="," if file.suffix == ".csv" else "\t")
+        assert not table.iloc[:, 1:].empty
+    else:
+        starts = {".html": b"<!doctype", ".pdf": b"%PDF", ".png": b"\x89PNG", ".zip": b"PK"}
+        assert file.read_bytes().startswith(starts[file.suffix])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page
@@ -53,5 +77,11 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_api_page_names_everything():
-    text = (ROOT / "docs" / "api.md").read_text()
-    assert [name for name in dir(metaphylo) if name not in text] == ["__version__"]
+    tables = re.findall(r"^\|.*", (ROOT / "docs" / "api.md").read_text(), re.MULTILINE)
+    named = set(re.findall(r"`(\w+)[`(]", "\n".join(tables)))
+    assert set(metaphylo.__all__) - named == set()
+
+
+def test_the_commands_page_names_every_command():
+    named = re.findall(r"^\| `([\w-]+)", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE)
+    assert {command.name for command in app.registered_commands} - set(named) == set()

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
 
-from metaphylo.api.datasets import from_graphs
+from metaphylo import from_graphs
 from metaphylo.model import dataset_file
 from tests.browser import driver
 

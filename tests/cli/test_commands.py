@@ -129,3 +129,35 @@ def test_import_of_organisms_maps(cli, shared_data, tmp_path):
     maps = shared_data / "kegg-2018" / "maps"
     cli("import", maps / "hsa", maps / "mmu", "-o", tmp_path / "two")
     assert table(cli("info", "--data", tmp_path / "two").out)["reactions"].tolist() == [1777, 1722]
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "start"),
+    [
+        ("tree", "t.svg", "<svg"),
+        ("tree", "T.NEX", "#NEXUS"),
+        ("tree", "t.xml", "<?xml"),
+        ("tree", "t.html", "<!doctype"),
+        ("tree", "t.txt", "("),
+        ("tree --format newick", "t.svg", "("),
+        ("distances", "d.phy", "    5\nbsu       "),
+        ("distances", "d.csv", "organism,bsu,"),
+        ("compare", "c.csv", "method,clade_recovery,"),
+        ("info", "i.txt", "organism\tname"),
+        ("ordination", "o.svg", "<svg"),
+        ("conserved", "c.graphml", "<?xml"),
+    ],
+)
+def test_the_format_follows_the_ending(cli, tmp_path, command, file, start):
+    cli(*command.split(), "--organisms", FIVE, "-o", tmp_path / file)
+    assert (tmp_path / file).read_text().startswith(start)
+
+
+def test_a_table_is_not_written_under_a_figures_name(cli, tmp_path):
+    printed = cli("compare", "--organisms", FIVE, "-o", tmp_path / "c.svg", code=2)
+    assert "cannot write svg" in printed.err
+
+
+def test_choices_of_organisms_add_up(cli):
+    flags = "--preset", "green-14", "--organisms", "eco", "--taxon", "Archaea", "--count", 3
+    assert len(table(cli("info", *flags).out)) == 14 + 1 + 3

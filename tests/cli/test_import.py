@@ -1,6 +1,6 @@
 import pytest
 
-from metaphylo.api import datasets
+import metaphylo
 from metaphylo.model import dataset_file
 
 FILES = {
@@ -80,7 +80,7 @@ def test_a_split_may_name_its_file(cli, folder, tmp_path):
     assert (
         "bin.txt" in cli("import", folder, "--split", "bin.txt=_", "-o", tmp_path / "x", code=2).err
     )
-    assert datasets.import_files(folder / "bins.txt", split=1).ids == ("x", "y")
+    assert metaphylo.import_files(folder / "bins.txt", split=1).ids == ("x", "y")
 
 
 def test_network_filters_reach_the_reader(cli, shared_data, tmp_path):
@@ -89,7 +89,7 @@ def test_network_filters_reach_the_reader(cli, shared_data, tmp_path):
     assert " 4 edges" in cli("import", links, "--min-score", "400", "-o", output).err
     for filters, edges in ({"physical_only": True}, 24), ({}, 50):
         with pytest.warns(UserWarning, match="mixes the organisms"):
-            dataset = datasets.import_files(folder / "biogrid.tab3.txt", **filters)
+            dataset = metaphylo.import_files(folder / "biogrid.tab3.txt", **filters)
         assert len(dataset.catalogue.steps) == edges
 
 

@@ -7,10 +7,10 @@ import pytest
 from Bio import Phylo
 from hypothesis import given
 from hypothesis import strategies as st
+from metaphylo.figures.exports import FORMATS, Exports
 
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.figures.colouring import by_column, by_rank
-from metaphylo.figures.exports import FORMATS, Exports
 from metaphylo.figures.names import clade_name
 from metaphylo.figures.trees import Panel, Scene, composition
 from metaphylo.figures.trees.composition import Subject

@@ -35,7 +35,7 @@ def format_of(given: str | None, output: Path | None, formats: Formats) -> str:
     named = next((k for k, endings in _ENDINGS.items() if name.endswith((*endings.split(),))), None)
     if named and named not in formats and named != "phyloxml":  # any XML may end so
         raise InputError(f"{output}: this command cannot write {named}, only {', '.join(formats)}")
-    return named if named in formats else formats[0]
+    return named if named and named in formats else formats[0]
 
 
 def written(value: Any, format_: str) -> str | bytes:

@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from metaphylo import align_pathway, conserved, from_graphs
 from metaphylo.analyses.conserved import modules
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import conserve
-from metaphylo.api.datasets import from_graphs
-from metaphylo.api.regions import align_pathway, conserved
 from metaphylo.figures import palette
 from metaphylo.figures.conserved import charts, graphs, layout
 from metaphylo.figures.conserved.modules import alignment_grid, module_figure

@@ -2,10 +2,9 @@ import random
 
 import networkx as nx
 import pytest
-from metaphylo.api.regions import conserved
 
+from metaphylo import conserved, from_graphs, import_files
 from metaphylo.analyses.conserved.pairing import reciprocal_best_hits
-from metaphylo.api.datasets import from_graphs, import_files
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.sources.side_tables.homologs import read_homologs

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
+from metaphylo import from_graphs
 from metaphylo.analyses.conserved import balls, pathways, reports
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import TooManyTies, conserve
-from metaphylo.api.datasets import from_graphs
 from metaphylo.errors import InputError
 from metaphylo.model.catalogue import Step
 from metaphylo.sources import atlas

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
+import metaphylo
 from metaphylo.analyses.neighbours.nearest import nearest, with_neighbours
-from metaphylo.api import placing
 from metaphylo.errors import InputError
-from metaphylo.importing.importer import import_files, import_inputs
+from metaphylo.importing.importer import import_inputs
 from metaphylo.methods.recipe import Recipe
 from metaphylo.sources import atlas
 from metaphylo.sources.atlas.with_atlas import with_atlas
@@ -43,7 +43,7 @@ def test_a_distance_is_that_of_the_pair_as_a_selection(own, method, ids):
 
 
 def test_the_atlas_is_searched_whether_or_not_the_dataset_holds_it(own):
-    alone, joined = (placing.neighbours(each, "yeast", top=2) for each in (own, with_atlas(own)))
+    alone, joined = (metaphylo.neighbours(each, "yeast", top=2) for each in (own, with_atlas(own)))
     assert alone.equals(joined)
     assert (alone.index[0], list(alone)) == ("sce", ["name", "distance", "lineage"])
 
@@ -72,7 +72,7 @@ def test_what_has_no_neighbours_says_why(own):
 
 
 def test_ten_real_genomes_lie_nearest_their_own_species(shared_data):
-    dataset = import_files([shared_data / "annotations" / "emapper-10"]).dataset
+    dataset = metaphylo.import_files(shared_data / "annotations" / "emapper-10")
     found = nearest(dataset, dataset.ids, top=1)
     assert [found[id_][0].organism.name.split()[:2] for id_ in dataset.ids] == [
         organism.name.split()[:2] for organism in dataset.organisms

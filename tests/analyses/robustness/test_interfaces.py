@@ -6,7 +6,6 @@ import pytest
 
 import metaphylo
 from metaphylo.analyses.selection.presets import PRESETS
-from metaphylo.api import perturbation
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from tests.builders import random_dataset
@@ -29,12 +28,12 @@ def table(printed):
 def test_the_command_and_the_api_agree(command):
     printed = command("--method rdl --kind links --rates 0,0.4 --replicates 3 --seed 5")
     settings = {"kind": "links", "seed": 5}
-    rows = perturbation.robustness(DATASET, "rdl", rates=[0, 0.4], replicates=3, **settings)
+    rows = metaphylo.robustness(DATASET, "rdl", rates=[0, 0.4], replicates=3, **settings)
     pd.testing.assert_frame_equal(table(printed), rows)
     assert " ".join(rows).startswith("method kind rate replicate shared_splits cousin_similarity")
     assert "With wrong links, the RDL tree keeps" in printed.err
     assert rows.attrs["rdl"]["seed"] == 5
-    tree = perturbation.perturbed_tree(DATASET, rate=0.4, replicate=3, **settings)
+    tree = metaphylo.perturbed_tree(DATASET, rate=0.4, replicate=3, **settings)
     scores = metaphylo.score(tree, metaphylo.tree(DATASET))
     assert scores["clade_recovery"] == rows["shared_splits"].iloc[-1]
 
@@ -42,11 +41,11 @@ def test_the_command_and_the_api_agree(command):
 @pytest.mark.parametrize(
     ("report", "function", "settings"),
     [
-        ("splits", perturbation.split_survival, {"rate": 0.3, "replicates": 2}),
-        ("organisms", perturbation.moving_organisms, {"rate": 0.3, "replicates": 2}),
-        ("triangles", perturbation.triangle_inequality, {}),
-        ("drift", perturbation.simulated_drift, {"replicates": 2}),
-        ("recovery", perturbation.simulated_recovery, {"replicates": 2}),
+        ("splits", metaphylo.split_survival, {"rate": 0.3, "replicates": 2}),
+        ("organisms", metaphylo.moving_organisms, {"rate": 0.3, "replicates": 2}),
+        ("triangles", metaphylo.triangle_inequality, {}),
+        ("drift", metaphylo.simulated_drift, {"replicates": 2}),
+        ("recovery", metaphylo.simulated_recovery, {"replicates": 2}),
     ],
 )
 def test_the_other_reports(command, report, function, settings):
@@ -65,6 +64,8 @@ def test_the_other_reports(command, report, function, settings):
         ("--method jaccard --kind links", "Jaccard reads no links"),
         ("--method rdl --kind seed", "Nothing in RDL depends on the seed"),
         ("--kind nodes", "choose from reactions, links, incomplete"),
+        ("--report triangles --kind bogus", "Unknown kind"),
+        ("--report triangles --rates 7", "between 0 and 1"),
         ("--replicates 0", "from 1 to"),
         ("--organisms o00,o01,o02", "from four organisms up"),
         ("--report drift --ancestor nobody", "Unknown organism"),
@@ -83,19 +84,21 @@ def test_a_method_that_cannot_feel_a_kind_is_left_out_with_a_note(command):
 
 def test_a_new_seed_alone_is_the_methods_tree_for_that_seed(kegg2018):
     dataset = kegg2018.select(PRESETS["heymans-16"].ids)
-    rows = perturbation.robustness(dataset, "mmal", kind="seed", replicates=10)
+    rows = metaphylo.robustness(dataset, "mmal", kind="seed", replicates=10)
     trees = [metaphylo.tree(dataset, "mmal", seed=seed) for seed in range(11)]
     shared = [metaphylo.score(tree, trees[0])["clade_recovery"] for tree in trees[1:]]
     assert rows["shared_splits"].tolist() == shared
     assert min(shared) < 1
+    third = metaphylo.perturbed_tree(dataset, "mmal", kind="seed", rate=0, replicate=3)
+    assert metaphylo.score(third, trees[3])["robinson_foulds"] == 0
 
 
 def test_plain_networks_feel_only_links():
     graphs = {f"g{n}": nx.gnm_random_graph(30, 80, n, directed=True) for n in range(6)}
     dataset = metaphylo.from_graphs(graphs)
     with pytest.raises(InputError, match="only errors in links apply"):
-        perturbation.robustness(dataset, "rdl")
+        metaphylo.robustness(dataset, "rdl", kind="reactions")
     with pytest.warns(UserWarning, match="plain networks|reads no links"):
-        rows = perturbation.robustness(dataset, kind="links", rates=0.9, replicates=3)
+        rows = metaphylo.robustness(dataset, rates=0.9, replicates=3)
     assert rows["shared_splits"].min() < 1
-    assert perturbation.simulated_drift(dataset, "rdl", replicates=1)["distance"].iloc[-1] > 0.3
+    assert metaphylo.simulated_drift(dataset, "rdl", replicates=1)["distance"].iloc[-1] > 0.3

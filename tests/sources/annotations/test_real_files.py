@@ -4,16 +4,15 @@ import csv
 
 import pytest
 
+from metaphylo.api.importing import import_files
 from metaphylo.errors import InputError
-from metaphylo.importing.formats import ImportOptions
-from metaphylo.importing.importer import import_files
 from metaphylo.model.taxonomy import name_at
 
 
 @pytest.fixture
 def read(shared_data):
     folder = shared_data / "annotations" / "formats"
-    return lambda name, split="": import_files([folder / name], options=ImportOptions({"": split}))
+    return lambda name, split="": import_files(folder / name, split=split).value
 
 
 @pytest.mark.parametrize(
@@ -69,7 +68,7 @@ def test_dram_gives_lineage_and_completeness(read):
 
 def test_ten_whole_genomes(shared_data):
     folder = shared_data / "annotations" / "emapper-10"
-    result = import_files([folder])
+    result = import_files(folder).value
     reports = {report.organism: report for report in result.reports}
     assert not any(report.problem for report in result.reports)
     with (folder / "organisms.tsv").open() as table:

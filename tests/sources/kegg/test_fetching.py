@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from metaphylo.api import kegg as api
+import metaphylo
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model import dataset_file
@@ -188,8 +188,8 @@ def test_the_commands(server, cli, tmp_path):
 
 
 def test_clearing_spares_shared_links_and_strangers(server, cli, cache):
-    assert isinstance(api.fetch("syn, reh"), Dataset)
-    assert api.search_kegg("cupriavidus").loc["reh", "downloaded"]
+    assert isinstance(metaphylo.fetch("syn, reh"), Dataset)
+    assert metaphylo.search_kegg("cupriavidus").loc["reh", "downloaded"]
     for name in ("shared", "tiles"):
         Store(name, 100).put("key", b"value")
     strangers = [cache / "README.md", cache / "kegg" / "notes.txt", cache / "tiles" / "roof.png"]
@@ -197,8 +197,8 @@ def test_clearing_spares_shared_links_and_strangers(server, cli, cache):
         file.touch()
     assert "no part '..'" in cli("cache", "clear", "..", code=2).err
     cli("cache", "clear")
-    assert api.cache_info()["files"].to_dict() == {"kegg": 0, "tiles": 0, "shared": 1}
-    assert api.fetch_cost("syn").requests > 2
-    api.clear_cache("shared")
+    assert metaphylo.cache_info()["files"].to_dict() == {"kegg": 0, "tiles": 0, "shared": 1}
+    assert metaphylo.fetch_cost("syn").requests > 2
+    metaphylo.clear_cache("shared")
     assert Store("shared", 100).get("key") is None
     assert all(file.exists() for file in strangers)

@@ -77,14 +77,14 @@ def _listed(genes: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     return {id_: own for id_, own in sorted(genes.items()) if own or has_rules}
 
 
-def _extended(catalogue: Catalogue, by_namespace: list[ModelSteps]) -> Catalogue:
+def _extended(catalogue: Catalogue, parts: list[ModelSteps]) -> Catalogue:
     """The catalogue with the models' own steps, and names and structures for those."""
-    steps = {step for mapped in by_namespace for step in mapped.own_steps.values()}
+    steps = {step for mapped in parts for step in mapped.own_steps.values()}
     reactions = sorted({id_ for step in steps for id_ in step.reactions})
     compounds = sorted({id_ for step in steps for id_ in step.substrates + step.products})
-    reaction_names = {k: v for each in by_namespace for k, v in each.reaction_names.items()}
+    reaction_names = {k: v for each in parts for k, v in each.reaction_names.items()}
     reaction_names.update(atlas.reaction_names())
-    compound_names = {k: v for each in by_namespace for k, v in each.compound_names.items()}
+    compound_names = {k: v for each in parts for k, v in each.compound_names.items()}
     compound_names.update(atlas.compound_names())
     own = Catalogue(
         tuple(sorted(steps)),
@@ -100,8 +100,8 @@ def _source(name: str, namespace: str, mapped: ModelSteps, catalogue: Catalogue)
     held = {id_ for ids in mapped.reactions.values() for id_ in ids}
     known = catalogue.reactions.position.keys()
     reportable = frozenset(held | (known if reach is None else known & reach))
-    known = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable)]
-    return Source(name, reportable, frozenset([*known, *mapped.own_steps.values()]))
+    steps = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable)]
+    return Source(name, reportable, frozenset([*steps, *mapped.own_steps.values()]))
 
 
 def _report(model: Model, mapped: ModelSteps) -> Report:
