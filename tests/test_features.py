@@ -1,4 +1,4 @@
-"""Every feature is in Python, on the command line and on a page, with the same defaults and notes."""
+"""Every feature is in Python, in a command and on a page, with the same defaults and notes."""
 
 import inspect
 import io
@@ -56,6 +56,7 @@ NO_FEATURES = {
     *("cache_info", "clear_cache"),
 }
 ONLY_IN_PYTHON = {"dataset", "paths", "into", "width", "settings", "choices"}
+SPELT_AS = {"methods": "method", "organisms": "codes"}
 COMMANDS = typer.main.get_command(app).commands
 
 
@@ -79,7 +80,7 @@ def test_a_feature_is_in_all_three_with_the_same_defaults(name):
     own = inspect.signature(getattr(metaphylo, name)).parameters if not flags else {}
     for each in own.values():
         if each.name not in ONLY_IN_PYTHON:
-            flag = parameters[{"methods": "method"}.get(each.name, each.name)]
+            flag = parameters.get(each.name) or parameters[SPELT_AS[each.name]]
             if flag.default and each.default is not each.empty:
                 assert flag.default == each.default, each.name
 

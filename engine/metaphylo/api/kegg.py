@@ -40,8 +40,8 @@ def fetch_cost(
 ) -> kegg.Cost:
     """The ``requests`` and ``seconds`` that `fetch` would take. Codes alone make no request.
 
-    >>> metaphylo.fetch_cost("hsa,mmu").requests > 4
-    True
+    >>> metaphylo.fetch_cost("syn,reh").requests - metaphylo.fetch_cost().requests
+    4
     """
     return kegg.cost(codes(organisms, **choices), refresh=refresh)
 
