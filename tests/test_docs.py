@@ -15,15 +15,20 @@ from metaphylo.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RELEASED = sorted((ROOT / "tests" / "released").glob("*.md"))
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
+def _name(page):
+    return f"{page.parent.name}/{page.stem}"
+
+
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text())], ids=lambda page: page.stem
+    "page", [p for p in PAGES + RELEASED if BLOCK.search(p.read_text())], ids=_name
 )
 def test_examples_run(page, cli, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    if page.parent.name == "tutorials":
+    if page.parent.name == "tutorials" or page.name == "tutorial.md":
         (tmp_path / "genomes").mkdir()
         for file in request.getfixturevalue("shared_data").glob("annotations/emapper-10/*.gz"):
             (tmp_path / "genomes" / file.name).symlink_to(file)
@@ -66,7 +71,7 @@ def _assert_well_formed(file):
         assert file.read_bytes().startswith(starts[file.suffix])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=_name)
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page

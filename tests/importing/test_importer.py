@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from metaphylo.api.importing import import_files
 from metaphylo.errors import InputError
-from metaphylo.importing.importer import import_files, import_inputs
+from metaphylo.importing.importer import import_inputs
 from metaphylo.io.archives import members_at
 from metaphylo.model import dataset_file
 from metaphylo.model.mixing import comparable
@@ -33,7 +34,7 @@ def folder(tmp_path):
 
 
 def test_a_folder_of_everything(folder):
-    result = import_files([folder])
+    result = import_files(folder).value
     dataset = result.dataset
     assert reactions_of(dataset) == {
         "a": {"R90001", "R90002"},
@@ -55,7 +56,7 @@ def test_a_folder_of_everything(folder):
 
 
 def test_the_order_of_files_changes_nothing(folder):
-    expected, files = import_files([folder]), [member.read() for member in members_at([folder])]
+    expected, files = import_files(folder).value, [member.read() for member in members_at([folder])]
     for seed in range(5):
         random.Random(seed).shuffle(files)
         result = import_inputs(files)
@@ -66,7 +67,7 @@ def test_the_order_of_files_changes_nothing(folder):
 @pytest.mark.parametrize("content", ["", "<html>403 Forbidden</html>", OWN_MAP[:-30]])
 def test_a_failed_download_in_a_folder_is_a_failure(folder, content):
     (folder / "deep" / "xyz00020.xml").write_text(content)
-    result = import_files([folder])
+    result = import_files(folder).value
     assert [report.file for report in result.failures] == [str(folder / "deep/xyz00020.xml")]
     assert result.dataset.ids == ("a", "b", "xyz")
 
@@ -179,7 +180,7 @@ def test_kegg_2018_names_and_lineages(kegg2018, shared_data):
 
 def test_keggs_own_maps_of_human_and_mouse(shared_data):
     maps = shared_data / "kegg-2018/maps"
-    dataset = import_files([maps / "mmu", maps / "hsa"]).dataset
+    dataset = import_files(maps / "mmu", maps / "hsa").value.dataset
     assert dataset.ids == ("hsa", "mmu")
     assert dataset.count(dataset.catalogue.reactions).tolist() == [1777, 1722]
 
