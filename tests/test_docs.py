@@ -67,7 +67,14 @@ def _assert_well_formed(file):
         table = pd.read_csv(file, sep="," if file.suffix == ".csv" else "\t")
         assert not table.iloc[:, 1:].empty
     else:
-        starts = {".html": b"<!doctype", ".pdf": b"%PDF", ".png": b"\x89PNG", ".zip": b"PK"}
+        starts = {
+            ".txt": b"DATASET_",
+            ".phy": b"   ",
+            ".html": b"<!doctype",
+            ".pdf": b"%PDF",
+            ".png": b"\x89PNG",
+            ".zip": b"PK",
+        }
         assert file.read_bytes().startswith(starts[file.suffix])
 
 
