@@ -1,4 +1,4 @@
-"""The atlas's catalogue: every KEGG reaction that ModelSEED can draw."""
+"""The atlas's catalogue: every KEGG reaction whose main compounds ModelSEED gives."""
 
 from collections.abc import Iterator, Mapping
 
@@ -10,7 +10,7 @@ from .modelseed import Biochemistry, Row
 
 
 def build_catalogue(seed: Biochemistry) -> Catalogue:
-    """Its names and structures cover all KEGG ids in ModelSEED, drawn or not."""
+    """Its names and structures cover all KEGG ids in ModelSEED, also those in no step."""
     steps: list[Step] = []
     pathway_names: dict[str, str] = {}
     reaction_names = {}
@@ -58,7 +58,7 @@ def _compound_entries(seed: Biochemistry) -> Iterator[tuple[str, Row]]:
 
 
 def _uncharged(smiles: Mapping[str, str]) -> dict[str, str]:
-    """ModelSEED draws ions at pH 7; KEGG, whose structures users import, draws neutral forms."""
+    """ModelSEED gives ions at pH 7; KEGG, whose structures users import, gives neutral forms."""
     from rdkit import Chem, rdBase
     from rdkit.Chem.MolStandardize.rdMolStandardize import Uncharger
 

@@ -1,4 +1,4 @@
-"""Draw each KEGG reaction from the ModelSEED entries that stand for it."""
+"""Each KEGG reaction's main compounds, direction and pathways, from its ModelSEED entries."""
 
 import re
 from collections import defaultdict
@@ -49,7 +49,7 @@ def entries_by_reaction(seed: Biochemistry) -> dict[str, list[Row]]:
 
 
 def main_compounds_of(entries: Iterable[Row], seed: Biochemistry) -> MainCompounds | None:
-    """Draw the first entry whose main compounds all have KEGG ids."""
+    """Those of the first entry whose main compounds all have KEGG ids."""
     for entry in entries:
         left, right = _sides(entry, seed)
         substrates, products = main_compounds(left, right)

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Step(NamedTuple):
-    """One reaction as drawn in one pathway. Make one with `Step.of`, which sorts its fields.
+    """One reaction in one pathway. Make one with `Step.of`, which sorts its fields.
 
     ``pathway`` is a five-digit KEGG map number, or empty. An edge of a plain network is a step
     with one substrate, one product and nothing else.
@@ -53,7 +53,7 @@ class Step(NamedTuple):
         )
 
     def apart(self) -> list["Step"]:
-        """The same drawing once for each of its reactions."""
+        """The same step once for each of its reactions."""
         if len(self.reactions) < 2:
             return [self]
         return [self._replace(reactions=(reaction,)) for reaction in self.reactions]

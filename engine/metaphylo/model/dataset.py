@@ -33,7 +33,7 @@ class Organism:
 
 @dataclass(frozen=True)
 class Source:
-    """A tool or database that organisms came from: what it can report, and how it draws that."""
+    """A tool or database that organisms came from: the reactions it can report, as steps."""
 
     name: str
     reportable: frozenset[str]
@@ -45,7 +45,7 @@ class Source:
 
     @cached_property
     def steps_of(self) -> dict[str, list[Step]]:
-        """The steps of each reaction, without the others that are drawn with it."""
+        """The steps of each reaction, without the other reactions that share them."""
         steps_of: dict[str, list[Step]] = {}
         for step in self.steps:
             for reaction, part in zip(step.reactions, step.apart(), strict=False):

@@ -1,8 +1,8 @@
 """The rule for mixed sources.
 
 Each tool can report only some reactions, so organisms would cluster by tool. A selection that
-mixes sources is therefore compared on the reactions that all of them can report, drawn as one of
-them draws them. Reactions that a model has without a gene do not count there: gap-filling put them
+mixes sources is therefore compared on the reactions that all of them can report, with one source's
+steps for them. Reactions that a model has without a gene do not count there: gap-filling put them
 in, and each tool fills gaps in its own way.
 """
 
@@ -43,7 +43,7 @@ def comparable(dataset: Dataset) -> Dataset:
 
 
 def common_steps(sources: Sequence[Source]) -> dict[str, list[Step]]:
-    """The reactions that all can report, as drawn by the first source that draws most of them."""
+    """The reactions that all can report, with the steps of the source that has most of them."""
     common = frozenset.intersection(*(source.reportable for source in sources))
     fullest = max(sources, key=lambda source: len(common.intersection(source.steps_of)))
     return {id_: steps for id_, steps in fullest.steps_of.items() if id_ in common}
@@ -88,7 +88,7 @@ def _own_catalogue(catalogue: Catalogue, source: Source) -> tuple[Catalogue, Int
 
 @lru_cache(maxsize=4)
 def _common_catalogue(catalogue: Catalogue, sources: tuple[Source, ...]) -> tuple[Catalogue, Ints]:
-    """One step for each drawing of each common reaction, and where its reaction is."""
+    """The steps of the common reactions, and where each step's reaction is."""
     fullest = [step for steps in common_steps(sources).values() for step in steps]
     if not fullest:
         raise InputError(

@@ -18,7 +18,7 @@ FILES = "files"
 
 
 def unused_steps(dataset: Dataset) -> Bools:
-    """The models' and networks' own steps that no organism here has, in any drawing."""
+    """The models' and networks' own steps whose reactions no organism here has."""
     own = _own_steps(dataset.catalogue)
     if not own.any():
         return own
@@ -29,8 +29,7 @@ def unused_steps(dataset: Dataset) -> Bools:
 
 
 def unused_reactions(dataset: Dataset) -> set[str]:
-    unused = compress(dataset.catalogue.steps, unused_steps(dataset))
-    return {reaction for step in unused for reaction in step.reactions}
+    return _reactions_of(dataset.catalogue, unused_steps(dataset))
 
 
 def without_unused(dataset: Dataset) -> Dataset:
@@ -44,12 +43,16 @@ def without_unused(dataset: Dataset) -> Dataset:
     if not (unused := unused_steps(dataset)).any():
         return dataset
     catalogue = dataset.catalogue.with_steps(compress(dataset.catalogue.steps, ~unused))
-    kept, gone = frozenset(catalogue.steps), unused_reactions(dataset)
+    kept, gone = frozenset(catalogue.steps), _reactions_of(dataset.catalogue, unused)
     sources = {
         name: Source(name, source.reportable - gone, source.steps & kept)
         for name, source in dataset.sources.items()
     }
     return replace(dataset, catalogue=catalogue, bits=dataset.bits[~unused], sources=sources)
+
+
+def _reactions_of(catalogue: Catalogue, steps: Bools) -> set[str]:
+    return {reaction for step in compress(catalogue.steps, steps) for reaction in step.reactions}
 
 
 @once_a_catalogue

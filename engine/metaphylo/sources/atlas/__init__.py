@@ -68,7 +68,7 @@ def reaction_aliases(namespace: Namespace) -> Mapping[str, Ids]:
 def compound_aliases(namespace: Namespace) -> Mapping[str, Ids]:
     """A namespace's compound id without compartment, such as ``pyr`` → KEGG compounds.
 
-    Where there are several, the catalogue draws the first.
+    Where there are several, the catalogue uses the first.
     """
     return _table(f"compounds-{namespace}", Ids)
 

@@ -30,7 +30,7 @@ def reference_catalogue(maps: Sequence[PathwayMap]) -> tuple[Catalogue, Report]:
 def dataset_from_maps(
     maps: Sequence[PathwayMap], reference: Catalogue
 ) -> tuple[Dataset, list[Report]]:
-    """Organisms as their own maps draw them. One with no reaction is left out, and reported."""
+    """Organisms with their own maps' steps. One with no reaction is left out, and reported."""
     maps_of: dict[str, list[PathwayMap]] = {}
     for each in maps:
         maps_of.setdefault(each.organism, []).append(each)

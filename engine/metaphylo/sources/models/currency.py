@@ -1,4 +1,4 @@
-"""Reduce a full equation to its main compounds, as a pathway map would draw it.
+"""Reduce a full equation to its main compounds, those that a pathway map shows.
 
 Water, ATP, NADH, CoA and their like take part in hundreds of reactions and would join everything
 to everything. They are taken out in a fixed order, the least telling first, and only while the
@@ -26,7 +26,7 @@ def _singles(ids: str) -> tuple[_Currency, ...]:
     return tuple(_Currency(frozenset({compound})) for compound in ids.split())
 
 
-# H+, the electron, water and hydroxide are never drawn.
+# H+, the electron, water and hydroxide are never main compounds.
 _SOLVENT = frozenset({"C00080", "C05359", "C00001", "C01328"})
 
 _ENERGY_CARRIERS = (
@@ -128,7 +128,7 @@ def main_compounds(
         if _converts(rest := _without(sides, currency)):
             sides = rest
     left, right = sides
-    # A polymer stands on both sides. It is drawn on the side that has nothing else.
+    # A polymer stands on both sides. It is kept on the side that has nothing else.
     return tuple(sorted(left - right or left)), tuple(sorted(right - left or right))
 
 
