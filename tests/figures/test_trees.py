@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from metaphylo.figures.exports import FORMATS, Exports
 
 from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.api.figures import FORMATS, figure
 from metaphylo.figures.colouring import by_column, by_rank
 from metaphylo.figures.names import clade_name
 from metaphylo.figures.trees import Panel, Scene, composition
-from metaphylo.figures.trees.composition import Subject
 from metaphylo.figures.trees.outline import Outline
 from metaphylo.figures.trees.untangle import crossings, untangled
 from metaphylo.methods.recipe import Recipe
@@ -55,10 +56,10 @@ def test_a_large_tree_collapses_without_losing_anyone_and_opens_to_a_hit():
 
 def test_support_follows_its_split_through_rooting_and_pruning():
     dataset = atlas.load().select(["eco", "stm", "ype", "bsu", "sau", "lmo", "mja"])
-    subject = Subject.inferred(dataset, Recipe.of("rdl"), 10)
+    subject = AnnotatedTree.inferred(dataset, Recipe.of("rdl"), 10)
     expected = subject.support[subject.tree.split_of(["eco", "stm"])]
     for only in ([], ["eco", "stm", "ype"]):
-        (panel,) = composition.panels(dataset, [subject.rooted(["lmo"])], only, ["eco", "stm"])
+        (panel,) = composition.panels([subject.rooted(["lmo"])], only, ["eco", "stm"])
         assert panel.support(panel.selected) == expected
 
 
@@ -68,7 +69,7 @@ def test_names_stay_text_in_every_file(shape):
     name = "<script>alert(1)</script> & =1+1 \x0b"
     dataset = replace(plain, organisms=tuple(replace(o, name=name + o.id) for o in plain.organisms))
     scene = replace(Scene.of(dataset), colouring=by_column(name, dict.fromkeys(dataset.ids, name)))
-    exports = Exports(dataset, [Subject.inferred(dataset, Recipe.of("rdl"), 5)], scene, shape, True)
+    exports = replace(figure(dataset, "rdl", support=5, shape=shape, names=True).value, scene=scene)
     files = {format_: exports.write(format_) for format_ in FORMATS}
     for format_ in ("svg", "phyloxml"):
         root = ET.fromstring(files[format_])
@@ -100,8 +101,8 @@ def test_the_command_line_writes_support_and_figures(cli):
     tree = Phylo.read(io.StringIO(cli(*flags, "--outgroup", "det,dly").out), "newick")
     assert tree.common_ancestor("cch", "cts", "paa", "plt", "cte").confidence == 1
     assert {"det", "dly"} in [{tip.name for tip in c.get_terminals()} for c in tree.root]
-    figure = cli(*flags, "--format", "svg", "--against", "reference", "--colour", "class").out
-    assert {"NCBI taxonomy", "Chlorobiia"} <= set(ET.fromstring(figure).itertext())
+    drawn = cli(*flags, "--format", "svg", "--against", "reference", "--colour", "class").out
+    assert {"NCBI taxonomy", "Chlorobiia"} <= set(ET.fromstring(drawn).itertext())
 
 
 def test_a_renamed_phylum_has_one_colour(kegg2018):

@@ -17,7 +17,7 @@ from metaphylo.analyses.selection.inventory import (
     FEWEST_TO_NAME,
     specific_reactions,
 )
-from metaphylo.model.arrays import Floats, Ints
+from metaphylo.model.arrays import Ints
 from metaphylo.model.catalogue import Step
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.views import require_reactions
@@ -79,15 +79,15 @@ def enrichment(found: Conservation) -> pd.DataFrame:
 
     ``p`` is the hypergeometric tail, and ``q`` its correction by Benjamini and Hochberg.
     """
+    from scipy.stats import false_discovery_control, hypergeom  # slow to import
+
     require_reactions(found.networks.dataset)
     catalogue, members = found.networks.dataset.catalogue, scored_members(found)
     scored, conserved = found.ranked, set(found.nodes.tolist())
     tested = {pathway: own for pathway, own in members.items() if len(own) >= FEWEST_TESTED}
     sizes = np.array([len(own) for own in tested.values()], dtype=np.int64)
     hits = np.array([len(own & conserved) for own in tested.values()], dtype=np.int64)
-    p = np.array(
-        [_tail(len(scored), len(conserved), *pair) for pair in zip(sizes, hits, strict=True)]
-    )
+    p = hypergeom.sf(hits - 1, len(scored), len(conserved), sizes)
     table = pd.DataFrame(
         {
             "pathway": list(tested),
@@ -96,22 +96,10 @@ def enrichment(found: Conservation) -> pd.DataFrame:
             "conserved": hits,
             "expected": sizes * len(conserved) / max(len(scored), 1),
             "p": p,
-            "q": _corrected(p),
+            "q": false_discovery_control(p),
         }
     )
     return table.sort_values(["p", "pathway"], ignore_index=True)
-
-
-def _tail(nodes: int, conserved: int, size: int, hits: int) -> float:
-    """In whole numbers. Importing SciPy's would cost half a second and 37 MB."""
-    ways = (comb(conserved, k) * comb(nodes - conserved, size - k) for k in range(hits, size + 1))
-    return sum(ways) / comb(nodes, size)
-
-
-def _corrected(p: Floats) -> Floats:
-    order, q = np.argsort(p)[::-1], np.empty_like(p)
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q
 
 
 def _holders(dataset: Dataset) -> dict[str, int]:

@@ -1,81 +1,46 @@
 """Where a small network's nodes and labels go."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from metaphylo import memory
-from metaphylo.accelerate import kernel
 from metaphylo.figures import svg
 from metaphylo.model.arrays import Floats, Ints
 from metaphylo.store import content_key
 
-Points = NDArray[np.complex128]
-ROUNDS = 300
 LABEL_SIZE = 11
 _CELL = 3
 """Pixels to a cell of the raster that tells where there is room."""
 _TAKEN = 10_000
 
 
-def hops_between(count: int, edges: Ints) -> Floats:
-    """Without direction; infinite between unconnected nodes."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import shortest_path
-
-    links = coo_array((np.ones(len(edges)), tuple(edges.T.astype(np.int32))), (count, count))
-    return shortest_path(links.tocsr(), directed=False, unweighted=True)
-
-
 def positions(count: int, edges: Ints) -> Floats:
     """Points about one unit apart for each hop, spread most from left to right."""
     key = ("layout", content_key(count, edges))
-    return memory.results.remember(key, lambda: _least_stress(hops_between(count, edges)))
+    return memory.results.remember(key, lambda: _least_stress(count, edges))
 
 
-def _least_stress(hops: Floats) -> Floats:
-    """Stress majorisation (Gansner, Koren and North, 2004), started from classical scaling."""
-    if len(hops) < 2:
-        return np.zeros((len(hops), 2))
-    connected = np.isfinite(hops)
-    hops = np.where(connected, hops, hops[connected].max() / 2 + 1.5)
-    points = _classical_scaling(hops)
-    _relax(points, hops)
-    points *= np.exp(-0.5j * np.angle(((points - points.mean()) ** 2).sum()))
-    points -= points.mean()
-    return np.column_stack([points.real, points.imag])
+def _least_stress(count: int, edges: Ints) -> Floats:
+    """Kamada and Kawai's layout, started from classical scaling."""
+    import networkx as nx
 
-
-def _classical_scaling(hops: Floats) -> Points:
-    """By power iteration: LAPACK's threads would spin for longer than all of this takes."""
+    if count < 2:
+        return np.zeros((count, 2))
+    graph = nx.empty_graph(count)
+    graph.add_edges_from(edges.tolist())
+    hops = nx.floyd_warshall_numpy(graph)
+    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5
     squares = hops**2 - (hops**2).mean(axis=0)
-    products = (squares.mean(axis=1)[:, None] - squares) / 2
-    noise = np.random.default_rng(0).normal(0, 0.05, (2, len(hops)))
-    axes = []
-    for axis in noise:
-        for _ in range(40):
-            axis = np.vecdot(products, axis / (np.linalg.norm(axis) + 1e-12))
-        axes.append(axis / np.sqrt(np.linalg.norm(axis) + 1e-12))
-        products = products - np.outer(axes[-1], axes[-1])
-    x, y = noise + axes  # without noise, twins would never part
-    return x + 1j * y
-
-
-@kernel
-def _relax(points: Points, hops: Floats) -> None:
-    """Move each point in turn to where the others would have it, the near ones counting most."""
-    for _ in range(ROUNDS):
-        for one in range(len(points)):
-            total, weights = 0j, 0.0
-            for other in range(len(points)):
-                if other != one:
-                    apart, weight = points[one] - points[other], 1 / hops[one, other] ** 2
-                    length = math.sqrt(apart.real**2 + apart.imag**2) + 1e-9
-                    total += weight * (points[other] + apart * (hops[one, other] / length))
-                    weights += weight
-            points[one] = total / weights
+    values, axes = np.linalg.eigh(squares.mean(axis=1)[:, None] - squares)
+    noise = np.random.default_rng(0).normal(0, 0.05, (count, 2))  # else twins would never part
+    start = axes[:, -2:] * np.sqrt(abs(values[-2:]) / 2) + noise
+    lengths = {node: dict(enumerate(row)) for node, row in enumerate(hops.tolist())}
+    placed = nx.kamada_kawai_layout(graph, lengths, dict(enumerate(start)))
+    points = np.array(list(placed.values())) @ [1, 1j]
+    points *= hops.sum() / abs(points - points[:, None]).sum()
+    points *= np.exp(-0.5j * np.angle((points**2).sum()))
+    return np.column_stack([points.real, points.imag])
 
 
 def label_places(
