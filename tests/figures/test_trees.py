@@ -7,7 +7,6 @@ import pytest
 from Bio import Phylo
 from hypothesis import given
 from hypothesis import strategies as st
-from metaphylo.figures.exports import FORMATS, Exports
 
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree

@@ -5,7 +5,6 @@ from math import comb
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control, hypergeom
 
 from metaphylo import from_graphs
 from metaphylo.analyses.conserved import balls, pathways, reports
@@ -173,13 +172,19 @@ def test_pathways_against_chance_and_the_graphml_file():
 
 
 @pytest.mark.parametrize("threshold", [0, 0.9, 3])
-def test_p_and_q_equal_scipys(threshold):
+def test_p_and_q_equal_their_definitions(threshold):
     found = conserve(networks_of(atlas.load().select(["eco", "bsu"])), 3, threshold)
     table = pathways.enrichment(found)
-    p = hypergeom.sf(table["conserved"] - 1, len(found.ranked), len(found.nodes), table["nodes"])
+    scored, kept = len(found.ranked), len(found.nodes)
+    p = [
+        sum(comb(kept, k) * comb(scored - kept, size - k) for k in range(hits, size + 1))
+        / comb(scored, size)
+        for size, hits in zip(table["nodes"], table["conserved"], strict=True)
+    ]
+    scaled = [value * len(p) / rank for rank, value in enumerate(p, 1)]
     assert len(table) > 30
-    assert table["p"].tolist() == pytest.approx(p.tolist(), rel=1e-9)
-    assert table["q"].tolist() == pytest.approx(false_discovery_control(p).tolist(), rel=1e-9)
+    assert table["p"].tolist() == pytest.approx(p, rel=1e-9)
+    assert table["q"].tolist() == pytest.approx([min(scaled[i:]) for i in range(len(p))])
 
 
 def test_human_against_yersinia(kegg2018):
