@@ -21,7 +21,8 @@ def test_memory_is_bounded():
 
 def test_a_share_of_the_size_and_the_overhead_count():
     memory = Memory(1_000_000)
-    memory.clear(share=0.5)
+    memory.resize(0.5)
+    memory.clear()
     assert kept(memory) == [9]
     assert kept(Memory(1_000_000, overhead=100_000)) == [8, 9]
 
@@ -29,6 +30,14 @@ def test_a_share_of_the_size_and_the_overhead_count():
 class Large(Common):
     def __init__(self):
         self.content = np.zeros(400_000, np.uint8)
+
+
+def test_a_common_part_is_measured_once():
+    memory, common = Memory(1_000_000), Large()
+    memory.put("first", [common])
+    common.content = np.zeros(2_000_000, np.uint8)
+    memory.put("second", [common])
+    assert memory.get("second")
 
 
 def test_a_common_part_counts_once():

@@ -1,28 +1,35 @@
-"""The one place where numba's options are set: the decorators for compiled kernels."""
+"""The one place where numba's options are set: the decorators for kernels, and their cache."""
 
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from numbers import Number
+from pathlib import Path
+from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
-import llvmlite
 import numba
 import numba.extending
-from llvmlite.binding import newpassmanagers
+import numpy as np
+import platformdirs
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-if llvmlite.__version__.startswith("0.50."):
-    # A base class hides the method that frees these, so compiling would keep 100 MB for good.
-    for _manager in (newpassmanagers.ModulePassManager, newpassmanagers.FunctionPassManager):
-        _manager._dispose = newpassmanagers.NewPassManager._dispose
+ROOM_BYTES = 50 << 20
+_configuring = threading.Lock()
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first call and keep the machine code on disk.
+    """Compile on first call, and keep the machine code on disk if any folder can be written.
 
     Kernels are serial and release the GIL; `jobs` spreads them over the cores. numba's own
-    ``parallel=True`` aborts the process when two dashboard visitors enter it at once. Where the
-    package folder is read-only, numba keeps the code in the user's cache folder.
+    ``parallel=True`` aborts the process when two dashboard visitors enter it at once.
     """
     return _compiled(function)
 
@@ -40,11 +47,95 @@ def inlined_kernel(function: Callable[P, R]) -> Callable[P, R]:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
-def _compiled(function: Callable[P, R], **options: bool) -> Callable[P, R]:
-    return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
+def kernel_part(function: Callable[P, R]) -> Callable[P, R]:
+    """A large part of one kernel, which is compiled within its caller and not a second time."""
+    return _compiled(function, inline="always")
 
 
 @numba.extending.intrinsic
 def popcount(typing_context: Any, word: Any) -> Any:
     """Inside a kernel, ``popcount(word)`` counts the set bits of a uint64."""
     return numba.int64(numba.uint64), lambda context, builder, _, words: builder.ctpop(words[0])
+
+
+def _compiled(function: Callable[P, R], **options: bool | str) -> Callable[P, R]:
+    options |= {"cache": _folder(function.__module__) is not None, "no_cfunc_wrapper": True}
+    with _configuring:  # for this kernel only: other packages keep their own caches
+        usual = numba.config.CACHE_LOCATOR_CLASSES
+        numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
+        try:
+            return numba.njit(function, nogil=True, error_model="numpy", **options)
+        finally:
+            numba.config.CACHE_LOCATOR_CLASSES = usual
+
+
+class Locator:
+    """Tells numba where a kernel is kept. Its own locators miss a change to an imported kernel."""
+
+    def __init__(self, function: Any, file: str) -> None:
+        self._function, self._py_file = function, file
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "Locator":
+        return cls(function, file)
+
+    def ensure_cache_path(self) -> None:
+        Path(self.get_cache_path()).mkdir(parents=True, exist_ok=True)
+
+    def get_cache_path(self) -> str:
+        return str(_folder(self._function.__module__))
+
+    def get_source_stamp(self) -> str:
+        return _stamp(self._function.__module__)
+
+    def get_disambiguator(self) -> str:
+        return str(self._function.__code__.co_firstlineno)
+
+
+@cache
+def _folder(module: str) -> Path | None:
+    """The first place that can be written. Its name changes with the sources."""
+    chosen = os.environ.get("METAPHYLO_CACHE")
+    places = (
+        numba.config.CACHE_DIR,
+        Path(__file__).parent / "__pycache__",
+        chosen and Path(chosen) / "kernels",
+        platformdirs.user_cache_path("metaphylo") / "kernels",
+    )
+    for place in filter(None, places):
+        folder = Path(place) / f"{module.rpartition('.')[2]}-{_stamp(module)}"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryFile(dir=folder) as probe:
+                probe.write(b"a full quota refuses this")
+            if shutil.disk_usage(folder).free > ROOM_BYTES:
+                return folder
+    return None
+
+
+@cache
+def _stamp(module: str) -> str:
+    """A hash of a module's source, and of all that its kernels can take from other modules."""
+    names = vars(sys.modules[module])
+    digest = hashlib.sha256(module.encode() + Path(__file__).read_bytes())
+    digest.update(Path(names["__file__"]).read_bytes())
+    digest.update(_compiled_in(tuple(names.values())).encode())
+    return digest.hexdigest()[:16]
+
+
+def _compiled_in(value: object) -> str:
+    """What numba would build into a kernel that names this value."""
+    if numba.extending.is_jitted(value):
+        return _stamp(value.__module__)
+    if isinstance(value, ModuleType) and value.__name__.startswith("metaphylo."):
+        has_kernels = any(map(numba.extending.is_jitted, vars(value).values()))
+        return (
+            _stamp(value.__name__) if has_kernels else Path(str(value.__file__)).read_text("utf-8")
+        )
+    if isinstance(value, tuple):
+        return " ".join(filter(None, map(_compiled_in, value)))
+    if isinstance(value, type):
+        return " ".join(getattr(value, "_fields", ()))
+    if isinstance(value, np.ndarray):
+        return repr(value.tolist())
+    return repr(value) if isinstance(value, Number | np.dtype) else ""

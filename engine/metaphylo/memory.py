@@ -28,7 +28,7 @@ class Memory:
         """``overhead`` stands for an entry's key, and for what its value caches later."""
         self.max_bytes, self._overhead = max_bytes, overhead
         self._lock = threading.Lock()
-        self.clear()
+        self.resize(1)
 
     def get(self, key: Hashable) -> Any:
         with self._lock:
@@ -41,9 +41,10 @@ class Memory:
         met: dict[Hashable, Common] = {}
         size = self._overhead + _footprint(value, met)
         entries = {key: _Entry(value, size, tuple(met))}
-        entries |= {
-            name: _Entry(part, _footprint(vars(part), {}, depth=3)) for name, part in met.items()
-        }
+        for name, part in met.items():
+            with self._lock:
+                known = self._entries.get(name)
+            entries[name] = known or _Entry(part, _footprint(vars(part), {}, depth=3))
         with self._lock:
             if sum(entry.size for entry in entries.values()) <= self._entries.maxsize:
                 self._entries.update(entries)
@@ -55,8 +56,12 @@ class Memory:
             self.put(key, value)
         return value
 
-    def clear(self, share: float = 1) -> None:
-        """From now on it holds this share of `max_bytes`."""
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
+    def resize(self, share: float) -> None:
+        """Start afresh, with this share of `max_bytes`."""
         with self._lock:
             self._entries: cachetools.LRUCache[Hashable, _Entry] = cachetools.LRUCache(
                 int(share * self.max_bytes), lambda entry: entry.size
@@ -93,7 +98,12 @@ alignments = Memory(64 << 20, overhead=10_000)
 replicates = Memory(32 << 20)
 
 
-def clear(share: float = 1) -> None:
-    """Forget everything, and from now on keep this share of the usual amount."""
+def clear() -> None:
     for each in (results, alignments, replicates):
-        each.clear(share)
+        each.clear()
+
+
+def resize(share: float) -> None:
+    """From now on keep this share of the usual amount."""
+    for each in (results, alignments, replicates):
+        each.resize(share)

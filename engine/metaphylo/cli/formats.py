@@ -23,6 +23,7 @@ _ENDINGS = {
     "pdf": ".pdf",
     "png": ".png",
     "xlsx": ".xlsx",
+    "zip": ".zip",
     "metaphylo": ".metaphylo",
 }
 

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
-_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]+")
+_BREAKS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
 
 def one_line(text: str) -> str:
-    """With a space for each run of tabs, line breaks and other control characters."""
+    """With a space for each run of tabs, line breaks and other characters that XML forbids."""
     return _BREAKS.sub(" ", text).strip()
 
 

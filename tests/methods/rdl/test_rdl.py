@@ -1,5 +1,4 @@
 import networkx as nx
-import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -28,10 +27,9 @@ def graph_of(view, row):
 
 
 def pair_lengths(view, a, b, stage3=True):
-    labels = len(view.nodes)
-    return rdl.pair_lengths(
-        view.graph(a), view.graph(b), labels, rdl.log_factorials(labels), stage3
-    )
+    explained = rdl.explain(view, a, b, stage3=stage3)
+    first, second = explained.a_given_b, explained.b_given_a
+    return first.plain_bits, second.plain_bits, first.bits, second.bits
 
 
 def relatives(seed, nodes, count, shortcuts=0.3):
@@ -203,14 +201,3 @@ def test_explanation_has_the_oracles_bits_and_sums_to_the_distance(stage3):
 def test_an_empty_network_is_named():
     with pytest.raises(InputError, match="g1 is empty"):
         rdl.distances(view_of([A, nx.DiGraph(), B]), 0)
-
-
-def test_another_kernel_can_call_the_pair_kernel():
-    @numba.njit(nogil=True)
-    def caller(first, second, labels, logs, stage3):
-        return rdl.pair_lengths(first, second, labels, logs, stage3)
-
-    view = view_of([A, B])
-    labels = len(view.nodes)
-    lengths = caller(view.graph(0), view.graph(1), labels, rdl.log_factorials(labels), True)
-    assert lengths == pair_lengths(view, 0, 1)

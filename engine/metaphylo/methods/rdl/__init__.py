@@ -1,4 +1,9 @@
-"""Relative description length (Chor and Tuller, RECOMB 2006), as docs/methods/rdl.md defines it."""
+"""Relative description length (Chor and Tuller, RECOMB 2006).
+
+    RDL(G1, G2) = DL(G1 | G2) / DL(G1) + DL(G2 | G1) / DL(G2)
+
+stages.py has the three stages of DL(G2 | G1), and is the place to start reading.
+"""
 
 from metaphylo.methods.rdl.bits import log_factorials
 from metaphylo.methods.rdl.explanation import (
@@ -9,7 +14,6 @@ from metaphylo.methods.rdl.explanation import (
     explain_pair,
 )
 from metaphylo.methods.rdl.matrix import between, distances
-from metaphylo.methods.rdl.stages import pair_lengths
 
 __all__ = [
     "CompoundBits",
@@ -20,5 +24,4 @@ __all__ = [
     "explain",
     "explain_pair",
     "log_factorials",
-    "pair_lengths",
 ]

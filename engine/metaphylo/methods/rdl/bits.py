@@ -46,13 +46,13 @@ def log_choose(logs: Ints, k: int, n: int) -> int:
 
 @kernel
 def enc(logs: Ints, k: int, n: int) -> int:
-    """Name k things out of n: how many, then which."""
+    """Name k things out of n: how many, then which. enc(k, n) = log(k + 1) + log C(n, k)."""
     return log(logs, k + 1) + log_choose(logs, k, n)
 
 
 @kernel
 def plain(logs: Ints, parents: int, nodes: int) -> int:
-    """Name a node's parents without the help of another graph."""
+    """Name a node's parents without another graph: plain(v) = log n2 + log C(n2, |pa2(v)|)."""
     return log(logs, nodes) + log_choose(logs, parents, nodes)
 
 

@@ -51,7 +51,13 @@ class Explanation:
 
 
 def explain(view: CompoundGraphs, a: int, b: int, *, stage3: bool = True) -> Explanation:
-    """The parts of the distance between two rows."""
+    """The parts of the distance between two rows.
+
+    >>> graphs = [np.array([(0, 1), (1, 2)]), np.array([(0, 1), (1, 3), (3, 0)])]
+    >>> view = CompoundGraphs.from_edges(["chain", "ring"], "abcd", graphs)
+    >>> [(each.compound, each.stage) for each in explain(view, 0, 1).a_given_b.compounds]
+    [('a', 2), ('b', 2), ('c', 3)]
+    """
     return Explanation(_direction(view, a, b, stage3), _direction(view, b, a, stage3))
 
 

@@ -29,7 +29,13 @@ class _Job(NamedTuple):
 
 
 def distances(view: CompoundGraphs, seed: int, *, stage3: bool = True) -> Distances:
-    """RDL between all graphs. Nothing in it is random, so ``seed`` has no effect."""
+    """RDL between all graphs. Nothing in it is random, so ``seed`` has no effect.
+
+    >>> graphs = [np.array([(0, 1), (1, 2)]), np.array([(0, 1), (1, 3), (3, 0)])]
+    >>> view = CompoundGraphs.from_edges(["chain", "ring"], "abcd", graphs)
+    >>> distances(view, seed=0).matrix.round(2).tolist()
+    [[0.0, 1.79], [1.79, 0.0]]
+    """
     everyone = range(len(view.ids))
     matrix = np.empty((len(everyone), len(everyone)))
     _fill(matrix, view, everyone, everyone, stage3)
@@ -41,7 +47,13 @@ def distances(view: CompoundGraphs, seed: int, *, stage3: bool = True) -> Distan
 
 
 def between(view: CompoundGraphs, rows: Sequence[int], *, stage3: bool = True) -> Floats:
-    """These rows of `distances`, to the last bit, computing no other pair."""
+    """These rows of `distances`, to the last bit, computing no other pair.
+
+    >>> graphs = [np.array([(0, 1), (1, 2)]), np.array([(0, 1), (1, 3), (3, 0)])]
+    >>> view = CompoundGraphs.from_edges(["chain", "ring"], "abcd", graphs)
+    >>> between(view, [1]).round(2).tolist()
+    [[1.79, 0.0]]
+    """
     everyone = range(len(view.ids))
     chosen = [everyone[row] for row in rows]
     outward, inward = np.empty((2, len(chosen), len(everyone)))

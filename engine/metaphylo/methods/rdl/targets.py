@@ -1,4 +1,4 @@
-"""The graphs to be described (G2), each as a list of variants.
+"""The graphs to be described (G2), as the variants that they hold.
 
 A variant is a node together with its parents. Organisms share most of theirs, so what a variant
 costs given one graph is worked out once for all the graphs that have it.
@@ -8,31 +8,37 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.accelerate import kernel, popcount
+from metaphylo.accelerate import kernel, kernel_part, popcount
 from metaphylo.methods.rdl.bits import plain, wide
 from metaphylo.model.arrays import Ints
 
 
 class Targets(NamedTuple):
-    variants: Ints
-    starts: Ints
-    """``variants[starts[g] : starts[g + 1]]`` are the nodes of graph g."""
     labels: Ints
     """The node of each variant."""
     parents: Ints
     parent_starts: Ints
     """``parents[parent_starts[i] : parent_starts[i + 1]]`` are those of variant i, rising."""
+    holders: Ints
+    holder_starts: Ints
+    """``holders[holder_starts[i] : holder_starts[i + 1]]`` are the graphs that have variant i."""
     present: Ints
     """Graphs × labels, 64 to a word; see `has`."""
+    carriers: Ints
+    """Labels × graphs, likewise."""
     in_any: Ints
     """Whether any of the graphs has a label, as one such row."""
+    sizes: Ints
+    """n2 of each graph."""
+    plain_bits: Ints
+    """plain(v), with a row for each number of parents and a column for each graph."""
     lengths: Ints
-    """DL of each graph."""
+    """DL(G2) = Σ plain(v), for each graph."""
 
 
 @kernel
-def has(present: Ints, graph: int, label: int) -> bool:
-    return (present[graph, np.uint64(label >> 6)] >> (label & 63)) & 1 != 0
+def has(bits: Ints, row: int, column: int) -> bool:
+    return (bits[np.uint64(row), np.uint64(column >> 6)] >> (column & 63)) & 1 != 0
 
 
 @kernel
@@ -57,8 +63,9 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
     parent_starts = np.empty(most + 1, np.int64)
     parent_starts[0] = 0
     present = np.empty((graphs, label_count // 64 + 1), np.int64)
+    carriers = np.zeros((label_count, graphs // 64 + 1), np.int64)
     in_any = np.zeros((1, present.shape[1]), np.int64)
-    lengths = np.zeros(graphs, np.int64)
+    sizes, lengths = np.empty(graphs, np.int64), np.zeros(graphs, np.int64)
 
     # A hash table with chains, which hold 1 + a variant and end in 0.
     buckets = 1
@@ -67,7 +74,7 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
     chain_head = np.zeros(buckets, np.int32)
     chain_next = np.empty(most, np.int32)
     nodes = np.empty(label_count, np.int32)
-    known = 0
+    known = most_parents = 0
     for graph in range(graphs):
         edge, end = edge_starts[graph], edge_starts[graph + 1]
         count = wide(0)
@@ -78,7 +85,7 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
                 nodes[count] = 64 * place + popcount(np.uint64(~word & (word - 1)))
                 count += 1
                 word &= word - 1
-        starts[graph + 1] = starts[graph] + count
+        sizes[graph], starts[graph + 1] = count, starts[graph] + count
 
         for node in range(count):
             label, first = nodes[node], edge
@@ -87,6 +94,8 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
                 code = (code + edges[edge, 0] + 1) * 0x9E3779B1
                 edge += 1
             degree = edge - first
+            most_parents = max(most_parents, degree)
+            carriers[label, graph >> 6] |= 1 << (graph & 63)
             bucket = (code >> 16) & (buckets - 1)
             variant = chain_head[bucket] - 1
             while variant >= 0:
@@ -109,13 +118,38 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
                 chain_head[bucket] = known
             variants[starts[graph] + node] = variant
             lengths[graph] += plain(logs, degree, count)
+
+    plain_bits = np.empty((most_parents + 1, graphs), np.int64)
+    for degree in range(len(plain_bits)):
+        for graph in range(graphs):
+            plain_bits[degree, graph] = plain(logs, min(degree, sizes[graph]), sizes[graph])
+    holders, holder_starts = _holders(variants, starts, known)
     return Targets(
-        variants[: starts[graphs]],
-        starts,
         labels[:known],
         parents[: parent_starts[known]],
         parent_starts[: known + 1],
+        holders,
+        holder_starts,
         present,
+        carriers,
         in_any,
+        sizes,
+        plain_bits,
         lengths,
     )
+
+
+@kernel_part
+def _holders(variants: Ints, starts: Ints, count: int) -> tuple[Ints, Ints]:
+    """Turn each graph's list of variants into each variant's list of graphs."""
+    places = np.zeros(count + 2, np.int64)
+    for place in range(starts[-1]):
+        places[variants[place] + 2] += 1
+    for variant in range(count):
+        places[variant + 2] += places[variant + 1]
+    holders = np.empty(starts[-1], np.uint32)
+    for graph in range(len(starts) - 1):
+        for place in range(starts[graph], starts[graph + 1]):
+            holders[places[variants[place] + 1]] = graph
+            places[variants[place] + 1] += 1
+    return holders, places[:-1]

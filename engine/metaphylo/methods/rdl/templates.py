@@ -2,6 +2,14 @@
 
 In stage 2 a node is its own template. Stage 3 searches for the best one. Both need only the
 *anchors*, the parents that the given graph has; the others cost the same whatever the template.
+
+    edit(v, u) = enc(|pa1(u) − pa2(v)|, |pa1(u)|) + moved(v, u)
+
+The first term drops parents. The second names M, the anchors that are not parents of u:
+
+    0                                          if M is empty
+    enc(|M|, n1)                               if u cannot reach some node of M
+    log(r + 1) + enc(|M|, nodes within r of u) otherwise, where r is the most hops from u to M
 """
 
 from typing import Any
@@ -76,7 +84,7 @@ def search(
     usable: Ints,
     scratch: Ints,
     anchors: int,
-    present: Ints,
+    carriers: Ints,
     graph: int,
     limit: int,
     shortlist: NDArray[Any],
@@ -100,7 +108,7 @@ def search(
             if bits < best:
                 label = wide(nodes[template]["label"])
                 rank = _insert(shortlist, listed, bits, label)
-                if has(present, graph, label):
+                if has(carriers, label, graph):
                     best, listed = bits, rank
                 listed = min(listed + 1, SHORTLIST)
         return best, listed

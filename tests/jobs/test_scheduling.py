@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from metaphylo import jobs
+from metaphylo.jobs import checkpoints
 
 
 def test_results_keep_their_order_and_progress_ends_full():
@@ -53,7 +54,7 @@ def test_cancelling_starts_no_further_tiles():
 
 def test_a_stopped_run_resumes_and_then_tidies_up(monkeypatch, tmp_path):
     monkeypatch.setenv("METAPHYLO_CACHE", str(tmp_path))
-    monkeypatch.setattr(jobs, "WORTH_RESUMING_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "WORTH_RESUMING_SECONDS", 0)
 
     def work(ran, tile):
         ran.append(tile)
@@ -68,4 +69,4 @@ def test_a_stopped_run_resumes_and_then_tidies_up(monkeypatch, tmp_path):
     other, again = [], []
     assert run(other, "other") == run(again, "same") == list(range(6))
     assert (other, again) == (list(range(6)), [4, 5])
-    assert not list(jobs.TILES.folder.iterdir())
+    assert not list(checkpoints.TILES.folder.iterdir())

@@ -50,7 +50,7 @@ def test_a_killed_worker_changes_nothing(cluster):
 
 
 def test_no_scheduler_and_no_dask_say_so(monkeypatch):
-    monkeypatch.setattr(jobs, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(jobs.cluster, "CONNECT_SECONDS", 0.3)
     address = f"tcp://127.0.0.1:{free_port()}"
     with (
         pytest.raises(InputError, match="No Dask scheduler answers"),

@@ -1,26 +1,17 @@
-"""The one way to run long work: tiles on one bounded thread pool, with progress and cancelling.
+"""Spreading tiles over threads, and handing their results back in order."""
 
-Engine code calls `run`. An interface wraps its calls in `running` to say how many threads to use
-and where progress goes. To cancel, raise from the progress callback or drop the iterator.
-"""
-
-import io
-import os
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import numpy as np
-
 from metaphylo.errors import InputError
-from metaphylo.pool import Pool
-from metaphylo.store import Store
-from metaphylo.version import __version__
+from metaphylo.jobs import cluster
+from metaphylo.jobs.checkpoints import Checkpoints
+from metaphylo.jobs.machine import CORES
 
 Shared = TypeVar("Shared")
 Tile = TypeVar("Tile")
@@ -28,11 +19,7 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with a label, the tiles done and all tiles, in the thread that asked for the work."""
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 HEARTBEAT_SECONDS = 0.2
-WORTH_RESUMING_SECONDS = 2.0
-CONNECT_SECONDS = 5
-TILES = Store("tiles", max_bytes=8 << 30, max_age_seconds=14 * 86400)
 
 
 @dataclass(frozen=True)
@@ -40,7 +27,7 @@ class _Settings:
     threads: int = CORES
     progress: Progress = lambda label, done, total: None
     resumable: bool = False
-    cluster: Any = None
+    client: Any = None
 
 
 class _Abandoned(Exception):
@@ -48,7 +35,7 @@ class _Abandoned(Exception):
 
 
 # Wider than one job may use, so that a visitor's short tiles never wait behind another's long ones.
-POOL = Pool(4 * CORES)
+POOL = ThreadPoolExecutor(4 * CORES, "metaphylo")
 _settings = ContextVar("settings", default=_Settings())  # noqa: B039 (frozen)
 _abandoned: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
@@ -65,19 +52,23 @@ def running(
 
     ``resumable`` keeps the finished tiles of long runs on disk until the run ends. ``scheduler``
     is the address of a Dask scheduler.
+
+    >>> with metaphylo.running(threads=1):
+    ...     metaphylo.distances(metaphylo.load(preset="green-14"), method="jaccard").shape
+    (14, 14)
     """
     if threads is not None and threads < 1:
         raise InputError(f"The number of threads must be 1 or more, not {threads}")
-    cluster = _connect(scheduler) if scheduler else None
+    client = cluster.connect(scheduler) if scheduler else None
     token = _settings.set(
-        _Settings(min(threads or CORES, CORES), progress or _Settings.progress, resumable, cluster)
+        _Settings(min(threads or CORES, CORES), progress or _Settings.progress, resumable, client)
     )
     try:
         yield
     finally:
         _settings.reset(token)
-        if cluster:
-            cluster.close()
+        if client:
+            client.close()
 
 
 def report(label: str, done: int, total: int) -> None:
@@ -111,15 +102,12 @@ def run(
         return
 
     settings = _settings.get()
-    executor: Any = POOL
+    executor: Executor = POOL
     window, payload = settings.threads, shared
     abandoned = threading.Event()
-    if key and settings.cluster:
-        executor = settings.cluster.get_executor(pure=False, retries=3)
-        window = 2 * sum(settings.cluster.nthreads().values()) or 2
-        # A task, not scattered data: the scheduler can then restore it after a worker dies.
-        payload = settings.cluster.submit(_unwrap, _Opaque(shared), pure=False)
-    saved = _SavedTiles(key() if key and settings.resumable else None, len(tiles))
+    if key and settings.client:
+        executor, window, payload = cluster.prepare(settings.client, shared)
+    saved = Checkpoints(key() if key and settings.resumable else None, len(tiles))
     pending: dict[Future[Result], int] = {}
     finished: dict[int, Result] = {}
     started = done = 0
@@ -162,51 +150,3 @@ def _run_tile(
         return work(shared, tile)
     finally:
         _abandoned.reset(token)
-
-
-class _SavedTiles:
-    """The finished tiles of one run, on disk."""
-
-    def __init__(self, key: str | None, count: int) -> None:
-        self.key, self.count, self.start = key, count, time.monotonic()
-
-    def _name(self, index: int) -> str:
-        return f"{__version__} {self.key} {index}/{self.count}"
-
-    def get(self, index: int) -> Any:
-        content = TILES.get(self._name(index)) if self.key else None
-        return np.load(io.BytesIO(content)) if content else None
-
-    def put(self, index: int, result: Any) -> None:
-        if self.key and time.monotonic() - self.start > WORTH_RESUMING_SECONDS:
-            content = io.BytesIO()
-            np.save(content, result)
-            TILES.put(self._name(index), content.getvalue())
-
-    def discard(self) -> None:
-        for index in range(self.count if self.key and TILES.folder.is_dir() else 0):
-            TILES.discard(self._name(index))
-
-
-class _Opaque:
-    """Keeps Dask from searching a large value for tasks, and from rebuilding its tuples."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
-def _unwrap(wrapped: _Opaque) -> Any:
-    return wrapped.value
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError(
-            "A scheduler needs Dask: install metaphylo with its 'cluster' extra"
-        ) from error
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}") from error
