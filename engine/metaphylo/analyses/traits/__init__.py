@@ -1,0 +1,1 @@
+"""Which metabolism goes with a trait, beyond common descent?"""
