@@ -6,10 +6,11 @@ from metaphylo.model import structures
 from metaphylo.model.catalogue import Catalogue, Step
 
 from . import names, reactions
+from .catalysts import Catalysts
 from .modelseed import Biochemistry, Row
 
 
-def build_catalogue(seed: Biochemistry) -> Catalogue:
+def build_catalogue(seed: Biochemistry, catalysts: Catalysts) -> Catalogue:
     """Its names and structures cover all KEGG ids in ModelSEED, also those in no step."""
     steps: list[Step] = []
     pathway_names: dict[str, str] = {}
@@ -24,7 +25,8 @@ def build_catalogue(seed: Biochemistry) -> Catalogue:
                 Step.of(
                     pathway=pathway,
                     reactions=[reaction],
-                    enzymes=reactions.enzymes(entries, seed),
+                    enzymes=catalysts.enzymes.get(reaction, ()),
+                    orthologs=catalysts.orthologs.get(reaction, ()),
                     **main._asdict(),
                 )
                 for pathway in pathways or [""]

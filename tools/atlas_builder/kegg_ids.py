@@ -1,5 +1,6 @@
-"""Read KEGG identifiers from the kegg-manual and reconstructor packages."""
+"""Read KEGG identifiers from the kegg-manual, kegg2bipartitegraph and reconstructor packages."""
 
+import csv
 import gzip
 import json
 import re
@@ -25,6 +26,15 @@ def ko_enzymes(kegg_manual: zipfile.Path) -> dict[str, list[str]]:
     hierarchy = (kegg_manual / "data/brite/ko00001.json").read_text(encoding="utf-8")
     pairs = re.findall(r'"(K\d{5}) .*\[EC:([^]]+)\]', hierarchy)
     return {ko: sorted(set(numbers.split())) for ko, numbers in pairs}
+
+
+def linked_ids(
+    kegg2bipartitegraph: zipfile.Path, table: str, key: str, column: str
+) -> dict[str, list[str]]:
+    """Id → the ids that one column of a table lists for it."""
+    path = kegg2bipartitegraph / f"data/kegg_model/{table}.tsv"
+    rows = csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    return {row[key]: sorted(set(row[column].split(",")) - {""}) for row in rows}
 
 
 def seed_reactions_by_organism(reconstructor: zipfile.Path) -> dict[str, set[str]]:

@@ -11,7 +11,6 @@ from metaphylo.model.catalogue import Catalogue
 from metaphylo.sources.atlas import TABLE_SUFFIX
 from metaphylo.store import write_atomically
 
-from . import reactions
 from .modelseed import Aliases, Biochemistry, Row
 
 Table = Mapping[str, object]
@@ -19,13 +18,7 @@ Table = Mapping[str, object]
 
 def biochemistry_tables(seed: Biochemistry, catalogue: Catalogue) -> dict[str, Table]:
     """Table name → table, for all that comes from ModelSEED."""
-    enzymes = {
-        reaction: numbers
-        for reaction, entries in reactions.entries_by_reaction(seed).items()
-        if (numbers := reactions.enzymes(entries, seed))
-    }
     tables: dict[str, Table] = {
-        "reaction-enzymes": enzymes,
         "reaction-names": catalogue.reaction_names,
         "compound-names": catalogue.compound_names,
         "fingerprints": catalogue.fingerprints,

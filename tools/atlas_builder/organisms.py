@@ -8,6 +8,7 @@ import numpy as np
 from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.dataset import Dataset, Organism, Source
 
+from . import human
 from .modelseed import Biochemistry
 from .taxa import Node, ranked_lineage
 
@@ -39,6 +40,7 @@ def build_dataset(
     catalogue: Catalogue,
     seed: Biochemistry,
     seed_reactions: Mapping[str, set[str]],
+    of_human: set[str],
     taxids: Mapping[str, int],
     taxa: Mapping[int, Node],
     provenance: Mapping[str, str],
@@ -53,6 +55,10 @@ def build_dataset(
         organisms.append(organism(code, model.name, model.taxid, taxa))
         reactions.append(own)
         sources.append(_source(model.name, own | in_namespace, catalogue))
+    organisms.append(organism(human.CODE, human.NAME, human.TAXID, taxa))
+    reactions.append(of_human)
+    with_enzyme = {catalogue.steps[row].reactions[0] for row in catalogue.enzymes.steps}
+    sources.append(_source(human.NAME, of_human | with_enzyme, catalogue))
 
     has_step = np.zeros((len(organisms), len(catalogue.steps)), dtype=bool)
     for row, own in zip(has_step, reactions, strict=True):

@@ -64,11 +64,14 @@ def main_compounds_of(entries: Iterable[Row], seed: Biochemistry) -> MainCompoun
     return None
 
 
-def enzymes(entries: Iterable[Row], seed: Biochemistry) -> tuple[str, ...]:
-    """The entries' EC numbers; partial ones only where there is no complete one."""
-    listed = {ec for entry in entries for ec in seed.enzymes.get(entry["id"], ())}
-    numbers = set(filter(_ENZYME.fullmatch, listed))
-    return tuple(sorted({ec for ec in numbers if "-" not in ec} or numbers))
+def enzymes(seed: Biochemistry) -> dict[str, list[str]]:
+    """KEGG reaction → ModelSEED's EC numbers for it, many of them out of date."""
+    return {
+        reaction: sorted(
+            {ec for e in entries for ec in seed.enzymes.get(e["id"], ()) if _ENZYME.fullmatch(ec)}
+        )
+        for reaction, entries in entries_by_reaction(seed).items()
+    }
 
 
 def pathways(entries: Iterable[Row], seed: Biochemistry) -> dict[str, str]:

@@ -27,13 +27,14 @@ class Archive:
     made_by: str
     """Ends the message about a file of another kind."""
 
-    def pack(self, members: Mapping[str, bytes]) -> bytes:
-        """Equal members give equal bytes."""
+    def pack(self, members: Mapping[str, bytes | memoryview]) -> bytes:
+        """Equal members give equal bytes. A member named ``*.z`` is compressed already."""
         manifest = msgspec.json.encode(_Manifest(self.format, self.version))
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name, member in {"manifest.json": manifest, **members}.items():
-                archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
+                method = zipfile.ZIP_STORED if name.endswith(".z") else zipfile.ZIP_DEFLATED
+                archive.writestr(zipfile.ZipInfo(name), member, method)
         return packed.getvalue()
 
     @contextmanager

@@ -11,8 +11,10 @@ import numpy as np
 
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Bools, Ints
-from metaphylo.model.bits import columns
+from metaphylo.model.bits import columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
+from metaphylo.model.genes import GeneRecords, Genes
+from metaphylo.model.id_lists import LIST_KINDS, IdLists, ListKind
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
@@ -28,7 +30,23 @@ class Organism:
     completeness: float | None = None
     """Of a draft genome, from 0 to 1."""
     genes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The gene ids behind each reaction, where the input gave them."""
+    """The genes behind each reaction of a model or of KGML. Others are in `Dataset.genes`."""
+    ancestor: bool = False
+    """Whether it was inferred for an inner node of a tree."""
+    predicted_lineage: Lineage = ()
+    """Taken from its nearest organism. Never the reference for a score."""
+
+
+@dataclass
+class _Identity:
+    """What format 1 knew of an organism. Links hold digests of these fields, in this order."""
+
+    id: str
+    name: str
+    source: str
+    lineage: Lineage
+    completeness: float | None
+    genes: Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -38,10 +56,22 @@ class Source:
     name: str
     reportable: frozenset[str]
     steps: frozenset[Step]
+    biased: frozenset[str] | None = None
+    """The reactions that it reports far more or less often than the atlas does for the same kind
+    of organism. None until that has been estimated."""
 
     @cached_property
     def digest(self) -> str:
-        return content_key(self.name, self.reportable, self.steps)
+        biased = [self.biased] if self.biased else []
+        return content_key(self.name, self.reportable, self.steps, *biased)
+
+    def united(self, other: "Source") -> "Source":
+        if other is self:
+            return self
+        biased = self.biased if self.biased == other.biased else None
+        return Source(
+            self.name, self.reportable | other.reportable, self.steps | other.steps, biased
+        )
 
     @cached_property
     def steps_of(self) -> dict[str, list[Step]]:
@@ -65,9 +95,21 @@ class Dataset:
     provenance: Mapping[str, str] = field(default_factory=dict)
     reference: str | None = None
     """A Newick tree that stands in for the taxonomy."""
+    kos: IdLists = field(default_factory=lambda: IdLists.none(0))
+    enzymes: IdLists = field(default_factory=lambda: IdLists.none(0))
+    genes: GeneRecords = field(default_factory=lambda: GeneRecords.none(0))
+    metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """The user's columns: name → organism id → value."""
 
     def __post_init__(self) -> None:
         self.bits.flags.writeable = False
+        for kind in LIST_KINDS:
+            if not self.id_lists(kind).listed.any():
+                object.__setattr__(self, kind, IdLists.none(len(self)))
+        if not len(self.genes.data):
+            object.__setattr__(self, "genes", GeneRecords.none(len(self)))
+        if {len(self.kos.listed), len(self.enzymes.listed), len(self.genes)} != {len(self)}:
+            raise ValueError("The id lists and genes are those of other organisms")
 
     @classmethod
     def of(
@@ -79,7 +121,7 @@ class Dataset:
         provenance: Mapping[str, str] | None = None,
     ) -> "Dataset":
         """From an organisms × steps matrix, with the organisms in any order."""
-        order = _in_id_order(organisms)
+        order = in_id_order(organisms)
         return cls(
             catalogue,
             tuple(organisms[row] for row in order),
@@ -95,25 +137,30 @@ class Dataset:
             return datasets[0]
         catalogue = Catalogue.merged([each.catalogue for each in datasets])
         organisms = [organism for each in datasets for organism in each.organisms]
-        parts: list[Bits] = []
-        places: list[int] = []
+        order = np.array(in_id_order(organisms), dtype=np.int64)
+        parts = [
+            (each.bits, [catalogue.position[step] for step in each.catalogue.steps], len(each))
+            for each in datasets
+        ]
+        metadata: dict[str, dict[str, str]] = {}
         sources: dict[str, Source] = {}
         for each in datasets:
-            first = 8 * sum(part.shape[1] for part in parts)
-            places += range(first, first + len(each))
-            parts.append(np.zeros((len(catalogue.steps), each.bits.shape[1]), np.uint8))
-            parts[-1][[catalogue.position[step] for step in each.catalogue.steps]] = each.bits
-            for name, new in each.sources.items():
-                if (old := sources.setdefault(name, new)) is not new:
-                    sources[name] = Source(
-                        name, old.reportable | new.reportable, old.steps | new.steps
-                    )
-        provenance = {k: v for each in datasets[::-1] for k, v in each.provenance.items()}
-        reference = next((each.reference for each in datasets if each.reference), None)
-        order = _in_id_order(organisms)
-        bits = columns(np.hstack(parts), np.array(places, dtype=np.int64)[order])
-        ordered = tuple(organisms[row] for row in order)
-        return cls(catalogue, ordered, bits, sources, provenance, reference)
+            for name, source in each.sources.items():
+                sources[name] = sources.get(name, source).united(source)
+            for column, values in each.metadata_of(each.ids).items():
+                metadata.setdefault(column, {}).update(values)
+        return cls(
+            catalogue,
+            tuple(organisms[row] for row in order),
+            joined(parts, len(catalogue.steps), order),
+            sources,
+            {k: v for each in datasets[::-1] for k, v in each.provenance.items()},
+            next((each.reference for each in datasets if each.reference), None),
+            IdLists.merged([each.kos for each in datasets], order),
+            IdLists.merged([each.enzymes for each in datasets], order),
+            GeneRecords.merged([each.genes for each in datasets], order),
+            metadata,
+        )
 
     def __len__(self) -> int:
         return len(self.organisms)
@@ -134,14 +181,31 @@ class Dataset:
         """The content hash that results record."""
         used = sorted({organism.source for organism in self.organisms} & self.sources.keys())
         sources = [self.sources[name].digest for name in used]
-        return content_key(
-            self.catalogue.digest, self.organisms, self.bits, sources, self.reference
-        )
+        organisms = [
+            _Identity(o.id, o.name, o.source, o.lineage, o.completeness, o.genes)
+            for o in self.organisms
+        ]
+        content = self.catalogue.digest, organisms, self.bits, sources, self.reference
+        return content_key(*content, *self._since_format_1())
 
     @cached_property
     def has_reactions(self) -> bool:
         """False for plain networks, also where they share a catalogue with the atlas."""
         return bool(self.bits[self.catalogue.reactions.steps].any())
+
+    def id_lists(self, kind: ListKind) -> IdLists:
+        return self.kos if kind == "kos" else self.enzymes
+
+    def genes_of(self, id_: str) -> Genes:
+        return self.genes.read(self.row(id_))
+
+    def metadata_of(self, ids: Sequence[str]) -> dict[str, dict[str, str]]:
+        """The columns that have a value for some of these organisms, cut down to them."""
+        return {
+            column: own
+            for column, values in self.metadata.items()
+            if (own := {id_: values[id_] for id_ in ids if id_ in values})
+        }
 
     def organism(self, id_: str) -> Organism:
         return self.organisms[self.row(id_)]
@@ -164,7 +228,15 @@ class Dataset:
         if len(rows) == len(self):
             return self
         organisms = tuple(self.organisms[row] for row in rows)
-        return replace(self, organisms=organisms, bits=columns(self.bits, rows))
+        return replace(
+            self,
+            organisms=organisms,
+            bits=columns(self.bits, rows),
+            kos=self.kos.select(rows),
+            enzymes=self.enzymes.select(rows),
+            genes=self.genes.select(rows),
+            metadata=self.metadata_of([organism.id for organism in organisms]),
+        )
 
     def with_steps(self, has_step: Bools) -> "Dataset":
         """The same organisms with another organisms × steps matrix."""
@@ -172,11 +244,11 @@ class Dataset:
 
     def has_step(self) -> Bools:
         """Organisms × steps, as a new array."""
-        return self._unpack(self.bits)
+        return unpacked(self.bits, len(self))
 
     def has(self, index: StepIndex[Any]) -> Bools:
         """Organisms × the items of one of the catalogue's indexes, as a new array."""
-        return self._unpack(self.item_bits(index))
+        return unpacked(self.item_bits(index), len(self))
 
     def item_bits(self, index: StepIndex[Any]) -> Bits:
         """Like `bits`, with one row an item."""
@@ -188,8 +260,18 @@ class Dataset:
         """How many of an index's items each organism has."""
         return self.has(index).sum(axis=1, dtype=np.int32)
 
-    def _unpack(self, bits: Bits) -> Bools:
-        return np.unpackbits(bits, axis=1, count=len(self)).view(bool).T
+    def _since_format_1(self) -> list[object]:
+        """The rest of the digest's content: nothing for a dataset that format 1 can hold."""
+        inferred = [
+            (each.id, each.ancestor, each.predicted_lineage)
+            for each in self.organisms
+            if each.ancestor or each.predicted_lineage
+        ]
+        kos, enzymes, genes = self.kos, self.enzymes, self.genes
+        if not (inferred or self.metadata or kos.ids or enzymes.ids or len(genes.data)):
+            return []
+        lists = [part for each in (kos, enzymes) for part in (each.ids, each.bits, each.listed)]
+        return [inferred, self.metadata, *lists, genes.starts, genes.data]
 
     @cached_property
     def _rows_by_folded_id(self) -> dict[str, list[int]]:
@@ -210,7 +292,7 @@ class Dataset:
         return close[:most]
 
 
-def _in_id_order(organisms: Sequence[Organism]) -> list[int]:
+def in_id_order(organisms: Sequence[Organism]) -> list[int]:
     ids = [organism.id for organism in organisms]
     if repeated := [id_ for id_, count in Counter(ids).items() if count > 1]:
         raise InputError(f"More than one organism has the id {some(sorted(repeated))}")

@@ -1,6 +1,7 @@
 """The dataset file: a zip of JSON and packed bits. docs/data/formats.md describes it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,14 +10,18 @@ import numpy as np
 
 from metaphylo.errors import InputError
 from metaphylo.model.archive import Archive
+from metaphylo.model.arrays import Bits
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
+from metaphylo.model.genes import GeneRecords
+from metaphylo.model.id_lists import LIST_KINDS, IdLists
 from metaphylo.model.structures import FINGERPRINT_BITS
 from metaphylo.store import write_atomically
 
-ARCHIVE = Archive("metaphylo dataset", 1, "'metaphylo import' makes datasets")
+ARCHIVE = Archive("metaphylo dataset", 2, "'metaphylo import' makes datasets")
 SUFFIX = ".metaphylo"
-MAX_UNPACKED_BYTES = 1 << 30
+MAX_UNPACKED_BYTES = 4 << 30
+_ROOM_FOR_THE_ZIP = 1 << 22
 
 
 @dataclass
@@ -24,6 +29,14 @@ class _StoredSource:
     name: str
     reportable: list[str]
     steps: list[int]
+    biased: list[str] | None = None
+
+
+@dataclass
+class _StoredLists:
+    ids: tuple[str, ...]
+    listed: list[int]
+    """The rows of the organisms that have a list."""
 
 
 @dataclass
@@ -37,6 +50,10 @@ class _Contents:
     sources: list[_StoredSource]
     provenance: dict[str, str]
     reference: str | None
+    # Format 1 ends here.
+    id_lists: dict[str, _StoredLists] = field(default_factory=dict)
+    gene_starts: list[int] = field(default_factory=list)
+    metadata: list[tuple[str, dict[str, str]]] = field(default_factory=list)
 
 
 def save(dataset: Dataset, path: Path) -> None:
@@ -61,15 +78,16 @@ def from_bytes(
     """``name`` stands for the file in messages. A catalogue equal to ``likely`` is shared."""
     with ARCHIVE.opened(content, name, max_unpacked_bytes) as member:
         contents = msgspec.json.decode(member("contents.json"), type=_Contents)
-        return _assemble(contents, member("steps.bits"), member("fingerprints.bits"), likely)
+        return _assemble(contents, member, likely)
 
 
 def to_bytes(dataset: Dataset) -> bytes:
-    """Equal datasets give equal bytes."""
+    """Equal datasets give equal bytes. Refuses a dataset that `load` would refuse."""
     catalogue = dataset.catalogue
     compounds = catalogue.all_compounds
     reactions = catalogue.reactions.position
     fingerprinted = sorted(compounds & catalogue.fingerprints.keys())
+    lists = {kind: each for kind in LIST_KINDS if (each := dataset.id_lists(kind)).listed.any()}
     contents = _Contents(
         catalogue.steps,
         dict(catalogue.pathway_names),
@@ -79,25 +97,38 @@ def to_bytes(dataset: Dataset) -> bytes:
         dataset.organisms,
         [
             _StoredSource(
-                name, sorted(source.reportable), sorted(catalogue.position[s] for s in source.steps)
+                name,
+                sorted(source.reportable),
+                sorted(catalogue.position[step] for step in source.steps),
+                None if source.biased is None else sorted(source.biased),
             )
             for name, source in sorted(dataset.sources.items())
         ],
         dict(dataset.provenance),
         dataset.reference,
+        {k: _StoredLists(v.ids, np.flatnonzero(v.listed).tolist()) for k, v in lists.items()},
+        dataset.genes.starts.tolist() if len(dataset.genes.data) else [],
+        list(dataset.metadata_of(dataset.ids).items()),
     )
-    members = {
+    members: dict[str, bytes | memoryview] = {
         "contents.json": msgspec.json.encode(contents, order="deterministic"),
         "steps.bits": dataset.bits.tobytes(),
         "fingerprints.bits": b"".join(catalogue.fingerprints[c] for c in fingerprinted),
+        **{f"{kind}.bits": each.bits.tobytes() for kind, each in lists.items()},
+        "genes.z": dataset.genes.data.data,
     }
+    if (size := sum(map(len, members.values()))) > MAX_UNPACKED_BYTES - _ROOM_FOR_THE_ZIP:
+        raise InputError(
+            f"The dataset takes {size >> 20:,} MB, and a dataset file holds at most "
+            f"{MAX_UNPACKED_BYTES >> 20:,} MB. Import fewer genomes, or lists without gene names"
+        )
     return ARCHIVE.pack(members)
 
 
 def _assemble(
-    contents: _Contents, step_bits: bytes, fingerprint_bits: bytes, likely: Catalogue | None
+    contents: _Contents, member: Callable[[str], bytes], likely: Catalogue | None
 ) -> Dataset:
-    prints = np.frombuffer(fingerprint_bits, np.uint8)
+    prints = np.frombuffer(member("fingerprints.bits"), np.uint8)
     prints = prints.reshape(len(contents.fingerprinted), FINGERPRINT_BITS // 8)
     catalogue = Catalogue(
         contents.steps,
@@ -111,7 +142,10 @@ def _assemble(
     steps, organisms = catalogue.steps, contents.organisms
     sources = {
         each.name: Source(
-            each.name, frozenset(each.reportable), frozenset(steps[row] for row in each.steps)
+            each.name,
+            frozenset(each.reportable),
+            frozenset(steps[row] for row in each.steps),
+            None if each.biased is None else frozenset(each.biased),
         )
         for each in contents.sources
     }
@@ -121,5 +155,38 @@ def _assemble(
         or any(organism.source not in sources for organism in organisms)
     ):
         raise ValueError("inconsistent contents")
-    bits = np.frombuffer(step_bits, np.uint8).reshape(len(steps), (len(organisms) + 7) // 8)
-    return Dataset(catalogue, organisms, bits, sources, contents.provenance, contents.reference)
+    return Dataset(
+        catalogue,
+        organisms,
+        _bits(member("steps.bits"), len(steps), len(organisms)),
+        sources,
+        contents.provenance,
+        contents.reference,
+        _id_lists("kos", contents, member),
+        _id_lists("enzymes", contents, member),
+        _genes(contents, member),
+        dict(contents.metadata),
+    )
+
+
+def _bits(content: bytes, rows: int, organisms: int) -> Bits:
+    return np.frombuffer(content, np.uint8).reshape(rows, (organisms + 7) // 8)
+
+
+def _id_lists(kind: str, contents: _Contents, member: Callable[[str], bytes]) -> IdLists:
+    count = len(contents.organisms)
+    if (stored := contents.id_lists.get(kind)) is None:
+        return IdLists.none(count)
+    listed = np.zeros(count, bool)
+    listed[stored.listed] = True
+    return IdLists(stored.ids, _bits(member(f"{kind}.bits"), len(stored.ids), count), listed)
+
+
+def _genes(contents: _Contents, member: Callable[[str], bytes]) -> GeneRecords:
+    if not contents.gene_starts:
+        return GeneRecords.none(len(contents.organisms))
+    data = np.frombuffer(member("genes.z"), np.uint8)
+    starts = contents.gene_starts
+    if starts != sorted(starts) or (starts[0], starts[-1]) != (0, len(data)):
+        raise ValueError("inconsistent genes")
+    return GeneRecords(data, np.array(starts, np.int64))

@@ -11,7 +11,7 @@ import numpy as np
 
 from metaphylo.model.arrays import Bools
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
-from metaphylo.model.dataset import Dataset, Source
+from metaphylo.model.dataset import Dataset
 
 FILES = "files"
 """The key of a dataset's provenance that names its organisms' files."""
@@ -45,7 +45,7 @@ def without_unused(dataset: Dataset) -> Dataset:
     catalogue = dataset.catalogue.with_steps(compress(dataset.catalogue.steps, ~unused))
     kept, gone = frozenset(catalogue.steps), _reactions_of(dataset.catalogue, unused)
     sources = {
-        name: Source(name, source.reportable - gone, source.steps & kept)
+        name: replace(source, reportable=source.reportable - gone, steps=source.steps & kept)
         for name, source in dataset.sources.items()
     }
     return replace(dataset, catalogue=catalogue, bits=dataset.bits[~unused], sources=sources)

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cache
-from itertools import repeat
+from itertools import filterfalse
 
 import numpy as np
 
 from metaphylo.errors import some
-from metaphylo.model.catalogue import Catalogue, StepIndex
-from metaphylo.model.dataset import Dataset, Organism, Source
+from metaphylo.model.arrays import Bits
+from metaphylo.model.bits import columns
+from metaphylo.model.catalogue import Catalogue, StepIndex, once_a_catalogue
+from metaphylo.model.dataset import Dataset, Organism, Source, in_id_order
+from metaphylo.model.genes import GeneRecords, Genes
+from metaphylo.model.id_lists import IdLists
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources import atlas
 from metaphylo.sources.reports import Report
@@ -50,97 +53,128 @@ class Profile:
     contents: str = ""
     lineage: Lineage = ()
     completeness: float | None = None
+    copies: Mapping[str, int] = field(default_factory=dict)
+    """Copy numbers above 1, where the file has numbers and no genes."""
+    others: tuple["Profile", ...] = ()
+    """The organism's full lists of other kinds. They are kept, but give it no reactions."""
 
     @property
     def parts(self) -> tuple["Profile", ...]:
+        """Those that give the organism its reactions."""
         return (self, self.supplement) if self.supplement else (self,)
 
 
 def dataset_from_profiles(
     profiles: Sequence[Profile], catalogue: Catalogue, source_name: str
 ) -> tuple[Dataset, list[Report]]:
-    """Give each organism the steps that its ids name, and report on each.
+    """Give each organism its ids and the steps that they name, and report on each.
 
     All of them come from one source. An organism with no step is left out, and its report says so.
     """
-    indexes = {
-        kind: _index(kind, catalogue) for kind in {p.kind for each in profiles for p in each.parts}
-    }
-    holders = {kind: np.diff(index.starts) for kind, index in indexes.items()}
+    kinds = {part.kind for each in profiles for part in each.parts}
+    indexes = {kind: _INDEXES[kind](catalogue) for kind in kinds}
+    naming = {kind: _id_lists(kind, [each.parts for each in profiles]) for kind in kinds}
+    bits = np.zeros((len(catalogue.steps), (len(profiles) + 7) // 8), np.uint8)
+    for kind, lists in naming.items():
+        for id_, holders in zip(lists.ids, lists.bits, strict=True):
+            if len(steps := indexes[kind].holding(id_)):
+                bits[steps] |= holders
+    if any(each.pathways is not None for each in profiles):
+        bits &= _in_own_pathways(profiles, catalogue)
 
-    @cache
-    def reactions_of(kind: IdKind, id_: str) -> frozenset[str]:
-        steps = indexes[kind].holding(id_)
-        return frozenset(r for step in steps for r in catalogue.steps[step].reactions)
+    found = np.unpackbits(np.bitwise_or.reduce(bits, axis=0)).astype(bool)
+    reports = [
+        _report(each, indexes[each.kind], bool(found[row])) for row, each in enumerate(profiles)
+    ]
+    rows = np.flatnonzero(found)
+    organisms = [_organism(profiles[row], source_name) for row in rows]
+    order = in_id_order(organisms)
+    rows = rows[order]
 
-    pathway_of_step = np.array([step.pathway for step in catalogue.steps], dtype=str)
-    has_step = np.zeros((len(profiles), len(catalogue.steps)), dtype=bool)
-    organisms: list[Organism] = []
-    reports = []
-    for profile in profiles:
-        row = has_step[len(organisms)]
-        for part in profile.parts[::-1]:  # the report counts the last
-            index = indexes[part.kind]
-            places = np.fromiter(map(index.position.get, part.ids, repeat(-1)), np.int64)
-            listed = np.zeros(len(index.items), dtype=bool)
-            listed[places[places >= 0]] = True
-            row[index.steps[np.repeat(listed, holders[part.kind])]] = True
-        if profile.pathways is not None:
-            row &= np.isin(pathway_of_step, sorted(profile.pathways))
-        if found := row.any():
-            id_, genes = profile.organism, _genes(profile, reactions_of)
-            organisms.append(
-                Organism(id_, id_, source_name, profile.lineage, profile.completeness, genes)
-            )
-        unmapped = sorted(map(profile.ids.__getitem__, np.flatnonzero(places < 0).tolist()))
-        reports.append(_report(profile, tuple(unmapped), bool(found)))
+    def all_ids(kind: IdKind) -> IdLists:
+        if kind in naming and not any(p.kind is kind for each in profiles for p in each.others):
+            return naming[kind].select(rows)
+        return _id_lists(kind, [profiles[row].parts + profiles[row].others for row in rows])
 
     reachable = {step for index in indexes.values() for step in index.steps.tolist()}
     reportable = frozenset(r for step in reachable for r in catalogue.steps[step].reactions)
-    source = Source(source_name, reportable, frozenset(catalogue.steps))
-    return Dataset.of(catalogue, organisms, has_step[: len(organisms)], [source]), reports
+    dataset = Dataset(
+        catalogue,
+        tuple(organisms[place] for place in order),
+        columns(bits, rows),
+        {source_name: Source(source_name, reportable, frozenset(catalogue.steps))},
+        kos=all_ids(IdKind.ORTHOLOG),
+        enzymes=all_ids(IdKind.ENZYME),
+        genes=GeneRecords.of([_genes(profiles[row]).packed() for row in rows]),
+    )
+    return dataset, reports
 
 
-def _genes(
-    profile: Profile, reactions_of: Callable[[IdKind, str], frozenset[str]]
-) -> dict[str, tuple[str, ...]]:
-    """By reaction."""
-    found: dict[str, tuple[str, ...]] = {}
-    for part in profile.parts:
-        for id_, genes in part.genes.items():
-            for reaction in reactions_of(part.kind, id_):
-                if (others := found.setdefault(reaction, genes)) is not genes:
-                    found[reaction] = tuple(sorted({*others, *genes}))
-    return dict(sorted(found.items()))
-
-
-def _index(kind: IdKind, catalogue: Catalogue) -> StepIndex[str]:
-    if kind is IdKind.ENZYME:
-        return catalogue.enzymes
-    if kind is IdKind.REACTION:
-        return catalogue.reactions
-    return catalogue.orthologs if catalogue.orthologs.items else _through_enzymes(catalogue)
-
-
-def _through_enzymes(catalogue: Catalogue) -> StepIndex[str]:
-    """Where steps name no KOs, a KO has the steps of its EC numbers."""
-    orthologs = _inverted(atlas.ko_enzymes())
-    complete = catalogue.enzymes.position
+@once_a_catalogue
+def steps_by_ortholog(catalogue: Catalogue) -> StepIndex[str]:
+    """Where steps name no KOs, as on ``ec`` maps, a KO has the steps of its own reactions."""
+    if catalogue.orthologs.items:
+        return catalogue.orthologs
+    orthologs = atlas.reaction_orthologs()
     return StepIndex.of(
-        {ko for ec in step.enzymes if ec in complete for ko in orthologs.get(ec, ())}
+        {ko for reaction in step.reactions for ko in orthologs.get(reaction, ())}
         for step in catalogue.steps
     )
 
 
-def _inverted(values_by_key: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    keys: dict[str, list[str]] = {}
-    for key, values in values_by_key.items():
-        for value in values:
-            keys.setdefault(value, []).append(key)
-    return keys
+@once_a_catalogue
+def steps_by_enzyme(catalogue: Catalogue) -> StepIndex[str]:
+    """An old EC number that the catalogue lacks has the steps of the number that replaced it."""
+    former: dict[str, list[str]] = {}
+    for old, successors in atlas.old_enzymes().items():
+        if old not in catalogue.enzymes.position:
+            for enzyme in successors:
+                former.setdefault(enzyme, []).append(old)
+    return StepIndex.of(
+        {number for ec in step.enzymes if "-" not in ec for number in (ec, *former.get(ec, ()))}
+        for step in catalogue.steps
+    )
 
 
-def _report(profile: Profile, unmapped: tuple[str, ...], found: bool) -> Report:
+_INDEXES: dict[IdKind, Callable[[Catalogue], StepIndex[str]]] = {
+    IdKind.ENZYME: steps_by_enzyme,
+    IdKind.ORTHOLOG: steps_by_ortholog,
+    IdKind.REACTION: lambda catalogue: catalogue.reactions,
+}
+
+
+def _id_lists(kind: IdKind, parts_by_organism: Sequence[Sequence[Profile]]) -> IdLists:
+    return IdLists.from_lists(
+        [sum((p.ids for p in parts if p.kind is kind), ()) for parts in parts_by_organism]
+    )
+
+
+def _in_own_pathways(profiles: Sequence[Profile], catalogue: Catalogue) -> Bits:
+    """Steps × organisms."""
+    pathways, of_step = np.unique([step.pathway for step in catalogue.steps], return_inverse=True)
+    allowed = [
+        np.packbits([each.pathways is None or pathway in each.pathways for each in profiles])
+        for pathway in pathways.tolist()
+    ]
+    return np.array(allowed)[of_step]
+
+
+def _organism(profile: Profile, source: str) -> Organism:
+    id_ = profile.organism
+    return Organism(id_, id_, source, profile.lineage, profile.completeness)
+
+
+def _genes(profile: Profile) -> Genes:
+    by_id: dict[str, tuple[str, ...]] = {}
+    counts: dict[str, int] = {}
+    for part in profile.parts + profile.others:  # a full list takes the place of a supplement
+        by_id |= part.genes
+        counts |= part.copies
+    return Genes(by_id, counts)
+
+
+def _report(profile: Profile, index: StepIndex[str], found: bool) -> Report:
+    unmapped = tuple(sorted(filterfalse(index.position.__contains__, profile.ids)))
     read, kind = len(profile.ids), profile.kind.value
     problem = ""
     if not read:

@@ -31,13 +31,38 @@ def load() -> Dataset:
 
 
 def reaction_enzymes() -> Mapping[str, Ids]:
-    """KEGG reaction → EC numbers."""
+    """KEGG reaction → its current EC numbers."""
     return _table("reaction-enzymes", Ids)
 
 
 def ko_enzymes() -> Mapping[str, Ids]:
     """KEGG ortholog → EC numbers, partial ones included."""
     return _table("ko-enzymes", Ids)
+
+
+def old_enzymes() -> Mapping[str, Ids]:
+    """An EC number that KEGG's reactions no longer have → those that replaced it."""
+    return _table("old-enzymes", Ids)
+
+
+def reaction_orthologs() -> Mapping[str, Ids]:
+    """KEGG reaction → its KOs. One that KEGG gives no KO has those of its EC numbers."""
+    return _table("reaction-orthologs", Ids)
+
+
+@cache
+def ko_reactions() -> Mapping[str, Ids]:
+    """KEGG ortholog → reactions."""
+    reactions: dict[str, Ids] = {}
+    for reaction, orthologs in reaction_orthologs().items():
+        for ko in orthologs:
+            reactions[ko] = (*reactions.get(ko, ()), reaction)
+    return MappingProxyType(reactions)
+
+
+def module_reactions() -> Mapping[str, Ids]:
+    """KEGG module → reactions."""
+    return _table("module-reactions", Ids)
 
 
 def reaction_names() -> Mapping[str, str]:

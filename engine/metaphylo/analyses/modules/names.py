@@ -1,0 +1,42 @@
+"""Readable names for KOs and EC numbers, from those of their reactions and modules.
+
+KEGG's own names for them may not be shipped.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from metaphylo.analyses.modules.definitions import modules_holding
+from metaphylo.sources import atlas
+
+
+def ko_name(ko: str) -> str:
+    holders = modules_holding(ko)
+    in_modules = (r for module in holders for r in module.reactions_of[ko] & module.reactions)
+    name = _commonest_name(in_modules) or _commonest_name(atlas.ko_reactions().get(ko, ()))
+    if name or holders:
+        return name or f"part of {holders[0].name}"
+    enzymes = atlas.ko_enzymes().get(ko)
+    return f"EC {', '.join(enzymes)}" if enzymes else ko
+
+
+def enzyme_name(enzyme: str) -> str:
+    current = atlas.old_enzymes().get(enzyme, (enzyme,))
+    return _commonest_name(r for ec in current for r in _reactions().get(ec, ())) or enzyme
+
+
+def _commonest_name(reactions: Iterable[str]) -> str:
+    names = Counter(filter(None, map(atlas.reaction_names().get, sorted(set(reactions)))))
+    return max(names, key=names.__getitem__, default="")
+
+
+@cache
+def _reactions() -> dict[str, list[str]]:
+    """By complete EC number."""
+    reactions: dict[str, list[str]] = {}
+    for reaction, enzymes in atlas.reaction_enzymes().items():
+        for enzyme in enzymes:
+            if "-" not in enzyme:
+                reactions.setdefault(enzyme, []).append(reaction)
+    return reactions
