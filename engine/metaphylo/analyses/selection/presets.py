@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from metaphylo.analyses.traits import example
 from metaphylo.errors import one_of
 
 
@@ -82,6 +83,11 @@ _ALL = (
             "cel dme",
             "sce ago spo",
         ),
+    ),
+    Preset(
+        example.PRESET,
+        "Bacteria and archaea with five known traits (model-labelled)",
+        " ".join(example.example_ids()),
     ),
 )
 PRESETS = {preset.name: preset for preset in _ALL}
