@@ -1,5 +1,6 @@
 """Moving the root. Splits and the distances between tips stay as they are."""
 
+import re
 from collections.abc import Iterable
 
 from metaphylo.errors import InputError
@@ -7,6 +8,12 @@ from metaphylo.trees.tree import Tree
 
 # A midpoint this close to a node, as a share of the longest path, is on it but for rounding.
 _ON_NODE = 1e-12
+_NODE_NUMBER = re.compile(r"(n|node|anc|ancestor|inner|internal)[ _]?\d+", re.IGNORECASE)
+
+
+def is_clade_name(label: str) -> bool:
+    """False for a serial number such as ``Node12``, which holds wherever the root is."""
+    return bool(label) and not _NODE_NUMBER.fullmatch(label)
 
 
 def at_midpoint(tree: Tree) -> Tree:
@@ -75,6 +82,8 @@ def _turned(
     node, parent, length = root, -1, 0.0
     while node >= 0:
         above, next_length = parents[node], lengths[node]
-        parents[node], lengths[node], labels[node] = parent, length, ""
+        parents[node], lengths[node] = parent, length
+        if is_clade_name(labels[node]):
+            labels[node] = ""
         node, parent, length = above, node, next_length
     return Tree.of(parents, lengths, labels).pruned(tips)

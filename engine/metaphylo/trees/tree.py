@@ -93,6 +93,10 @@ class Tree:
     def tips_below(self, node: int) -> tuple[str, ...]:
         return self.tips[slice(*self.spans[node])]
 
+    def subtree(self, node: int) -> range:
+        """A node and all below it."""
+        return range(node, self.tip_nodes[self.spans[node][1] - 1] + 1)
+
     def nodes(self, ids: Iterable[str]) -> list[int]:
         """The nodes of one or more organisms, in order."""
         wanted = set(ids)

@@ -1,0 +1,183 @@
+"""The tree that questions about evolution are asked on: rooted, with lengths, every node named."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from metaphylo import memory
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
+from metaphylo.errors import InputError, one_of, some
+from metaphylo.io.files import File
+from metaphylo.methods.recipe import Recipe
+from metaphylo.methods.registry import METHODS
+from metaphylo.model.arrays import Floats, Ints
+from metaphylo.model.dataset import Dataset
+from metaphylo.trees.formats import read_newick, users_tree
+from metaphylo.trees.reference import taxonomy_tree
+from metaphylo.trees.rooting import at_midpoint, is_clade_name
+from metaphylo.trees.tree import Tree
+
+AUTO, TAXONOMY = "auto", "taxonomy"
+_MARKED_ROOTED = re.compile(r"\[&R\]", re.IGNORECASE)
+_OWN, _TAXONOMY = "Your tree", "Taxonomy"
+
+
+@dataclass(frozen=True, eq=False)
+class Backbone:
+    dataset: Dataset
+    """Only the organisms that are in the tree."""
+    annotated: AnnotatedTree
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    settings: dict[str, object]
+    """For a result's provenance."""
+
+    @property
+    def tree(self) -> Tree:
+        """With its own lengths and labels, and the smaller of two sister clades first."""
+        return self.annotated.tree
+
+    @property
+    def key(self) -> Hashable:
+        """All that a result on this tree depends on."""
+        return self.dataset.digest, self.annotated.recipe, *self.settings.items()
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """For models: above 0 on every branch, and 1 on average from the root to a tip."""
+        return model_lengths(self.tree, self.dataset.organisms)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The row in `dataset` of each of the tree's tips."""
+        return np.array([self.dataset.position[id_] for id_ in self.tree.tips])
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """One for each node, all distinct: an id, the tree's own name, else ``root`` or ``N7``."""
+        names, taken = list(self.tree.labels), set(self.tree.labels)
+        uses = Counter(names)
+        inner = (node for node, below in enumerate(self.tree.children) if below)
+        for number, node in enumerate(inner):
+            if not names[node] or uses[names[node]] > 1:
+                stem = names[node] or (f"N{number}" if node else "root")
+                spellings = (f"{stem}.{n}" if n else stem for n in count(uses[stem] > 0))
+                names[node] = next(name for name in spellings if name not in taken)
+                taken.add(names[node])
+        return tuple(names)
+
+    def node(self, name: str) -> int:
+        """By its name, or as the last common ancestor of organisms: ``eco,stm``."""
+        if name in self.names:
+            return self.names.index(name)
+        folded = [each.casefold() for each in self.names]
+        if folded.count(name.strip().casefold()) == 1:
+            return folded.index(name.strip().casefold())
+        if "," not in name:
+            raise InputError(
+                f"The tree has no node {name!r}: give a name from the table of branches, or two "
+                "organisms for their last common ancestor, as in a,b"
+            )
+        ids = filter(None, map(str.strip, name.split(",")))
+        return self.tree.ancestor(self.dataset.organism(id_).id for id_ in ids)
+
+
+def backbone(dataset: Dataset, on: str | Recipe = AUTO, outgroup: Sequence[str] = ()) -> Backbone:
+    """``on`` is `AUTO` (the user's tree, else the taxonomy), `TAXONOMY` or a method."""
+    if isinstance(on, str) and (on := one_of([AUTO, TAXONOMY, *METHODS], on, "tree")) in METHODS:
+        on = Recipe.of(on, {}, None, 0)
+    if on == AUTO and dataset.reference is None:
+        on = TAXONOMY
+    ids = tuple(sorted(set(outgroup)))
+    key = ("backbone", dataset.digest, on, ids)
+    return memory.results.remember(key, lambda: _backbone(dataset, on, ids))
+
+
+def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Backbone:
+    inferred = [each.id for each in dataset.organisms if getattr(each, "ancestor", False)]
+    real = dataset.select(set(dataset.ids) - set(inferred))
+    inference.require_three(real)
+    given, which, root = _chosen(real, on)
+    if absent := [id_ for id_ in outgroup if id_ not in given.tree.node_of]:
+        raise InputError(f"The outgroup {some(absent)} is not in the tree")
+    rooted = _rooted(given, root, outgroup)
+    tree, notes, warnings = rooted.tree, [which, *rooted.notes], []
+    if not given.tree.has_lengths:
+        notes.append("It has no branch lengths, so they are estimated.")
+    elif zeros := tree.lengths[1:].count(0):
+        notes.append(f"Branches with no length, or length 0, count as very short: {zeros:,}.")
+    if inferred:
+        notes.append(f"Inferred ancestors are no evidence, and are left out: {some(inferred)}.")
+    if left_out := [id_ for id_ in real.ids if id_ not in tree.node_of]:
+        why = "have no lineage" if on == TAXONOMY else "are not in your tree"
+        warnings.append(
+            f"Left out, because they {why}: {len(left_out):,} of the {len(real):,} organisms "
+            f"({some(left_out)})."
+        )
+    settings: dict[str, object] = {"tree": "reference" if on == AUTO else on}
+    if isinstance(on, Recipe):
+        settings = {"tree": on.method.name, **dict(on.options), "builder": on.builder}
+        warnings.append(
+            "This tree was built from the same metabolism that is now traced on it, which is "
+            "circular: organisms that changed alike by chance look related, so repeated changes "
+            "are undercounted. Use a tree from sequences if you have one."
+        )
+    if outgroup:
+        settings["outgroup"] = ",".join(outgroup)
+    drawn = replace(rooted, tree=_canonical(tree), notes=())
+    return Backbone(real.select(tree.tips), drawn, tuple(notes), tuple(warnings), settings)
+
+
+def _chosen(dataset: Dataset, on: str | Recipe) -> tuple[AnnotatedTree, str, str]:
+    """The tree, a sentence on which it is, and where its root is; nothing if it needs one."""
+    if isinstance(on, Recipe):
+        which = f"The tree is the one that {on.method.title} builds."
+        return AnnotatedTree.inferred(dataset, on), which, "at its midpoint"
+    if on == TAXONOMY:
+        if (tree := taxonomy_tree(dataset.organisms)) is None:
+            raise InputError(
+                "There is no tree to work on: fewer than three of these organisms have a lineage. "
+                "Give a tree of your own or a taxonomy table, or choose a method's tree"
+            )
+        which = "The tree is the taxonomy."
+        if not tree.splits:
+            which += " It groups hardly any of these organisms: a tree of your own would say more."
+        return AnnotatedTree(tree, _TAXONOMY), which, "the ancestor of all its organisms"
+    text = dataset.reference or ""
+    tree = users_tree(dataset, File.of(_OWN, text.encode()))
+    # Pruning can turn a three-way root into a two-way one, so ask the whole tree.
+    whole = read_newick(text, _OWN)
+    has_root = whole.is_rooted or is_clade_name(whole.labels[0]) or _MARKED_ROOTED.search(text)
+    root = "where your file has it" if has_root else ""
+    return AnnotatedTree(tree, _OWN), "The tree is your own.", root
+
+
+def _rooted(given: AnnotatedTree, root: str, outgroup: Sequence[str]) -> AnnotatedTree:
+    """With notes on where the root is, and on the names that moving it has cost."""
+    rooted = given.rooted(outgroup)
+    if outgroup:
+        root = f"on the branch to {some(outgroup)}"
+    elif not root:
+        rooted = replace(given, tree=at_midpoint(given.tree))
+        root = "at its midpoint, because your file has no root; choose an outgroup to move it"
+    notes = [f"Its root is {root}.", *rooted.notes]
+    if lost := sorted(set(given.tree.labels) - {"", *rooted.tree.labels}):
+        notes.append(f"Under this root, these named groups are no longer clades: {some(lost)}.")
+    return replace(rooted, notes=tuple(notes))
+
+
+def _canonical(tree: Tree) -> Tree:
+    """In one order, however its file was written, so that names and sums come out the same."""
+    first = list(tree.labels)
+    for node in reversed(range(len(first))):
+        if below := tree.children[node]:
+            first[node] = min(first[child] for child in below)
+    keys = [(stop - start, id_) for (start, stop), id_ in zip(tree.spans, first, strict=True)]
+    return tree.reordered([sorted(below, key=keys.__getitem__) for below in tree.children])
