@@ -10,6 +10,7 @@ from metaphylo.analyses.phylogeny.reference import reference_of
 from metaphylo.api.arguments import Method, Organisms, ids_of, recipe_of
 from metaphylo.api.results import Result, result
 from metaphylo.errors import InputError
+from metaphylo.methods.recipe import default_method
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
 from metaphylo.trees.building import build
@@ -19,23 +20,24 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def distances(dataset: Dataset, method: Method = "rdl", **settings: Any) -> Result[Distances]:
+def distances(dataset: Dataset, method: Method | None = None, **settings: Any) -> Result[Distances]:
     """The square matrix, with ids on both axes.
 
+    The default method is ``"weighted"``, or ``"rdl"`` for plain networks.
     Wherever a method is named, ``settings`` are ``builder``, ``seed`` and the method's options.
 
     >>> matrix = metaphylo.distances(metaphylo.load(organisms="eco,stm,mja"), "rdl")
     >>> matrix["eco"].sort_values().index.tolist()
     ['eco', 'stm', 'mja']
     """
-    recipe = recipe_of(method, **settings)
+    recipe = recipe_of(method or default_method(dataset), **settings)
     found = inference.distances(dataset, recipe)
     return result(found, dataset, recipe).noting(found.notes)
 
 
 def tree(
     dataset: Dataset,
-    method: Method = "rdl",
+    method: Method | None = None,
     *,
     support: int = 0,
     outgroup: Organisms = (),
@@ -49,7 +51,10 @@ def tree(
     >>> "mja" in [clade.name for clade in tree.root]
     True
     """
-    recipe, root = recipe_of(method, **settings), ids_of(dataset, outgroup)
+    recipe, root = (
+        recipe_of(method or default_method(dataset), **settings),
+        ids_of(dataset, outgroup),
+    )
     built = AnnotatedTree.inferred(dataset, recipe, support).rooted(root)
     return result(built, dataset, recipe).noting(
         [*inference.notes(dataset, recipe), *built.notes],

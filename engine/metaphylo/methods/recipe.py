@@ -78,6 +78,11 @@ class Recipe:
         return build(self.distances(view), self.builder)
 
 
+def default_method(dataset: Dataset) -> str:
+    """The most accurate method that can read the selection."""
+    return "weighted" if dataset.has_reactions else "rdl"
+
+
 def applicable(
     recipes: Sequence[Recipe], compute: Callable[[Recipe], T]
 ) -> tuple[dict[Recipe, T], list[str]]:

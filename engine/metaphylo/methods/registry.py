@@ -23,6 +23,8 @@ class Option:
     default: Value
     help: str
     least: float = 0.0
+    published: Value | None = None
+    """The paper's value, where the default is another."""
 
     def parse(self, given: object) -> Value:
         text = str(given).strip().lower()
@@ -60,6 +62,20 @@ class Method:
     shows_lengths: bool = True
     seeded: bool = False
     citation: str = ""
+    trusted_support: float | None = None
+    """The jackknife support from which nine in ten splits were right (docs/accuracy.md)."""
+
+    @property
+    def published(self) -> dict[str, Value]:
+        """The options that make it the paper's method."""
+        return {each.name: each.published for each in self.options if each.published is not None}
+
+    @property
+    def support_legend(self) -> str:
+        if self.trusted_support is None:
+            return "No dot is filled: at no level of support were nine in ten branches right"
+        level = f"{100 * self.trusted_support:.0f}" + " or more" * (self.trusted_support < 1)
+        return f"Support of {level}: nine in ten such branches were right in tests"
 
     @property
     def module(self) -> Any:
@@ -82,7 +98,7 @@ _ALL = (
     Method(
         "mmal",
         "MMAL",
-        "Aligns each common pathway and compares its functional modules.",
+        "Aligns each pathway across the organisms and compares its functional modules.",
         view="pathway_graphs:PathwayGraphs",
         pairwise=False,
         options=(
@@ -98,9 +114,10 @@ _ALL = (
             Option(
                 "share",
                 "Share of organisms that must have a pathway",
-                1.0,
-                "The paper uses only the pathways that all organisms have.",
+                0.5,
+                "The paper's rule is 1, under which one reduced genome removes most pathways.",
                 least=0.05,
+                published=1.0,
             ),
         ),
         # Even identical organisms are far apart, which lengthens every tip.
@@ -140,6 +157,7 @@ _ALL = (
         view="views:ReactionSets",
         pairwise=False,
         builder="bme",
+        trusted_support=0.95,
     ),
 )
 METHODS = {method.name: method for method in _ALL}

@@ -96,7 +96,7 @@ class Alignment:
     def __init__(self, graphs, fingerprints, seed, weights=(0.4, 0.3, 0.3)):
         similarity = similarity_function(graphs, fingerprints, weights)
         self.graphs = graphs
-        self.largest = min(graphs, key=lambda id_: (-len(graphs[id_]), id_))
+        self.largest = min(graphs, key=lambda id_: (-len(graphs[id_]), sorted(graphs[id_])))
         self.nodes = sorted(graphs[self.largest])
         self.matchings = {
             id_: greedy_matching(self.nodes, graph, similarity) for id_, graph in graphs.items()
@@ -146,7 +146,7 @@ def distances(
     input_weight=0.3,
     output_weight=0.3,
     all_modules=False,
-    share=1.0,
+    share=0.5,
     graphs_by_pathway=None,
 ):
     if graphs_by_pathway is None:

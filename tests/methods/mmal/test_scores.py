@@ -4,9 +4,14 @@ import numpy as np
 import pytest
 
 from metaphylo import jobs
+from metaphylo.analyses.phylogeny import inference
 from metaphylo.errors import InputError
 from metaphylo.methods import mmal
+from metaphylo.methods.recipe import Recipe
+from metaphylo.methods.registry import METHODS
+from metaphylo.model.dataset import Dataset
 from metaphylo.model.pathway_graphs import PathwayGraphs
+from metaphylo.trees.scores import shared_splits
 from tests.builders import dataset_of, random_dataset
 from tests.methods.mmal import oracle
 from tests.methods.mmal.oracle import only
@@ -14,7 +19,7 @@ from tests.methods.mmal.oracle import only
 OPTIONS = [
     {},
     {"all_modules": True},
-    {"share": 0.5},
+    {"share": 1},
     {"share": 0.75, "all_modules": True},
     {"enzyme_weight": 0.1, "input_weight": 0.7, "output_weight": 0.2},
 ]
@@ -118,7 +123,7 @@ def test_no_common_pathway_names_the_fewest_organisms_to_leave_out():
     lacking = {1: ["00001"], 2: ["00001"], 3: ["00002"], 4: ["00002"], 5: ["00002"]}
     view = PathwayGraphs.of(without(random_dataset(0, pathways=2), lacking))
     with pytest.raises(InputError, match=r"00001, is missing from o01, o02\. .* share=0\.5 "):
-        mmal.distances(view, 0)
+        mmal.distances(view, 0, share=1)
 
 
 def test_the_offered_share_works():
@@ -128,3 +133,29 @@ def test_the_offered_share_works():
     with pytest.raises(InputError, match=r"share=0\.333 "):
         mmal.distances(view, 0, share=0.5)
     assert np.array_equal(mmal.distances(view, 0, share=0.333).matrix, 1 - np.eye(3))
+
+
+@pytest.fixture(scope="module")
+def hundred(kegg2018, shared_data):
+    listed = (shared_data / "kegg-2018" / "samples" / "random-200-1.txt").read_text().split()
+    return kegg2018.select(listed[::2])
+
+
+def test_renaming_organisms_changes_no_split(hundred):
+    codes = [f"x{number}" for number in np.random.default_rng(0).permutation(len(hundred))]
+    organisms = [
+        replace(each, id=code) for each, code in zip(hundred.organisms, codes, strict=True)
+    ]
+    other = Dataset.of(hundred.catalogue, organisms, hundred.has_step(), hundred.sources.values())
+    tree, names = (
+        inference.tree(other, Recipe.of("mmal")),
+        dict(zip(codes, hundred.ids, strict=True)),
+    )
+    tree = replace(tree, labels=tuple(names.get(label, "") for label in tree.labels))
+    assert tree.splits == inference.tree(hundred, Recipe.of("mmal")).splits
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_one_reduced_genome_leaves_most_splits(kegg2018, hundred, method):
+    joined, recipe = kegg2018.select([*hundred.ids, "ndl"]), Recipe.of(method)
+    assert shared_splits(inference.tree(hundred, recipe), inference.tree(joined, recipe)) >= 0.75

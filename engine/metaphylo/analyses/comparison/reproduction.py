@@ -7,6 +7,7 @@ from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import PRESETS, Preset
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
+from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
 
 COLUMNS = (
@@ -15,14 +16,14 @@ COLUMNS = (
 
 
 def reproduction(dataset: Dataset) -> pd.DataFrame:
-    """A row for each of the papers' sets, by that paper's method with its default options."""
+    """A row for each of the papers' sets, by that paper's method as it was published."""
     rows = [_row(dataset, preset) for preset in PRESETS.values() if preset.method]
     return pd.DataFrame(rows, columns=COLUMNS.split())
 
 
 def _row(whole: Dataset, preset: Preset) -> tuple[object, ...]:
     ids, _ = choosing.of_preset(whole, preset)
-    dataset, recipe = whole.select(ids), Recipe.of(preset.method)
+    dataset, recipe = whole.select(ids), Recipe.of(preset.method, METHODS[preset.method].published)
     start = preset.name, recipe.method.title, f"{len(ids)} of {len(preset.ids)}"
     try:
         tree, scores = inference.tree(dataset, recipe), inference.scores(dataset, recipe)

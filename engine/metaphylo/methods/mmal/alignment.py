@@ -100,7 +100,9 @@ def _lay_out(
     variant = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in packed])
     _, examples, copies = np.unique(variant, return_index=True, return_counts=True)
     present = np.ascontiguousarray(graphs.present[examples])
-    largest = present.sum(axis=1).argmax()  # the first, and organisms are in id order
+    # Of equally large graphs, the one whose reaction ids sort first: no organism's id has a say.
+    sizes = present.sum(axis=1)
+    largest = max(np.flatnonzero(sizes == sizes.max()), key=lambda row: present[row].tobytes())
 
     matches = _match(similarity.pairs, present, present[largest])
     affinity = _affinity(similarity.units.compress(present[largest], axis=1), matches, copies)

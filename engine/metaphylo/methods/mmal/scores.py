@@ -16,9 +16,9 @@ from metaphylo.model.arrays import Floats, Ints
 from metaphylo.model.distances import Distances
 from metaphylo.model.pathway_graphs import PathwayGraphs
 from metaphylo.store import content_key
+from metaphylo.trees.building import RankedDistances
 
 TILE_ROWS = 128
-SUGGESTED_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,14 +43,14 @@ class PathwayScores:
         return counts / np.maximum(sizes[rows, None], sizes[columns])
 
 
-def used_pathways(view: PathwayGraphs, share: float = 1.0) -> list[str]:
+def used_pathways(view: PathwayGraphs, share: float) -> list[str]:
     """The pathways in which at least this share of the organisms have a reaction."""
     holders = {id_: int(graphs.holders.sum()) for id_, graphs in view.pathways.items()}
     if used := [id_ for id_, count in holders.items() if count and count / len(view.ids) >= share]:
         return used
     widest = max(holders, key=holders.__getitem__)
     lacking = [view.ids[row] for row in np.flatnonzero(~view.pathways[widest].holders)]
-    workable = min(SUGGESTED_SHARE, holders[widest] * 1000 // len(view.ids) / 1000)
+    workable = min(Options.share, holders[widest] * 1000 // len(view.ids) / 1000)
     raise InputError(
         f"No pathway is common to {_whom(view, share)}: the most widespread, {widest}, is missing "
         f"from {some(lacking)}. Leave {'them' if lacking[1:] else 'it'} out, or set MMAL's option "
@@ -74,7 +74,14 @@ def distances(view: PathwayGraphs, seed: int, **options: Any) -> Distances:
     pathways = pathway_scores(view, seed, **options)
     whom = _whom(view, Options(**options).share)
     note = f"MMAL used {len(pathways)} of {len(view.pathways)} pathways: those common to {whom}."
-    return Distances(view.ids, _matrix(len(view.ids), pathways), (note,))
+    return RankedDistances(view.ids, _matrix(len(view.ids), pathways), (note,), _ranks(view))
+
+
+def _ranks(view: PathwayGraphs) -> tuple[int, ...]:
+    """Organisms in the order of their reactions, so that renaming them moves no tie."""
+    packed = np.hstack([np.packbits(graphs.present, axis=1) for graphs in view.pathways.values()])
+    order = sorted(range(len(packed)), key=lambda row: packed[row].tobytes())
+    return tuple(np.argsort(order).tolist())
 
 
 def _matrix(organisms: int, pathways: Sequence[PathwayScores]) -> Floats:
