@@ -24,7 +24,7 @@ from metaphylo.api.arguments import (
 )
 from metaphylo.api.results import Result, result
 from metaphylo.errors import at_least
-from metaphylo.methods.recipe import applicable
+from metaphylo.methods.recipe import applicable, default_method
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees import scores
 from metaphylo.trees.formats import from_biopython
@@ -154,14 +154,16 @@ def pathway_curve(
     return result(curve, dataset, recipe)
 
 
-def ordination(dataset: Dataset, method: Method = "rdl", **settings: Any) -> Result[pd.DataFrame]:
+def ordination(
+    dataset: Dataset, method: Method | None = None, **settings: Any
+) -> Result[pd.DataFrame]:
     """Each organism's place on the first two principal coordinates (PCoA) of the distances.
 
     >>> list(metaphylo.ordination(metaphylo.load(preset="familiar")))
     ['name', 'pcoa1', 'pcoa2']
     """
     inference.require_three(dataset)
-    recipe = recipe_of(method, **settings)
+    recipe = recipe_of(method or default_method(dataset), **settings)
     matrix = trees.distances(dataset, recipe)
     points, shares = memory.results.remember(
         ("ordination", dataset.digest, recipe), lambda: principal_coordinates(matrix.value)
