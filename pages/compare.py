@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts.compare import curve, matrices, misfits, pair, scores, trees
-from pages.parts.frame import frame, recipes, scoreboard, show, widgets
+from pages.parts.frame import frame, link, recipes, scoreboard, show, widgets
 
 TABS = {
     "trees": ("Trees", trees.tab),
@@ -17,8 +17,9 @@ TABS = {
 with frame.page("Compare"):
     st.title("Compare", anchor=False)
     dataset, settings = recipes.header()
-    methods = scoreboard.headline(dataset, settings)
-
-    name, tab = widgets.tabs("tab", {key: title for key, (title, _) in TABS.items()})
-    with tab, show.messages():
-        TABS[name][1](dataset, list(methods.values()))
+    address = link.address()
+    shown = None if address.get("tab", "trees") != "trees" else map(address.get, ("left", "right"))
+    with scoreboard.headline(dataset, settings, shown) as methods:
+        name, tab = widgets.tabs("tab", {key: title for key, (title, _) in TABS.items()})
+        with tab, show.messages():
+            TABS[name][1](dataset, list(methods.values()))

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts.data import choosers, kegg_source, own_files, roster
-from pages.parts.frame import frame, link, selection, show, widgets
+from pages.parts.data import choosers, kegg_source, own_data, own_files, roster
+from pages.parts.frame import frame, own_tables, selection, show, widgets
 
 WAYS = {
     "preset": ("Preset", choosers.preset),
@@ -18,11 +18,7 @@ with frame.page("Data"):
     st.title("Data")
     whole, chosen = selection.dataset(), selection.chosen()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"Choose from the {len(whole):,} organisms of {selection.origin()}.", width="content"
-        )
-        if link.is_attached("data"):
-            st.button(f"Back to {selection.built_in_name()}", on_click=selection.use, args=[None])
+        own_data.choices(whole, chosen)
 
     way, tab = widgets.tabs("way", {key: title for key, (title, _) in WAYS.items()})
     with tab, show.messages():
@@ -30,6 +26,8 @@ with frame.page("Data"):
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header(f"{len(chosen):,} selected", width="content", anchor=False)
+        if len(chosen):
+            own_tables.uploads(chosen)
         frame.link_to("Compare", "Compare their trees", ":material/arrow_forward:")
     if len(chosen) < 3:
         st.info("A tree needs at least three organisms.", icon=":material/info:")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.frame import frame, recipes, widgets
+from pages.parts.frame import frame, recipes, show, widgets
 from pages.parts.robustness import errors, simulations, triplets
 
 with frame.page("Robustness"):
@@ -20,6 +20,6 @@ with frame.page("Robustness"):
             "simulation": "Simulated evolution",
         },
     )
-    with tab:
+    with tab, show.messages():
         sections = {"errors": errors, "triangles": triplets, "simulation": simulations}
         sections[check].section(dataset, list(settings.values()))

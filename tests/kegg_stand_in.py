@@ -59,6 +59,8 @@ class Recordings:
                 return _text(self.kegg / "br08610.keg.gz")
             case ["get", name, "kgml"] if name[2:] in self.recorded_maps():
                 return _text(self.kegg / "maps" / "ko" / f"{name}.xml")
+            case ["get", name, "kgml"] if name.startswith("hsa"):
+                return _text(self.kegg / "maps" / "hsa" / f"{name}.xml")
             case ["list", "genome"]:
                 return self._genomes()
             case ["list", "pathway"]:

@@ -1,6 +1,8 @@
 import pytest
 
+from metaphylo.sources import atlas
 from tests.browser import driver
+from tests.sources.samples import reactions_of
 
 
 @pytest.fixture(scope="package")
@@ -28,3 +30,14 @@ def visit(browser, dashboard):
     yield opened
     for visitor in visitors:
         visitor.context.close()
+
+
+@pytest.fixture(scope="package")
+def genomes(tmp_path_factory):
+    """Files by genome. Each lists the reactions of an atlas organism, under a name of its own."""
+    folder = tmp_path_factory.mktemp("genomes")
+    has = reactions_of(atlas.load().select(["eco", "stm", "bsu", "sau", "mja"]))
+    files = {f"my{code}": folder / f"my{code}.txt" for code in has}
+    for code, reactions in has.items():
+        files[f"my{code}"].write_text("\n".join(sorted(reactions)))
+    return files

@@ -78,8 +78,8 @@ class Visitor:
             permissions=["clipboard-read", "clipboard-write"],
             **context,
         )
+        self.context.set_default_timeout(patience_ms)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(patience_ms)
 
     def open(self, address=""):
         self.page.goto(address if address.startswith("http") else f"{self.url}/{address}")
@@ -95,7 +95,8 @@ class Visitor:
             arg=after_run,
             polling=POLLING_MS,
         )
-        assert not self.page.get_by_test_id("stException").count(), "the page raised an exception"
+        failures = self.page.locator("[data-testid=stException], .st-key-failure")
+        assert not failures.count(), "the page raised an exception"
 
     @contextmanager
     def answered(self):
@@ -117,6 +118,15 @@ class Visitor:
             self.page.evaluate(jump, f"{self.url}/{address}")
         if until:
             self.page.locator(until).first.wait_for()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def new_tab(self, address=""):
+        """Goes on in another tab of the same browser."""
+        self.page = self.context.new_page()
+        return self.open(address)
 
     def go(self, title):
         with self.answered():
@@ -143,6 +153,29 @@ class Visitor:
             uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
             uploader.locator("input").first.set_input_files(paths)
 
+    def drop(self, *paths, until):
+        """Into the first box of Data. Files arrive one by one, and each may rerun the page."""
+        self.page.get_by_test_id("stFileUploader").locator("input").first.set_input_files(paths)
+        self.page.get_by_text(until).first.wait_for()
+        self.settle()
+
+    def bring(self, *paths, button="Use th"):
+        """Opens Data by its menu, drops the files there, and takes them into use."""
+        self.go("Data")
+        if not self.page.get_by_role("tab", name="Your files", selected=True).count():
+            self.click("Your files", "tab")
+        for path in paths:
+            self.upload("Files or zip", path)
+        self.click(button)
+
+    def share(self, store=False):
+        """The link that the Share button copies."""
+        self.click("Share")
+        if store:
+            self.page.get_by_role("button", name="Store and make the link").click()
+        self.page.get_by_text("copied to your clipboard").wait_for()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
     def download(self, name):
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).first.click()
@@ -151,6 +184,10 @@ class Visitor:
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+
+    @property
+    def errors(self):
+        return self.page.get_by_test_id("stAlertContentError").all_inner_texts()
 
     def tree_labels(self, panel=0):
         labels = self.page.locator(f'.view .label[data-panel="{panel}"] text')

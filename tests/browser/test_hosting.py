@@ -57,10 +57,12 @@ def test_behind_nginx_under_a_sub_path_with_a_password(visit, hosted, program, t
         visitor = visit(
             "compare", proxy, http_credentials={"username": "lab", "password": "secret"}
         )
-        visitor.page.get_by_role("button", name="Your files").click()
+        visitor.page.get_by_role("button", name="Your tree and metadata").click()
         visitor.upload("Newick tree", tmp_path / "own.nwk")
         visitor.page.keyboard.press("Escape")
-        visitor.pick("Against", "Your tree")
+        visitor.pick("Against", "Reference tree")
+        assert len(visitor.tree_labels(1)) == 5
+        visitor.reload()
         assert len(visitor.tree_labels(1)) == 5
         visitor.go("Data")
         assert visitor.download("Table").startswith(b"organism\tname")

@@ -60,3 +60,27 @@ def test_a_hosted_server_downloads_only_what_its_operator_allows(
             assert "1 organism" in visitor.text
             assert "Refresh from KEGG" not in visitor.text
         assert not stand_in.requests
+
+
+def test_a_failure_names_the_organism_and_a_withdrawn_one_is_left_out(visit, shared_data, tmp_path):
+    with StandIn(Recordings(shared_data)) as stand_in:
+        settings = {"METAPHYLO_KEGG_URL": stand_in.url, "METAPHYLO_CACHE": tmp_path}
+        with driver.server(**settings) as server:
+            visitor = visit("data", server)
+            visitor.click("Search", "tab")
+            visitor.type("Name or code", "Mus musculus")
+            visitor.click("Get KEGG's list")
+            assert "KEGG has Mus musculus" in visitor.text
+            assert "About 175 requests" in visitor.text
+            stand_in.fail("link/ko/mmu", 302)
+            visitor.click("Download and add")
+            assert "the genes of Mus musculus" in visitor.errors[0]
+            assert "2 requests, about 2 s" in visitor.text
+
+            stand_in.fail("link/ko/mmu", 400)
+            visitor.follow("data?way=kegg&kegg=hsa,mmu,syn")
+            visitor.click("Download and use these 3")
+            visitor.page.get_by_role("dialog").get_by_text("but sends no data").wait_for()
+            visitor.click("Go on")
+            visitor.reload()
+            assert "2 selected" in visitor.text and not visitor.errors

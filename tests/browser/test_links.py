@@ -12,20 +12,12 @@ from metaphylo.sources import atlas
 from tests.browser import driver
 
 
-def shared_link(visitor, store=False):
-    visitor.click("Share")
-    if store:
-        visitor.page.get_by_role("button", name="Store and make the link").click()
-    visitor.page.get_by_text("copied to your clipboard").wait_for()
-    return visitor.page.evaluate("navigator.clipboard.readText()")
-
-
-def test_links_outlive_the_server_and_uploads_are_stored_only_when_shared(visit, tmp_path):
+def test_links_outlive_the_server_and_hold_uploads_only_when_shared(visit, tmp_path):
     cache, port = tmp_path / "cache", driver.free_port()
     with driver.server("--hosted", port=port, METAPHYLO_CACHE=cache) as server:
         sender = visit("compare?organisms=eco,stm,bsu,sau,mja,afu&seed=3", server)
         sender.pick("Tree", "Jaccard")
-        plain, plain_labels = shared_link(sender), sender.tree_labels()
+        plain, plain_labels = sender.share(), sender.tree_labels()
         settings = dict(parse_qsl(urlsplit(plain).query))
         assert {"left": "jaccard", "seed": "3", "rdl.stage3": "on"}.items() <= settings.items()
 
@@ -34,18 +26,18 @@ def test_links_outlive_the_server_and_uploads_are_stored_only_when_shared(visit,
         sender.type("How many of the", "400")
         sender.click("Use these 400")
         sender.go("Compare")
-        sender.page.get_by_role("button", name="Your files").click()
+        sender.page.get_by_role("button", name="Your tree and metadata").click()
         ids = of_taxon(atlas.load(), "Bacteria", 400)
         (tmp_path / "own.nwk").write_text(f"(({ids[0]},{ids[1]}),({ids[2]},{ids[3]}),{ids[4]});")
         sender.upload("Newick tree", tmp_path / "own.nwk")
         sender.page.keyboard.press("Escape")
-        sender.pick("Against", "Your tree")
+        sender.pick("Against", "Reference tree")
         labels = sender.tree_labels(0), sender.tree_labels(1)
         stranger = visit(sender.page.url, server)
-        assert "unless the link comes from the Share button" in stranger.text
+        assert "ask for a link from their Share button" in stranger.text
         assert not stranger.page.locator(".view svg").count()
-        assert not cache.exists()
-        stored = shared_link(sender, store=True)
+        assert not (cache / "shared").exists()
+        stored = sender.share(store=True)
         assert len(stored) < 1000
 
     with driver.server("--hosted", port=port, METAPHYLO_CACHE=cache) as server:
@@ -90,8 +82,8 @@ def test_a_link_passes_on_only_the_selected_uploads(visit, tmp_path):
     sender.upload("Files or zip", tmp_path / "own.metaphylo")
     sender.follow(sender.page.url.rpartition("/")[2].replace("my-eco%2C", ""))
     assert "3 selected" in sender.text
-    link = shared_link(sender, store=True)
-    assert "Choose from the 3 organisms" in visit(link).text
+    link = sender.share(store=True)
+    assert "Choose from your 3 organisms" in visit(link).text
     assert "Unknown organism 'my-eco'" in visit(link.replace("my-bsu", "my-eco")).text
 
 

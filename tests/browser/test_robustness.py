@@ -1,5 +1,7 @@
 import re
+from pathlib import Path
 
+import networkx as nx
 from playwright.sync_api import expect
 
 from metaphylo.analyses.selection.presets import PRESETS
@@ -29,6 +31,9 @@ def test_dragging_and_playing_change_the_tree_and_the_figure(visit):
     assert marked_rate(visitor) == 0
     assert "With wrong reactions, the RDL tree keeps" in visitor.text
 
+    assert re.search("With wrong reactions, .* best. Splits kept", visitor.text)
+
+    history = page.evaluate("history.length")
     box = page.get_by_role("slider", name="Error rate").bounding_box()
     page.mouse.move(box["x"] + 8, box["y"] + box["height"] / 2)
     page.mouse.down()
@@ -41,6 +46,7 @@ def test_dragging_and_playing_change_the_tree_and_the_figure(visit):
     expect(trees).to_contain_text("Split broken by the errors")
     assert original() == order
     assert marked_rate(visitor) == 0.5
+    assert page.evaluate("history.length") == history
     assert "Branches crossed" in page.get_by_test_id("stDataFrame").text_content()
     rows = visitor.download("Replicates (TSV)").decode().splitlines()
     assert sum(row.startswith("rdl\treactions") for row in rows) == 8 * 2
@@ -61,5 +67,43 @@ def test_messages_and_the_two_checks(visit):
     visitor.click("Triangle inequality", "tab")
     assert "0 of 560" in visitor.text
     visitor.click("Simulated evolution", "tab")
-    assert "R² of a straight line: MMAL" in visitor.text
+    assert "At growing in step with time" in visitor.text
+    assert re.search(r"MMAL starts at 0\.\d\d, not 0, because", visitor.text)
     assert visitor.download("Recovery (TSV)").startswith(b"method\tmodel\tdepth")
+
+
+def saved(visitor, label):
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name=label).click()
+    return started.value.suggested_filename, Path(started.value.path()).read_text()
+
+
+def test_downloads_work_while_replicates_run_and_after_cancel(visit, genomes):
+    visitor = visit()
+    visitor.bring(*genomes.values())
+    settings = visitor.page.url.partition("?")[2]
+    visitor.follow(f"robustness?{settings}&tries=100&rate=0.05", until=".st-key-cancel-work")
+    name, table = saved(visitor, "Replicates (TSV)")
+    assert name == "robustness-mmal-rdl-jaccard-weighted-reactions-all-rates.tsv"
+    assert table.startswith("method\tkind\trate") and len(table.splitlines()) < 3200
+    visitor.click("Cancel")
+    assert "Stopped." in visitor.text
+    name, picture = saved(visitor, "The two trees (SVG)")
+    assert name == "perturbed-tree-rdl-reactions-5pct-replicate-1.svg"
+    assert "RDL, with wrong reactions at a rate of 5%" in picture
+    assert "<h1>Robustness of MMAL, RDL, Jaccard, Weighted: Wrong" in saved(visitor, "Curves")[1]
+
+
+def test_uploaded_networks_get_errors_in_their_links(visit, tmp_path):
+    for number in range(5):
+        graph = nx.gnm_random_graph(30, 80, seed=number)
+        nx.write_edgelist(
+            nx.relabel_nodes(graph, "p{}".format), tmp_path / f"{number}.edges", data=False
+        )
+    visitor = visit()
+    visitor.bring(*tmp_path.glob("*.edges"))
+    visitor.go("Robustness")
+    assert "With wrong links, the RDL tree" in visitor.text
+    visitor.click("Wrong reactions", "radio")
+    assert len(visitor.errors) == 1
+    assert "nine in ten" not in visitor.text

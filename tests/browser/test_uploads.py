@@ -6,13 +6,6 @@ from tests.browser import driver
 from tests.sources.samples import reactions_of
 
 
-def drop(visitor, *paths, until):
-    """Files arrive one by one, and each may rerun the page."""
-    visitor.page.get_by_test_id("stFileUploader").locator("input").first.set_input_files(paths)
-    visitor.page.get_by_text(until).first.wait_for()
-    visitor.settle()
-
-
 def write_files(folder):
     has = reactions_of(atlas.load().select(["bsu", "mja", "syn"]))
 
@@ -28,11 +21,9 @@ def write_files(folder):
 
 
 def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_path):
-    cache = tmp_path / "cache"
-    cache.mkdir()
-    with driver.server("--hosted", METAPHYLO_CACHE=cache) as server:
+    with driver.server("--hosted") as server:
         visitor = visit("data?way=upload", server)
-        drop(visitor, *write_files(tmp_path), until="Use these 2 organisms")
+        visitor.drop(*write_files(tmp_path), until="Use these 2 organisms")
         visitor.page.get_by_text("broken.txt, line 2").wait_for()
         visitor.page.get_by_text("Several genomes in one file?").click()
         # A list closes when it scrolls, as it does while its section unfolds.
@@ -60,11 +51,11 @@ def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_
         analysis.write_bytes(visitor.download("Analysis file"))
 
         other = visit(address, server)
-        assert "The link does not hold its data" in other.text
+        assert "does not hold the uploaded organisms" in other.text
         assert "Your organisms" not in other.text
         other.open("data?way=upload")
         assert "built-in atlas" in other.text and "Your organisms" not in other.text
-        drop(other, saved, until="9 selected")
-        drop(other, analysis, until="8 organisms")
+        other.drop(saved, until="9 selected")
+        other.drop(analysis, until="take the place of your 3 organisms")
+        other.click("Open it")
         assert "secretA" in " ".join(other.tree_labels())
-    assert [path for path in cache.rglob("*") if path.is_file() and "numba" not in path.parts] == []

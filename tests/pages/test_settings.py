@@ -24,6 +24,7 @@ def opened(page, settings):
     app = AppTest.from_file(APP, default_timeout=120).switch_page(f"pages/{page}.py")
     app.query_params.update(settings)
     assert not app.run().exception, settings
+    assert not [error for error in app.error if "fault of its own" in error.value], settings
     return app
 
 

@@ -16,12 +16,9 @@ from metaphylo.sources import kegg
 from metaphylo.sources.kegg import snapshots
 from metaphylo.store import cache_folder
 
-SHARED = "shared"
-"""It cannot be made again, so it is cleared only by name."""
-_STORES = {
-    "tiles": "Finished parts of interrupted runs.",
-    SHARED: "The data behind shared links.",
-}
+_PRECIOUS = {"shared": "The data behind shared links.", "uploads": "The dashboard's uploads."}
+"""They cannot be made again, so they are cleared only by name."""
+_STORES = {"tiles": "Finished parts of interrupted runs.", **_PRECIOUS}
 _STORE_FILE = re.compile(r"[0-9a-f]{64}|\.[0-9a-f]{16}\.part")
 
 
@@ -43,14 +40,14 @@ def cache_info() -> Result[pd.DataFrame]:
 
 
 def clear_cache(*names: str) -> Result[None]:
-    """Clear these parts; by default all but ``shared``, on which links depend.
+    """Clear these parts; by default all but ``shared`` links and ``uploads``.
 
     >>> metaphylo.clear_cache("tiles")
     >>> int(metaphylo.cache_info().loc["tiles", "files"])
     0
     """
     known = [snapshots.PART, *_STORES]
-    wanted = {name.strip().lower() for name in names} or set(known) - {SHARED}
+    wanted = {name.strip().lower() for name in names} or set(known) - _PRECIOUS.keys()
     if unknown := wanted - set(known):
         raise InputError(f"The cache has no part {min(unknown)!r}; choose from {', '.join(known)}")
     cleared = [_measured(name) for name in known if name in wanted]
@@ -63,7 +60,7 @@ def clear_cache(*names: str) -> Result[None]:
     except OSError as error:
         raise InputError(f"{error.filename}: cannot be removed ({error.strerror})") from error
     notes = [f"Cleared {c.part}: {c.files:,} files, {c.bytes / 1e6:,.1f} MB" for c in cleared]
-    kept = "Kept the data of shared links; 'metaphylo cache clear shared' removes it"
+    kept = "Kept shared links and uploads; 'metaphylo cache clear shared uploads' removes them"
     return Result(None, tuple(notes if names else [*notes, kept]))
 
 

@@ -12,7 +12,7 @@ from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.robustness import kinds, summary, trials, triangles
 from metaphylo.analyses.robustness.evolution import GRAPH
 from metaphylo.analyses.robustness.kinds import NEW_SEED
-from metaphylo.analyses.robustness.simulation import Simulation
+from metaphylo.analyses.robustness.simulation import Simulation, drift_verdicts, recovery_verdicts
 from metaphylo.analyses.robustness.trials import RATES, REPLICATES, Outcome, Trial
 from metaphylo.api.arguments import Method, Methods, recipe_of, recipes_of
 from metaphylo.api.results import Result, result
@@ -56,7 +56,9 @@ class Experiment:
         """Of the ``outcomes`` that are there so far, or else of all."""
         done = list(self.outcomes() if outcomes is None else outcomes)
         table = summary.replicate_table(done)
-        return self._result(table, done).noting(summary.verdicts(table).values())
+        return self._result(table, done).noting(
+            [summary.steadiest(table), *summary.verdicts(table).values()]
+        )
 
     def by_setting(self, table_of: Callable[[list[Outcome]], pd.DataFrame]) -> Result[pd.DataFrame]:
         done = {each.trial: each for each in self.outcomes()}
@@ -163,7 +165,8 @@ def simulated_drift(
     >>> drift["distance"].is_monotonic_increasing
     True
     """
-    return _simulated(Simulation.drift, dataset, methods, **settings)
+    found = _simulated(Simulation.drift, dataset, methods, **settings)
+    return found.noting(drift_verdicts(found.value))
 
 
 def simulated_recovery(
@@ -175,7 +178,8 @@ def simulated_recovery(
     >>> bool(metaphylo.simulated_recovery(data, "jaccard", replicates=1)["recovered"].max() > 0.8)
     True
     """
-    return _simulated(Simulation.recovery, dataset, methods, **settings)
+    found = _simulated(Simulation.recovery, dataset, methods, **settings)
+    return found.noting(recovery_verdicts(found.value))
 
 
 def _simulated(

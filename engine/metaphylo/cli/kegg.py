@@ -64,10 +64,10 @@ def cache(
     action: Annotated[str, typer.Argument(help="show or clear.", metavar="[ACTION]")] = "show",
     parts: Annotated[
         list[str] | None,
-        typer.Argument(help="What to clear. Default: all but shared.", metavar="[PART]..."),
+        typer.Argument(help="What to clear. Default: kegg and tiles.", metavar="[PART]..."),
     ] = None,
 ) -> None:
-    """Show or clear the cache: KEGG downloads, interrupted runs and shared links."""
+    """Show or clear the cache: KEGG downloads, interrupted runs, shared links and uploads."""
     from metaphylo.api import cache
 
     if action.lower() == "clear":

@@ -1,5 +1,6 @@
 """What all Plotly charts share."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
@@ -32,3 +33,17 @@ def chart(traces: list[Any], height: int, **layout: Any) -> go.Figure:
         },
     )
     return figure.update_layout(**layout) if layout else figure
+
+
+def charts_page(
+    title: str, sentences: Iterable[str], charts: Iterable[tuple[str, str, go.Figure]]
+) -> str:
+    """One web page that works offline. A chart comes with its heading and its caption."""
+    parts = [f"<h1>{escape(title)}</h1>", *(f"<p>{escape(each)}</p>" for each in sentences)]
+    for place, (heading, caption, figure) in enumerate(charts):
+        drawn = figure.to_html(full_html=False, include_plotlyjs=not place)
+        parts.append(f"<h2>{escape(heading)}</h2>{drawn}<p>{escape(caption)}</p>")
+    return (
+        f'<!doctype html><meta charset="utf-8"><title>{escape(title)}</title>'
+        f'<body style="font-family: sans-serif; max-width: 50rem; margin: auto">{"".join(parts)}'
+    )

@@ -14,11 +14,19 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     if scores["clade_recovery"].notna().any():
         show.chart(
             score_chart(scores),
-            "Clade recovery is the share of the reference's splits that a tree has; cousin "
-            "similarity is the MMAL paper's score. Robinson–Foulds also counts the splits that "
-            "the taxonomy leaves open, so no resolved tree gets below the dashed line.",
+            "Clade recovery is the share of the reference's groups that a tree finds. Cousin "
+            "similarity, the MMAL paper's score, asks whether close relatives are equally close in "
+            "both trees. Robinson–Foulds counts the branches that only one of the trees has; since "
+            "a taxonomy leaves many branches undecided, no tree gets below the dashed line.",
         )
         show.download("Scores", "scores.tsv", lambda: scores)
+    else:
+        st.info(
+            "There is nothing to score these trees against. That takes four or more organisms, "
+            "which the taxonomy or your own tree divides into groups. Strains of one species form "
+            "no groups: add other organisms on the Data page, or upload your own tree there.",
+            icon=":material/info:",
+        )
 
     names = [recipe.method.name for recipe in recipes]
     taxa = show.result(comparison.named_taxa(dataset, recipes)).reset_index()

@@ -10,6 +10,7 @@ from metaphylo import jobs
 from metaphylo.analyses.selection import choosing as ways
 from metaphylo.analyses.selection.presets import Preset
 from metaphylo.api import kegg as api
+from metaphylo.errors import InputError, some
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import kegg
 from pages.parts.frame import selection, show, widgets
@@ -17,6 +18,7 @@ from pages.parts.server import hosting
 
 HOSTED_AT_ONCE = 50
 HOSTED_IN_CACHE = 2000
+MOST_LOOKED_UP = 200
 _WAYS = {"name": "By name", "taxon": "By taxon", "list": "From a list", "kept": "Downloaded"}
 _TERMS = f"{kegg.TERMS} [KEGG's terms]({kegg.TERMS_URL})"
 _OFF = (
@@ -29,6 +31,7 @@ def download(whole: Dataset, chosen: Dataset) -> None:
     if not _allowed():
         st.info(_OFF, icon=":material/cloud_off:")
         return
+    _last_failure()
     if kegg.directory_cost().requests:
         _get_directory()
         return
@@ -45,9 +48,12 @@ def download(whole: Dataset, chosen: Dataset) -> None:
 
 def complete_preset(whole: Dataset, preset: Preset) -> None:
     """All its organisms come from KEGG, so that they are compared on all their reactions."""
+    if whole.position.keys() >= set(preset.ids):
+        return
     if not _allowed():
         st.caption(_OFF)
         return
+    _last_failure()
     cost = api.fetch_cost(preset.ids)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button(
@@ -56,6 +62,23 @@ def complete_preset(whole: Dataset, preset: Preset) -> None:
         st.caption(f"{_cost_sentence(cost)} {_TERMS}")
     if clicked:
         _fetch(preset.ids, whole)
+
+
+def offer_missing(words: Sequence[str], whole: Dataset, chosen: Dataset) -> None:
+    """What KEGG has for the names or codes that the data lacks."""
+    if not _allowed():
+        return
+    _last_failure()
+    if kegg.directory_cost().requests:
+        _get_directory()
+        return
+    listed = api.directory()
+    best = (hit.id for word in words[:MOST_LOOKED_UP] for hit in ways.search(listed, word)[:1])
+    if codes := sorted(set(best) - set(whole.ids)):
+        st.markdown(
+            f"**KEGG has** {show.plain(some(selection.titles(listed.select(codes)).values()))}"
+        )
+        _offer(codes, whole, chosen)
 
 
 def _allowed() -> bool:
@@ -71,10 +94,9 @@ def _get_directory() -> None:
         clicked = st.button("Get KEGG's list", type="primary", icon=":material/cloud_download:")
         st.caption(f"{_cost_sentence(kegg.directory_cost())} {_TERMS}")
     if clicked:
-        with show.messages():
-            with _progress():
-                api.directory()
-            st.rerun()
+        with _downloading():
+            api.directory()
+        st.rerun()
 
 
 def _by_name(listed: Dataset) -> list[str]:
@@ -121,11 +143,11 @@ def _kept(listed: Dataset) -> list[str]:
         with st.container(horizontal=True, vertical_alignment="center"):
             clicked = st.button("Refresh from KEGG", icon=":material/refresh:")
             st.caption(
-                f"{_cost_sentence(api.fetch_cost(refresh=True))} The old data serve until the new "
-                "are whole, and your selection stays as it is."
+                f"{_cost_sentence(api.fetch_cost(refresh=True))} Your current download stays "
+                "in use until the new one has finished, and your selection does not change."
             )
         if clicked:
-            with show.messages(), _progress():
+            with _downloading():
                 show.result(api.refresh_kegg())
             return kegg.downloaded()
     return codes
@@ -174,13 +196,12 @@ def _fetch(codes: Sequence[str], whole: Dataset, selected: Sequence[str] = ()) -
     if refusal := _hosted_refusal(codes):
         st.error(refusal, icon=":material/error:")
         return
-    with show.messages():
-        with _progress():
-            fetched = api.fetch(codes, into=whole).value
-        selection.use(fetched.dataset, [*fetched.ids, *selected])
-        if not fetched.problems:
-            st.rerun()
-        _problems(fetched.problems)
+    with _downloading():
+        fetched = api.fetch(codes, into=whole).value
+    selection.use(fetched.dataset, [*fetched.ids, *selected])
+    if not fetched.problems:
+        st.rerun()
+    _problems(fetched.problems)
 
 
 def _hosted_refusal(codes: Sequence[str]) -> str:
@@ -197,15 +218,20 @@ def _hosted_refusal(codes: Sequence[str]) -> str:
     return ""
 
 
-@st.dialog("The organisms are ready, but mind this", on_dismiss="rerun")
+@st.dialog("Downloaded, with warnings", on_dismiss="rerun")
 def _problems(sentences: Sequence[str]) -> None:
     show.warnings(sentences)
     if st.button("Go on", type="primary"):
         st.rerun()
 
 
+def _last_failure() -> None:
+    if failure := st.session_state.pop("kegg failure", None):
+        st.error(show.plain(failure), icon=":material/error:")
+
+
 @contextmanager
-def _progress() -> Iterator[None]:
+def _downloading() -> Iterator[None]:
     """Not the page's own bar: waiting for KEGG must not take the server's turn for long jobs."""
     place = st.empty()
     with place.container(horizontal=True, vertical_alignment="center"):
@@ -223,5 +249,9 @@ def _progress() -> Iterator[None]:
     try:
         with jobs.running(progress=report):
             yield
+    except InputError as error:
+        # The page runs again, so that its estimate counts what arrived before the failure.
+        st.session_state["kegg failure"] = str(error)
+        st.rerun()
     finally:
         place.empty()

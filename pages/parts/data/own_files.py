@@ -1,4 +1,4 @@
-"""The Data page's tab for the visitor's own files. They stay in memory, in this session."""
+"""The Data page's tab for the visitor's own files."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,64 +7,32 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metaphylo.api.importing import import_uploads
-from metaphylo.errors import InputError
+from metaphylo.errors import InputError, some
 from metaphylo.importing.assembly import NothingImported
 from metaphylo.importing.formats import ImportOptions
 from metaphylo.importing.importer import Imported
 from metaphylo.io.archives import saved_kind
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
+from metaphylo.sources.atlas.with_atlas import SUFFIX, atlas_ids, own_ids
 from metaphylo.sources.networks import graphs
 from metaphylo.store import content_key
-from pages.parts.data import import_choices, import_report, own_organisms
+from pages.parts.data import dropped, import_choices, import_report, own_data, own_organisms
 from pages.parts.frame import frame, link, selection, sharing, show
 from pages.parts.server import hosting
 
-LARGEST_OWN_MB = 500
 MOST_HOSTED_LINES = 1_000_000
 
 
 def upload(whole: Dataset, chosen: Dataset) -> None:
-    files = _dropped()
+    files = dropped.files()
     with show.messages():
         if len(files) == 1 and (kind := saved_kind(files[0].getvalue())):
-            _open_saved(files[0], kind)
+            _open_saved(files[0], kind, whole)
         elif files:
             _import(files, whole, chosen)
         else:
             st.session_state.pop("imports", None)
     own_organisms.offer(whole, chosen)
-
-
-def _dropped() -> list[UploadedFile]:
-    round_ = st.session_state.get("upload round", 0)
-    largest = hosting.max_unpacked_bytes() >> 20 if hosting.is_hosted() else LARGEST_OWN_MB
-    left, right = st.columns(2)
-    files = left.file_uploader(
-        "Files or zip archives",
-        accept_multiple_files=True,
-        key=f"files {round_}",
-        max_upload_size=largest,
-    )
-    folder = right.file_uploader(
-        "A whole folder",
-        accept_multiple_files="directory",
-        key=f"folder {round_}",
-        max_upload_size=largest,
-    )
-    if not files and not folder:
-        st.caption(
-            "**Genomes:** eggNOG-mapper, KofamScan, BlastKOALA, GhostKOALA, DRAM, Prokka, Bakta, "
-            "lists or count tables of KOs and EC numbers, SBML, COBRA JSON, KGML. **With them, if "
-            "you have them:** lineages, GTDB-Tk's summary, CheckM's table, a reference tree. "
-            "**Or:** interaction networks, a saved dataset, an analysis file."
-        )
-    return [*files, *folder]
-
-
-def _clear_uploads() -> None:
-    st.session_state["upload round"] = st.session_state.get("upload round", 0) + 1
-    st.session_state.pop("imports", None)
 
 
 def _import(files: Sequence[UploadedFile], whole: Dataset, chosen: Dataset) -> None:
@@ -110,32 +78,63 @@ def _imported(
 
 def _offer(imported: Imported, earlier: Dataset | None, chosen: Dataset) -> None:
     new = imported.dataset
+    if earlier and imported.has_organisms and (twins := new.position.keys() & earlier.ids):
+        show.warnings(
+            [
+                f"You already have {some(sorted(twins))}. The new files will replace "
+                f"{'them' if len(twins) > 1 else 'it'}; to keep both, rename the new files."
+            ]
+        )
     with st.container(horizontal=True):
         if not imported.has_organisms:
             if st.button("Apply to my organisms", type="primary"):
-                _use(new, chosen.ids)
+                _take(imported, new, chosen.ids)
         else:
+            if earlier and st.button("Add to my earlier ones", type="primary"):
+                both = _beside(new, earlier)
+                _take(imported, both, [*new.ids, *_ids_beside(both, chosen)])
             label = f"Use these {len(new):,} organisms" if len(new) > 1 else "Use this organism"
-            if st.button(f"{label} instead" if earlier else label, type="primary"):
-                _use(new, new.ids)
-            if earlier and st.button("Add to my earlier ones"):
-                _use(Dataset.merged([new, earlier]), [*new.ids, *chosen.ids])
+            kept = "Your earlier organisms stay, unselected." if earlier else None
+            if st.button(label, type="secondary" if earlier else "primary", help=kept):
+                _take(imported, _beside(new, earlier), new.ids)
         show.download("Report", "import.tsv", lambda: import_report.as_table(imported.reports))
-        st.button("Discard", on_click=_clear_uploads)
+
+
+def _beside(new: Dataset, earlier: Dataset | None) -> Dataset:
+    """A new organism replaces its namesake, and all other earlier ones stay."""
+    others = set(earlier.ids) - set(new.ids) if earlier else None
+    return Dataset.merged([new, earlier.select(others)]) if earlier and others else new
+
+
+def _ids_beside(own: Dataset, chosen: Dataset) -> list[str]:
+    """The selection's ids, where an upload may have taken that of an atlas organism."""
+    renamed, uploaded = atlas_ids(own), set(own_ids(chosen))
+    return [i if i in uploaded else renamed.get(i.removesuffix(SUFFIX), i) for i in chosen.ids]
+
+
+def _take(imported: Imported, own: Dataset, ids: Sequence[str]) -> None:
+    if imported.has_organisms and imported.dataset.reference:
+        link.drop("newick")  # it would hide the tree that came with these files
+    _use(own, ids)
 
 
 def _use(own: Dataset, ids: Sequence[str] | None) -> None:
-    """The atlas comes along, so that its organisms can still be chosen."""
-    joined = with_atlas(own)
-    selection.use(joined, None if ids is None else joined.position.keys() & set(ids))
-    _clear_uploads()
+    selection.use(own, ids)
+    dropped.clear()
     st.rerun()
 
 
-def _open_saved(file: UploadedFile, kind: str) -> None:
+def _open_saved(file: UploadedFile, kind: str, whole: Dataset) -> None:
+    """At once, unless it would take the place of the visitor's own organisms."""
+    if own := own_ids(whole):
+        show.warnings([f"This file will take the place of your {len(own):,} organisms."])
+        with st.container(horizontal=True):
+            own_data.save_button(whole)
+            if not st.button("Open it", type="primary"):
+                return
     if kind == "analysis":
         page = sharing.open_analysis(file.getvalue(), file.name)
-        _clear_uploads()
+        dropped.clear()
         st.switch_page(frame.PAGES.get(page, frame.PAGES["Data"]), query_params=link.address())
     saved = selection.opened(file.getvalue(), file.name)
     few = (

@@ -1,12 +1,13 @@
 """What surrounds every page. A link can open any page first, so none relies on app.py."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.frame import link, progress, sharing, show
+from pages.parts.frame import link, progress, revisit, selection, sharing, show
 
 PAGES = {
     "Home": "app.py",
@@ -22,23 +23,30 @@ _STYLE = Path(__file__).with_name("frame.css")
 @contextmanager
 def page(title: str) -> Iterator[None]:
     """Navigation, the link's settings, progress, and messages in place of tracebacks."""
+    # Callbacks and dialogs run outside this frame, and some hosts override the configuration file.
+    if st.get_option("client.showErrorDetails") != "none":
+        st.set_option("client.showErrorDetails", "none")
     st.set_page_config(f"{title} · metaphylo", "🌿", layout="wide")
     st.html(_STYLE)
     link.follow()
     show.forget_results()
-    share, entered = _navigation(title), False
-    try:
+    entered = False
+    with _without_tracebacks():
+        revisit.recall()
+        share = _navigation(title)
         with progress.working(), show.messages():
             sharing.fetch_shared()
+            revisit.require_all()
+            if link.attachments():
+                revisit.keep()  # now, since the page's work may be long or be interrupted
+            selection.mention_new_atlas()
             if share:
                 sharing.dialog(title)
             entered = True
             yield
             show.provenance()
-    except link.LinkError as error:
-        st.error(show.plain(error), icon=":material/link_off:")
-        label = "Go on without it" if error.names else "Start afresh"
-        st.button(label, on_click=link.drop, args=error.names)
+        link.accept()
+        revisit.keep()
     link.publish()
     # Tells scripts that drive the dashboard that this run is complete.
     runs = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
@@ -49,6 +57,29 @@ def page(title: str) -> Iterator[None]:
 
 def link_to(title: str, label: str | None = None, icon: str | None = None) -> None:
     st.page_link(PAGES[title], label=label or title, icon=icon, query_params=link.address())
+
+
+@contextmanager
+def _without_tracebacks() -> Iterator[None]:
+    try:
+        yield
+    except link.LinkError as error:
+        st.error(show.plain(error), icon=":material/link_off:")
+        label = "Go on without it" if error.names else "Start afresh"
+        st.button(label, on_click=_go_on_without, args=error.names)
+    except Exception:
+        logging.getLogger("metaphylo").exception("A page failed")
+        st.container(key="failure").error(
+            "metaphylo ran into a fault of its own on this page. Your data and settings are safe: "
+            "change a setting or open another page. The server's log has the details.",
+            icon=":material/bug_report:",
+        )
+
+
+def _go_on_without(*names: str) -> None:
+    """Other settings may depend on these, and must not raise one error after another."""
+    link.drop(*names)
+    link.accept()
 
 
 def _navigation(current: str) -> bool:

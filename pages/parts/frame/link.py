@@ -2,12 +2,12 @@
 
 Streamlit's own binding leaves defaults out and stores labels, so its links would change their
 meaning with a release. Here every setting that a page reads is written out, as a stable value.
-Uploads and very long values stay in the session as attachments, and the address holds their hash.
+Uploads and very long values stay on the server as attachments, and the address holds their hash.
 """
 
 import hashlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -21,6 +21,9 @@ SPARE_ATTACHMENTS = 4
 """Those that no setting names any more, kept for the Back button."""
 LONGEST_VALUE = 1500
 """Longer addresses break in mail programs and proxies."""
+SELECTION = ("data", "organisms")
+_FORMER_VALUES = {("left", "newick"): "reference", ("right", "newick"): "reference"}
+"""In the links and analysis files of version 0.1."""
 
 
 class LinkError(InputError):
@@ -38,11 +41,20 @@ class _State:
     """By hash."""
     parsed: dict[str, tuple[str, Any]] = field(default_factory=dict)
     unchecked: set[str] = field(default_factory=set)
-    """The settings that came from outside, and that no page has accepted yet."""
+    """The settings that came from outside, until a page has opened with them."""
+    suits: dict[str, list[str | None]] = field(default_factory=dict)
+    """The selection under which each setting was last accepted."""
     own: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=500))
     """Settings of earlier runs. Menus and the Back button bring them again."""
     written: dict[str, str] = field(default_factory=dict)
+    """The address as Streamlit knows it."""
+    in_place: dict[str, str] = field(default_factory=dict)
+    """What the browser has since written into it."""
     changed: bool = False
+
+    @property
+    def selection(self) -> list[str | None]:
+        return [self.values.get(name) for name in SELECTION]
 
 
 def _state() -> _State:
@@ -52,9 +64,10 @@ def _state() -> _State:
 def follow() -> None:
     """Take up the browser's address if it is news: a link, or the Back button."""
     state, given = _state(), st.query_params.to_dict()
-    if given and given != state.written and not state.changed:
-        state.unchecked |= {k for k, value in given.items() if (k, value) not in state.own}
-        state.values = given
+    if given != state.written:
+        state.written, state.in_place = given, {}
+        if given and not state.changed:
+            restore(given)
     state.changed = False
 
 
@@ -63,18 +76,31 @@ def publish() -> None:
     state = _state()
     if not any(map(is_attached, state.values)):
         state.values.pop("shared", None)
-    state.written = address()
     checked = (item for item in state.values.items() if item[0] not in state.unchecked)
     state.own.extend([item for item in checked if item not in state.own])
     named = attachments()
     spare = [item for item in state.attachments.items() if item[0] not in named]
     state.attachments = dict(spare[-SPARE_ATTACHMENTS:]) | named
-    if st.query_params.to_dict() != state.written:
+    if state.values != state.written | state.in_place:
+        state.written, state.in_place = address(), {}
         st.query_params.from_dict(state.written)
+
+
+def accept() -> None:
+    """The link has opened. From now on, a setting that does not fit gives way to its default."""
+    state = _state()
+    state.suits |= dict.fromkeys(state.unchecked, state.selection)
+    state.unchecked.clear()
 
 
 def address() -> dict[str, str]:
     return dict(_state().values)
+
+
+def applies(name: str) -> bool:
+    """False for a setting that was made for other organisms, and may name them."""
+    state = _state()
+    return name in SELECTION or state.suits.get(name) == state.selection
 
 
 def attachments() -> dict[str, bytes]:
@@ -82,21 +108,27 @@ def attachments() -> dict[str, bytes]:
     return {key: state.attachments[key] for key in state.attachments.keys() & state.values.values()}
 
 
-def restore(values: dict[str, str] | None, attached: dict[str, bytes]) -> None:
-    """Bring in a stored analysis: its attachments and, if given, its settings."""
+def lacking() -> dict[str, str]:
+    """The settings whose attachment is not here, with its hash."""
     state = _state()
-    state.attachments |= {key_of(content): content for content in attached.values()}
-    if values is not None:
-        state.values, state.unchecked, state.changed = dict(values), set(values), True
+    return {k: v for k, v in state.values.items() if is_attached(k) and v not in state.attachments}
+
+
+def restore(values: dict[str, str]) -> None:
+    """Replace all settings by those of a link or an analysis file."""
+    state = _state()
+    state.values = {name: _FORMER_VALUES.get((name, v), v) for name, v in values.items()}
+    state.unchecked |= {item[0] for item in state.values.items() if item not in state.own}
+    state.changed = True
+
+
+def supply(contents: Iterable[bytes]) -> None:
+    """Bring in stored attachments."""
+    _state().attachments |= {key_of(content): content for content in contents}
 
 
 def key_of(content: bytes) -> str:
     return ATTACHED + hashlib.sha256(content).hexdigest()[:16]
-
-
-def lacks_attachments() -> bool:
-    state = _state()
-    return any(is_attached(k) and key not in state.attachments for k, key in state.values.items())
 
 
 def has(name: str) -> bool:
@@ -116,7 +148,9 @@ def read(name: str, default: str, parse: Callable[[str], T]) -> T:
     state = _state()
     if not has(name) and default:
         _set(name, default)
-    text = _content(name).decode(errors="replace") if is_attached(name) else address().get(name, "")
+    text = state.values.get(name, "")
+    if is_attached(name):
+        text = state.attachments[text].decode(errors="replace")
     try:
         value = parse(text)
     except (ValueError, LookupError) as error:
@@ -128,6 +162,7 @@ def read(name: str, default: str, parse: Callable[[str], T]) -> T:
         _set(name, default)
         value = parse(default)
     state.unchecked.discard(name)
+    state.suits[name] = state.selection
     return value
 
 
@@ -136,6 +171,12 @@ def put(**values: str) -> None:
     for name, value in values.items():
         _set(name, value)
     _state().changed = True
+
+
+def put_in_place(**values: str) -> None:
+    """`put` for what the browser has written into its address itself, to spare its history."""
+    put(**values)
+    _state().in_place |= values
 
 
 def drop(*names: str) -> None:
@@ -149,10 +190,7 @@ def drop(*names: str) -> None:
 
 
 def attach(name: str, content: bytes, parsed: object = None) -> None:
-    """Keep a file as a setting. It stays in this session until the visitor shares it.
-
-    ``parsed`` spares `attachment` from reading it again.
-    """
+    """Keep a file as a setting. ``parsed`` spares `attachment` from reading it again."""
     state = _state()
     state.values[name] = key = key_of(content)
     state.attachments[key] = content
@@ -167,10 +205,11 @@ def attachment(name: str, parse: Callable[[bytes], T]) -> T | None:
     state = _state()
     if not has(name):
         return None
-    content = _content(name)
-    if state.parsed.get(name, ("",))[0] != state.values[name]:
+    if not is_attached(name):
+        raise LinkError(f"The link sets {name}, which can only be uploaded", name)
+    if state.parsed.get(name, ("",))[0] != (key := state.values[name]):
         try:
-            state.parsed[name] = state.values[name], parse(content)
+            state.parsed[name] = key, parse(state.attachments[key])
         except InputError as error:
             raise LinkError(str(error), name) from error
     return state.parsed[name][1]
@@ -184,14 +223,3 @@ def _set(name: str, value: str) -> None:
     state.values[name] = value
     state.own.append((name, value))
     state.unchecked.discard(name)
-
-
-def _content(name: str) -> bytes:
-    state = _state()
-    if state.values[name] not in state.attachments:
-        raise LinkError(
-            f"The link does not hold its {name}: uploads and long selections stay in the browser "
-            "tab that made them, unless the link comes from the Share button. Ask for that link.",
-            name,
-        )
-    return state.attachments[state.values[name]]

@@ -9,6 +9,7 @@ from metaphylo.trees.building import available_builders
 from pages.parts.frame import selection, widgets
 
 OWN_BUILDER = "own"
+_SEED_HELP = "Fixes every random choice, so that the same seed gives the same result."
 
 
 def header() -> tuple[Dataset, dict[str, Recipe]]:
@@ -33,9 +34,7 @@ def settings() -> dict[str, Recipe]:
         builder = widgets.choice(
             "builder", "Tree builder", builders, help="The papers' methods use neighbour joining."
         )
-        seed = widgets.number(
-            "seed", "Seed", 0, MAX_SEED, 0, st.number_input, help="Of modules and replicates."
-        )
+        seed = widgets.number("seed", "Seed", 0, MAX_SEED, 0, st.number_input, help=_SEED_HELP)
         recipes = {}
         for name, method in METHODS.items():
             if method.options:
@@ -45,6 +44,11 @@ def settings() -> dict[str, Recipe]:
                 name, options, None if builder == OWN_BUILDER else builder, seed
             )
     return recipes
+
+
+def is_parameter(setting: str) -> bool:
+    """Whether it is one of `settings`, which hold for any organisms."""
+    return setting.partition(".")[0] in ("builder", "seed", *METHODS)
 
 
 def _option(method: Method, option: Option) -> Value:

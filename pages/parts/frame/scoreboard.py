@@ -2,11 +2,15 @@
 
 import re
 import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import streamlit as st
 
 from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.api import comparison
+from metaphylo.api import comparison, trees
+from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import link, show
@@ -14,25 +18,69 @@ from pages.parts.frame import link, show
 _has_built = threading.Event()
 
 
-def headline(dataset: Dataset, recipes: dict[str, Recipe]) -> dict[str, Recipe]:
-    """Gives the methods that have a tree, and shows why the others have none."""
+@contextmanager
+def headline(
+    dataset: Dataset, recipes: dict[str, Recipe], shown: Iterable[str | None] | None = None
+) -> Iterator[dict[str, Recipe]]:
+    """Gives the methods that are not known to fail, and says why the others have no tree.
+
+    ``shown`` names the trees that the block draws, with None for the first that can be built.
+    The other methods are scored after the block, so that nobody waits for them.
+    """
+    figures, remarks = st.empty(), st.container()
+    key = dataset.digest, *recipes.values()
     waiting = "Building the trees…"
     if not _has_built.is_set():
         waiting += " The first run after installing also compiles the methods: about half a minute."
-    with st.spinner(waiting):
-        scores = comparison.compare(dataset, list(recipes.values()))
+    with remarks.spinner(waiting):
+        is_scored = shown is None or st.session_state.get("scored") == key
+        tried = list(recipes) if is_scored else _tried(dataset, recipes, list(shown or ()))
+        scores = comparison.compare(dataset, [r for name, r in recipes.items() if name in tried])
     _has_built.set()
-    whose = "reference" if own_reference(dataset) else "NCBI"
-    with st.container(horizontal=True, key="scoreboard"):
-        for name, row in scores.value.dropna().iterrows():
-            method = recipes[name].method
-            st.metric(
-                f"**{method.title}**: {whose} clades found",
-                f"{row['clade_recovery']:.0%}",
-                help=f"{method.summary} Shuffled tips would give {row['shuffled']:.0%}.",
-                border=True,
-            )
-    show.result(scores)
-    if offer := re.search(r"share=([\d.]+) to use", " ".join(scores.warnings)):
-        st.button("Let MMAL use rarer pathways", on_click=link.put, kwargs={"mmal.share": offer[1]})
-    return {name: recipes[name] for name in scores.value.index}
+    later = [name for name in recipes if name not in tried]
+    _draw(figures, dataset, recipes, scores.value, later)
+    with remarks:
+        show.result(scores)
+        if offer := re.search(r"share=([\d.]+) to use", " ".join(scores.warnings)):
+            settings = {"mmal.share": offer[1]}
+            st.button("Let MMAL use rarer pathways", on_click=link.put, kwargs=settings)
+    yield {name: r for name, r in recipes.items() if name in (*scores.value.index, *later)}
+    if later:
+        link.publish()
+        scores = comparison.compare(dataset, list(recipes.values()))
+        _draw(figures, dataset, recipes, scores.value, [])
+        with remarks:
+            show.result(scores)
+    st.session_state["scored"] = key
+
+
+def _tried(dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None]) -> list[str]:
+    """Builds the trees to show. Gives their methods, and those that failed on the way."""
+    named = [name for name in shown if name in recipes]
+    tried, lacking = [], max(1, len(named) + shown.count(None))
+    for name in dict.fromkeys([*named, *recipes]):
+        if lacking:
+            tried.append(name)
+            with suppress(InputError):
+                trees.tree(dataset, recipes[name])
+                lacking -= 1
+    return tried
+
+
+def _draw(
+    place: Any, dataset: Dataset, recipes: dict[str, Recipe], table: Any, later: list[str]
+) -> None:
+    whose = "reference" if own_reference(dataset) else "taxonomy"
+    scored = table.dropna()
+    with place.container(horizontal=True, key="scoreboard" + "-so-far" * bool(later)):
+        for name, recipe in recipes.items():
+            label, about = f"**{recipe.method.title}**: {whose} clades found", recipe.method.summary
+            if name in scored.index:
+                row = scored.loc[name]
+                about += f" A tree with shuffled tips would find {row['shuffled']:.0%}."
+                value = f"{row['clade_recovery']:.0%}"
+            elif name in later and len(scored):
+                value = "…"
+            else:
+                continue
+            st.metric(label, value, help=about, border=True)

@@ -1,7 +1,7 @@
 """The visitor's dataset and chosen organisms, which carry across pages."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
@@ -17,11 +17,14 @@ from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import mixing_note
-from pages.parts.frame import link, show, widgets
+from metaphylo.sources.atlas.with_atlas import with_atlas
+from pages.parts.frame import link, own_tables, show, widgets
 from pages.parts.server import hosting
 
 FIRST_SELECTION = 200
 """A dataset up to this size opens with all its organisms selected."""
+EARLIER_ATLASES = {"9f6c767c2975"}
+"""Their digests, as links give them. Today's atlas has all their organisms."""
 
 
 @cache
@@ -38,33 +41,37 @@ def origin() -> str:
     return "your dataset" if link.is_attached("data") else built_in_name()
 
 
+def mention_new_atlas() -> None:
+    if link.address().get("data") in _earlier_atlases():
+        st.info(
+            "This link was made with an earlier version of the atlas. It opens on the same "
+            "organisms, but the atlas has changed, so trees and scores may differ.",
+            icon=":material/update:",
+        )
+
+
 def dataset() -> Dataset:
-    """All organisms that the visitor can choose from."""
-    if link.is_attached("data"):
-        own = link.attachment("data", opened)
-        assert own is not None
-        return own
-
-    def check(digest: str) -> None:
-        if digest != built_in().digest[:12]:
-            raise InputError("it was made with other data than this server has")
-
-    link.read("data", built_in().digest[:12], check)
-    return built_in()
+    """All organisms that the visitor can choose from: the atlas's stay beside their own."""
+    if (given := _given()) is built_in():
+        return given
+    return _kept("pool", given, None, lambda: with_atlas(given))
 
 
 def chosen() -> Dataset:
-    """The selected organisms, however few or many."""
-    whole = dataset()
+    """The selected organisms, however few or many, with the visitor's tree and metadata."""
+    given = _given()
+
+    def selected(text: str) -> Dataset:
+        ids = split_ids(text)
+        # Where it can, an analysis file gives its results on its own catalogue, as it did then.
+        whole = given if given.position.keys() >= set(ids) else dataset()
+        return own_tables.joined(whole.select(ids))
 
     def select(text: str) -> Dataset:
-        # Kept for the session, so that its hash is not computed again on every run.
-        kept = st.session_state.get("selection")
-        if not kept or kept[0] is not whole or kept[1] != text:
-            kept = st.session_state["selection"] = whole, text, whole.select(split_ids(text))
-        return kept[2]
+        key = text, *map(link.address().get, own_tables.TABLES)
+        return _kept("selection", given, key, lambda: selected(text))
 
-    return link.read("organisms", join_ids(_first_selection(whole)), select)
+    return link.read("organisms", join_ids(_first_selection(given)), select)
 
 
 def for_analysis() -> Dataset:
@@ -76,20 +83,25 @@ def for_analysis() -> Dataset:
         st.page_link(
             "pages/data.py", label="Change", icon=":material/edit:", query_params=link.address()
         )
+    if not len(selected):
+        raise InputError("No organism is selected. Choose some on the Data page.")
     show.result(Result(selected).noting([mixing_note(selected)]))
     return selected
 
 
 def choose(ids: Iterable[str]) -> None:
     """Replace the selection, from a callback or before `st.rerun`."""
+    if not link.is_attached("data"):
+        link.drop("data")  # it may name an earlier atlas
     link.put(organisms=join_ids(sorted(set(ids))))
 
 
-def use(own: Dataset | None, ids: Iterable[str] | None = None) -> None:
-    """Switch to the visitor's own dataset, or with None back to the built-in one."""
+def use(own: Dataset, ids: Iterable[str] | None = None) -> None:
+    """Switch to the visitor's own dataset."""
+    content = dataset_file.to_bytes(own)
+    hosting.admit_dataset(content)
     link.drop("data", "organisms")
-    if own is not None:
-        link.attach("data", dataset_file.to_bytes(own), own)
+    link.attach("data", content, own)
     if ids is not None:
         choose(ids)
 
@@ -131,6 +143,32 @@ def opened(content: bytes, name: str = "The link's dataset") -> Dataset:
     """Most are on the built-in catalogue, which all visitors then share."""
     limit = hosting.max_unpacked_bytes()
     return dataset_file.from_bytes(content, name, limit, built_in().catalogue)
+
+
+def _given() -> Dataset:
+    """The visitor's dataset as it was given, or else the built-in one."""
+    if link.is_attached("data") and (own := link.attachment("data", opened)) is not None:
+        return own
+    current = built_in().digest[:12]
+
+    def check(digest: str) -> None:
+        if digest not in (current, *_earlier_atlases()):
+            raise InputError("it was made with other data than this server has")
+
+    link.read("data", current, check)
+    return built_in()
+
+
+def _earlier_atlases() -> set[str]:
+    return set() if os.environ.get("METAPHYLO_DATA") else EARLIER_ATLASES - {built_in().digest[:12]}
+
+
+def _kept(name: str, given: Dataset, key: object, make: Callable[[], Dataset]) -> Dataset:
+    """For the session, so that a dataset and its hash are not computed again on every run."""
+    kept = st.session_state.get(name)
+    if not kept or kept[0] is not given or kept[1] != key:
+        kept = st.session_state[name] = given, key, make()
+    return kept[2]
 
 
 def _first_selection(whole: Dataset) -> list[str]:

@@ -15,7 +15,7 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.model.unused import without_unused
 from metaphylo.store import Store
 from metaphylo.trees.formats import write_tree
-from pages.parts.frame import link, selection, show
+from pages.parts.frame import link, own_tables, recipes, selection, show
 from pages.parts.server import hosting
 
 KEPT_DAYS = 30
@@ -28,7 +28,7 @@ _COPY_SCRIPT = Path(__file__).with_name("copy_link.js").read_text(encoding="utf-
 def fetch_shared() -> None:
     """Bring in the stored files that the link names, unless they are here."""
     token = link.address().get("shared")
-    if token is None or (token in _shared_here() and not link.lacks_attachments()):
+    if token is None or (token in _shared_here() and not link.lacking()):
         return
     content = SHARED.get(token)
     if content is None:
@@ -40,16 +40,17 @@ def fetch_shared() -> None:
         stored = analysis_file.from_bytes(content, "This link's data", 2 * LARGEST_SHARE)
     except InputError as error:
         raise link.LinkError("The data of this link is damaged; ask for a new link.") from error
-    link.restore(None, stored.attachments)
+    link.supply(stored.attachments.values())
     _shared_here()[token] = set(stored.attachments)
 
 
 @st.dialog("Share this analysis", width="medium")
 def dialog(page: str) -> None:
-    selected, shown = selection.chosen(), Analysis(page, link.address(), link.attachments())
-    shown.settings.pop("shared", None)
+    selected = selection.chosen()
+    shown = _analysis(page, _settings_for(selected), link.attachments())
     with show.messages():
-        _offer_link(_with_data(shown, selected) if link.is_attached("data") else shown)
+        has_own = any(map(link.is_attached, ("data", *own_tables.TABLES)))
+        _offer_link(_with_data(shown, selected) if has_own else shown)
     st.divider()
     st.caption(
         "The analysis file holds these organisms and all settings. It never expires, and opens "
@@ -65,19 +66,36 @@ def dialog(page: str) -> None:
 def open_analysis(content: bytes, name: str) -> str:
     """Take up an analysis file's data and settings, and give its page."""
     analysis = analysis_file.from_bytes(content, name, hosting.max_unpacked_bytes())
-    link.restore(analysis.settings, analysis.attachments)
+    link.supply(analysis.attachments.values())
+    link.restore(analysis.settings)
     return analysis.page
 
 
+def _settings_for(selected: Dataset) -> dict[str, str]:
+    """Those that apply. The tree and the metadata travel in the dataset, cut to the selection."""
+
+    def applies(name: str) -> bool:
+        if name == "homologs":
+            return not selected.has_reactions
+        return name not in ("shared", *own_tables.TABLES) and (
+            link.applies(name) or recipes.is_parameter(name)
+        )
+
+    return {name: value for name, value in link.address().items() if applies(name)}
+
+
+def _analysis(page: str, settings: dict[str, str], attached: dict[str, bytes]) -> Analysis:
+    named = {key: content for key, content in attached.items() if key in settings.values()}
+    return Analysis(page, settings, named)
+
+
 def _with_data(analysis: Analysis, selected: Dataset) -> Analysis:
-    """With the selected organisms as its data. The visitor's other genomes are not passed on."""
+    """With the selected organisms as its data. Nothing of the visitor's others is passed on."""
     reference = own_reference(selected)
     newick = write_tree(reference, "newick") if reference else None
     data = dataset_file.to_bytes(replace(without_unused(selected), reference=newick))
     settings = {**analysis.settings, "data": link.key_of(data)}
-    attached = {**analysis.attachments, settings["data"]: data}
-    named = {key: content for key, content in attached.items() if key in settings.values()}
-    return Analysis(analysis.page, settings, named)
+    return _analysis(analysis.page, settings, {**analysis.attachments, settings["data"]: data})
 
 
 def _offer_link(analysis: Analysis) -> None:
@@ -89,8 +107,9 @@ def _offer_link(analysis: Analysis) -> None:
             with offer.container():
                 st.markdown(
                     "Your uploads or long selection do not fit in a link. To share them, this "
-                    f"server keeps the selected organisms and this page's files for {KEPT_DAYS} "
-                    "days. Anyone who has the link can open them."
+                    f"server keeps a copy for {KEPT_DAYS} days: the selected organisms with their "
+                    "metadata and their part of your tree, and any table of homologs. Anyone who "
+                    "has the link can open them."
                 )
                 if not st.button("Store and make the link", type="primary"):
                     return

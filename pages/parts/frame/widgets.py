@@ -8,6 +8,7 @@ import streamlit as st
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from pages.parts.frame import link, show
+from pages.parts.server import hosting
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -91,7 +92,8 @@ def upload(
     if link.has(name):
         st.button(f"Remove: {label}", icon=":material/delete:", on_click=link.drop, args=[name])
         return link.attachment(name, lambda content: parse(File.of(label, content)))
-    if file := st.file_uploader(label, key=f"upload {name}", max_upload_size=20, **more):
+    largest = hosting.largest_upload_mb()
+    if file := st.file_uploader(label, key=f"upload {name}", max_upload_size=largest, **more):
         with show.messages():
             (check or parse)(File.of(file.name, file.getvalue()))
             link.attach(name, file.getvalue())

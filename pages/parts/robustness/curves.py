@@ -9,9 +9,10 @@ import streamlit as st
 
 from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
 from metaphylo.analyses.robustness import summary, trials
-from metaphylo.analyses.robustness.kinds import INCOMPLETE, NEW_SEED
+from metaphylo.analyses.robustness.kinds import INCOMPLETE, KINDS, NEW_SEED, percent
 from metaphylo.analyses.robustness.trials import Outcome
 from metaphylo.api.robustness import Experiment
+from metaphylo.figures.charts import charts_page
 from metaphylo.figures.robustness import rate_chart
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
@@ -62,10 +63,10 @@ class Curves:
     def draw(self) -> None:
         table = summary.replicate_table(self.done.values())
         with self._slot(0):
-            if all(trial in self.done for trial in self.own):
-                st.markdown(f"**{summary.verdicts(table)[self.shown.trial.recipe.method.name]}**")
-            else:
-                st.markdown(":gray[Running the replicates…]")
+            own, best = self._verdicts(table)
+            st.markdown(f"**{own}**" if own else ":gray[Running the replicates…]")
+            if len(self.experiment.recipes) > 1:
+                st.markdown(best or ":gray[Comparing the methods…]")
         for place, (score, (title, caption)) in enumerate(self._charts().items(), 1):
             figure = self._figure(table, score)
             with self._slot(place):
@@ -78,21 +79,39 @@ class Curves:
         self.drawings += 1
 
     def downloads(self) -> None:
+        """Of the replicates that have finished by the time of the click."""
+        kind, methods = self.shown.trial.kind, [each.method for each in self.experiment.recipes]
+        charts = self._charts()
+
         def table() -> pd.DataFrame:
-            return summary.replicate_table(self.done.values())
+            return summary.replicate_table(self.done.copy().values())
 
         def web_page() -> str:
-            charts = [
-                self._figure(table(), score).to_html(full_html=False, include_plotlyjs=not place)
-                for place, score in enumerate(scores)
+            rows = table()
+            title = f"Robustness of {', '.join(m.title for m in methods)}: {KINDS[kind].title}"
+            sentences = [
+                *filter(None, self._verdicts(rows)),
+                f"{len(self.dataset):,} organisms; {len(rows):,} of {len(self.plan):,} trees. The "
+                f"ring marks {self.shown.trial.recipe.method.title} at "
+                f"{percent(self.shown.trial.rate)} errors.",
+                *self.experiment.replicates([]).records,
             ]
-            return (
-                f'<!doctype html><meta charset="utf-8"><title>Robustness</title>{"".join(charts)}'
-            )
+            figures = [(*words, self._figure(rows, score)) for score, words in charts.items()]
+            return charts_page(title, sentences, figures)
 
-        scores = list(self._charts())
-        show.download("Replicates (TSV)", "robustness.tsv", table)
-        show.download("Curves (HTML)", "robustness.html", web_page)
+        name = "-".join(["robustness", *(m.name for m in methods), kind, "all-rates"])
+        show.download("Replicates (TSV)", f"{name}.tsv", table)
+        show.download("Curves (HTML)", f"{name}.html", web_page)
+
+    def _verdicts(self, table: pd.DataFrame) -> tuple[str | None, str | None]:
+        """On the method shown, and on all; each only once its replicates are all there."""
+        counts, name = (
+            table["method"][table["kind"] != NEW_SEED].value_counts(),
+            self.shown.trial.recipe.method.name,
+        )
+        is_whole = counts.sum() == len(self.experiment.plan)
+        own = summary.verdicts(table)[name] if counts.get(name) == len(self.own) else None
+        return own, summary.steadiest(table) if is_whole else None
 
     def _slot(self, place: int) -> Any:
         """Emptied only as it is drawn, so that the last run's figure stays up until then."""
@@ -111,13 +130,13 @@ class Curves:
             "shared_splits": (
                 "Splits of the error-free tree",
                 "Lines are means, and bands hold the middle 80% of the replicates. The axis "
-                "spreads out the low rates. A dashed line is what another clustering seed does "
-                "with no errors at all.",
+                "spreads out the low rates. The dashed line shows how much MMAL's tree changes "
+                "with another random seed and no errors.",
             ),
             "cousin_similarity": (
-                "Cousins in the error-free tree",
-                "The MMAL paper's stricter score: whether close relatives stay just as close, with "
-                "each tree rooted at its midpoint."
+                "Close relatives in the error-free tree",
+                "Cousin similarity, the MMAL paper's stricter score: 1 means that all close "
+                "relatives stay exactly as close."
                 + (paper if self.shown.trial.kind != INCOMPLETE else ""),
             ),
         }

@@ -1,5 +1,6 @@
 """The tree under errors. It reaches the screen first, and the replicates fill in behind it."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -7,7 +8,8 @@ import streamlit as st
 
 from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.trials import Trial
-from metaphylo.api import robustness
+from metaphylo.api import figures, robustness
+from metaphylo.api.results import Result
 from metaphylo.api.robustness import Experiment
 from metaphylo.api.trees import tree as tree_of
 from metaphylo.errors import InputError
@@ -40,19 +42,28 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     shown = trials.outcome(dataset, trial)
     places = [splits_place.container(), *st.columns(2)]
     curves = Curves(dataset, methods, shown, replicates, verdict_place, places)
-    curves.draw()
+    with st.container(horizontal=True):
+        curves.downloads()
+        if picture:
+            name = _file_name("perturbed-tree", trial, f"-replicate-{trial.replicate}.svg")
+            show.download("The two trees (SVG)", name, lambda: figures.captioned(picture))
     link.publish()  # the address must not wait for the replicates
+    curves.draw()
     queue.go_on_in_background()
-    downloads_place = st.container(horizontal=True)
 
     st.header(f"What survives at {kinds.percent(trial.rate)}", anchor=False)
     _survival(dataset, trial, replicates)
 
     curves.fill()
-    with downloads_place:
-        curves.downloads()
-        if picture:
-            show.download("The two trees (SVG)", "perturbed-tree.svg", lambda: picture)
+
+
+def _file_name(content: str, trial: Trial, ending: str) -> str:
+    return f"{content}-{trial.recipe.method.name}-{trial.kind}-{100 * trial.rate:g}pct{ending}"
+
+
+def _described(trial: Trial) -> str:
+    errors = kinds.KINDS[trial.kind].title.lower()
+    return f"{trial.recipe.method.title}, with {errors} at a rate of {kinds.percent(trial.rate)}."
 
 
 def _settings(dataset: Dataset, methods: list[Recipe]) -> tuple[Trial, int]:
@@ -73,7 +84,7 @@ def _original(dataset: Dataset, recipe: Recipe) -> trees.Panel:
     return trees.Panel(tree_of(dataset, recipe).value.tree, title, lengths=False)
 
 
-def _two_trees(dataset: Dataset, trial: Trial) -> str | None:
+def _two_trees(dataset: Dataset, trial: Trial) -> Result[str] | None:
     original, rate = _original(dataset, trial.recipe), kinds.percent(trial.rate)
     try:
         errors: dict[str, Any] = {"kind": trial.kind, "replicate": trial.replicate}
@@ -90,13 +101,13 @@ def _two_trees(dataset: Dataset, trial: Trial) -> str | None:
         f"{kinds.explained(trial.kind, trial.rate)} A split is a branch that parts the organisms "
         "into two groups: dashed ones are in only one of the trees. Branch lengths are not drawn."
     )
-    return picture
+    return found.holding(picture).noting([_described(trial)])
 
 
 def _survival(dataset: Dataset, trial: Trial, replicates: int) -> None:
     original = _original(dataset, trial.recipe)
     errors: dict[str, Any] = {"kind": trial.kind, "replicates": replicates}
-    splits = robustness.split_survival(dataset, [trial.recipe], rate=trial.rate, **errors).value
+    splits = robustness.split_survival(dataset, [trial.recipe], rate=trial.rate, **errors)
     moving = robustness.moving_organisms(dataset, [trial.recipe], rate=trial.rate, **errors).value
     outcomes = list(Experiment.of(dataset, [trial.recipe], rates=trial.rate, **errors).outcomes())
     tree_place, ranking_place = st.container(key="beside-survival").columns([2.1, 1])
@@ -110,13 +121,15 @@ def _survival(dataset: Dataset, trial: Trial, replicates: int) -> None:
             "each split. Trust a group on a dashed branch least."
         )
         with st.container(horizontal=True):
-            show.download("This tree (SVG)", "split-survival.svg", lambda: picture)
-            show.download("Splits (TSV)", "split-survival.tsv", lambda: splits)
+            name, drawn = partial(_file_name, "split-survival", trial), splits.holding(picture)
+            drawn = drawn.noting([_described(trial), f"{len(outcomes)} replicates."])
+            show.download("This tree (SVG)", name(".svg"), lambda: figures.captioned(drawn))
+            show.download("Splits (TSV)", name(".tsv"), lambda: splits.value)
     with ranking_place:
-        _ranking(moving, scene)
+        _ranking(moving, scene, trial)
 
 
-def _ranking(table: pd.DataFrame, scene: trees.Scene) -> None:
+def _ranking(table: pd.DataFrame, scene: trees.Scene, trial: Trial) -> None:
     st.subheader("Organisms that move most", anchor=False)
     moved = table[table["branches_crossed"] > 0]
     if moved.empty:
@@ -132,7 +145,7 @@ def _ranking(table: pd.DataFrame, scene: trees.Scene) -> None:
         column_config={"Branches crossed": bar},
     )
     st.caption(
-        "How many of the error-free tree's branches an organism ends up on the wrong side of, "
-        "on average."
+        "How far the errors move an organism, on average, counted in branches of the error-free "
+        "tree."
     )
-    show.download("Organisms (TSV)", "moving-organisms.tsv", lambda: table)
+    show.download("Organisms (TSV)", _file_name("moving-organisms", trial, ".tsv"), lambda: table)

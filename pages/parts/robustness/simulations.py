@@ -1,19 +1,20 @@
 """Simulated evolution: distance against time, and the recovery of a known tree."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from metaphylo.analyses.robustness import evolution, simulation
 from metaphylo.api import robustness
 from metaphylo.figures.robustness import drift_chart, recovery_chart
 from metaphylo.methods.recipe import Recipe
-from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import selection, show, widgets
 from pages.parts.robustness.errors import replicates_setting
 
 _MODELS = {
-    evolution.GRAPH: "The RDL paper's model: nodes and edges come and go at equal rates in "
-    "whatever a method reads. Methods that read edges see more change than the others.",
+    evolution.GRAPH: "The RDL paper's model: a network's nodes and links are replaced at random. "
+    "MMAL and RDL read links, so they see more change than the other methods.",
     evolution.REACTIONS: "Reactions of the ancestor's pathways are gained and lost at equal rates, "
     "with their compounds and links. All methods get the same organisms.",
 }
@@ -27,28 +28,25 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         replicates = replicates_setting()
     settings = {"model": model, "ancestor": ancestor, "replicates": replicates}
     show.notes([_MODELS[model]])
-    drift = show.result(robustness.simulated_drift(dataset, recipes, **settings))
-
+    drift = robustness.simulated_drift(dataset, recipes, **settings)
+    show.result(replace(drift, notes=()))
     left, right = st.columns(2)
     with left:
         st.subheader("Does distance grow in step with time?", anchor=False)
-        fits = [f"{METHODS[m].title} {r:.2f}" for m, r in simulation.straightness(drift).items()]
+        st.markdown(" ".join(simulation.drift_verdicts(drift.value)))
         show.chart(
-            drift_chart(drift),
+            drift_chart(drift.value),
             "Tree builders add distances along branches, so the straighter a line, the better. "
-            "Each method has its own scale; bands hold the middle 80% of the replicates. "
-            f"R² of a straight line: {', '.join(fits)}.",
+            "Each method has its own scale. Bands hold the middle 80% of the replicates.",
         )
-        show.download("Distances (TSV)", "simulated-drift.tsv", lambda: drift)
+        show.download("Distances (TSV)", f"simulated-drift-{model}.tsv", lambda: drift.value)
     with right:
         st.subheader("Is a known tree recovered?", anchor=False)
         recovery = robustness.simulated_recovery(dataset, recipes, **settings).value
-        means = recovery.groupby("method", sort=False)["recovered"].mean()
-        shares = [f"{METHODS[str(method)].title} {mean:.0%}" for method, mean in means.items()]
+        st.markdown(" ".join(simulation.recovery_verdicts(recovery)))
         show.chart(
             recovery_chart(recovery),
-            f"{simulation.TIPS} descendants evolve along a random tree. On the left too little has "
-            "changed to mark every branch; on the right later changes hide earlier ones. "
-            f"Splits found over all depths: {', '.join(shares)}.",
+            f"{simulation.TIPS} descendants evolve along a random tree. On the left, too little "
+            "has changed to mark every branch. On the right, later changes hide earlier ones.",
         )
-        show.download("Recovery (TSV)", "simulated-recovery.tsv", lambda: recovery)
+        show.download("Recovery (TSV)", f"simulated-recovery-{model}.tsv", lambda: recovery)

@@ -20,7 +20,12 @@ export default function ({ data, parentElement: root, setStateValue }) {
   function send() {
     state.unsent = false;
     state.asked = Math.max(state.asked, data.answered) + 1;
-    setStateValue("request", { rate: state.stops[input.value].rate, number: state.asked });
+    const rate = String(state.stops[input.value].rate);
+    // Streamlit would add an entry to the browser's history for each step.
+    const address = new URL(location.href);
+    address.searchParams.set("rate", rate);
+    history.replaceState(history.state, "", address);
+    setStateValue("request", { rate, number: state.asked });
   }
 
   function play(playing) {

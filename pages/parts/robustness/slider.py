@@ -39,7 +39,7 @@ def show(current: float) -> None:
 
     def moved() -> None:
         if request():
-            link.put(rate=str(request().get("rate")))
+            link.put_in_place(rate=str(request().get("rate")))
 
     stops = sorted({*STOPS, current})
     component = st.components.v2.component("rate_slider", html=_HTML, css=_STYLE, js=_SCRIPT)

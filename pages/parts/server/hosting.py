@@ -1,6 +1,8 @@
 """What a server allows its visitors."""
 
+import io
 import os
+import zipfile
 
 from metaphylo.errors import InputError
 
@@ -14,7 +16,22 @@ def is_hosted() -> bool:
 
 
 def max_unpacked_bytes() -> int:
-    return (64 if is_hosted() else 1024) << 20
+    return (64 if is_hosted() else 4096) << 20
+
+
+def largest_upload_mb() -> int:
+    return max_unpacked_bytes() >> 20 if is_hosted() else 500
+
+
+def admit_dataset(content: bytes) -> None:
+    """Uploads add up, and a dataset that is too large would not open again after a reload."""
+    size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    if is_hosted() and size > max_unpacked_bytes():
+        raise InputError(
+            f"This server holds {max_unpacked_bytes() >> 20} MB of data for a visitor, and yours "
+            f"would take {size >> 20:,} MB. Use fewer genomes, or run metaphylo on your own "
+            "computer."
+        )
 
 
 def admit(organisms: int) -> None:

@@ -74,8 +74,32 @@ def test_lineages_cut_between_rows_are_refused(server):
         replies.LINEAGES.parse(whole[: whole.index("AArchaea")].encode())
 
 
+@pytest.mark.parametrize("answer", ["empty", 400, 404])
+@pytest.mark.parametrize("path", ["link/ko/hsa", "list/pathway/hsa"])
+def test_a_withdrawn_organism_costs_only_itself(server, path, answer):
+    server.fail(path, answer)
+    fetched = kegg.fetch(["hsa", "syn"])
+    assert fetched.ids == ("syn",)
+    assert "Homo sapiens (human) [hsa] but sends no data" in fetched.problems[0]
+    with pytest.raises(kegg.KeggError, match="Homo sapiens"):
+        kegg.fetch(["hsa"])
+    server.mend()
+    assert kegg.fetch(["hsa", "syn"]).ids == ("hsa", "syn")
+    server.fail(path, answer)
+    assert "Homo sapiens" in kegg.refresh()[0]
+    assert kegg.downloaded() == ["syn"]
+
+
+def test_a_refresh_that_gets_no_organism_keeps_the_old_ones(server):
+    kegg.fetch(["hsa", "syn"])
+    server.fail("link/ko/.*", 400)
+    with pytest.raises(kegg.KeggError, match="old download stays in use"):
+        kegg.refresh()
+    assert kegg.downloaded() == ["hsa", "syn"]
+
+
 @pytest.mark.parametrize(
-    ("status", "message"), [(403, "blocks addresses"), (404, "no entry"), (302, "HTTP 302")]
+    ("status", "message"), [(403, "blocks addresses"), (302, "genes of Homo sapiens .*HTTP 302")]
 )
 def test_a_refusal_stops_at_once(server, status, message):
     kegg.fetch(["syn"])
@@ -144,10 +168,10 @@ def test_the_rate_holds_over_threads_processes_and_retries(server, monkeypatch, 
 
 
 def test_only_loopback_may_be_asked_faster_than_kegg_allows(monkeypatch):
-    assert service.request_interval("rest.kegg.jp") == 0.5
+    assert service.request_interval("rest.kegg.jp") == 1 / 1.5
     assert service.request_interval("127.0.0.1") == 0
     monkeypatch.setenv("METAPHYLO_KEGG_RATE", "50")
-    assert service.request_interval("rest.kegg.jp") == 0.5
+    assert service.request_interval("rest.kegg.jp") == 1 / 1.5
     monkeypatch.setenv("METAPHYLO_KEGG_RATE", "0")
     with pytest.raises(InputError, match="requests a second"):
         service.request_interval("rest.kegg.jp")
@@ -159,7 +183,7 @@ def test_a_stalled_download_leaves_the_pool_free_and_can_be_cancelled(server, mo
             raise KeyboardInterrupt
 
     monkeypatch.setattr(transfer, "PATIENCE_SECONDS", 0.05)
-    monkeypatch.setattr(jobs, "POOL", ThreadPoolExecutor(1))
+    monkeypatch.setattr(jobs.scheduling, "POOL", ThreadPoolExecutor(1))
     server.fail(".*", "stall")
     with jobs.running(progress=cancel), pytest.raises(KeyboardInterrupt):
         kegg.directory()

@@ -32,7 +32,7 @@ def test_a_second_fetch_is_free_and_one_more_organism_costs_two(server, monkeypa
 
     assert dataset_file.to_bytes(kegg.fetch(["SYN ", "hsa", "syn"]).dataset) == first
     assert not server.requests
-    assert str(kegg.cost(["hsa", "reh"])) == "2 requests, about 1 s"
+    assert str(kegg.cost(["hsa", "reh"])) == "2 requests, about 2 s"
     kegg.fetch(["hsa", "reh"])
     assert server.take_requests() == ["link/ko/reh", "list/pathway/reh"]
 
@@ -68,7 +68,8 @@ def test_names_lineages_enzymes_genes_and_dates_come_along(server):
     assert human.name == "Homo sapiens (human)"
     assert name_at(human.lineage, "class") == "Mammalia"
     assert human.lineage[-1].name == "Homo sapiens"
-    assert "hsa:2271" in human.genes["R01082"]  # fumarate hydratase
+    assert "hsa:2271" in dataset.genes_of("hsa").by_id["K01679"]  # fumarate hydratase
+    assert "K04451" in dataset.kos.ids  # p53, which is on no metabolic map
     assert {s.enzymes for s in dataset.catalogue.steps if "R01082" in s.reactions} == {("4.2.1.2",)}
     assert dataset.catalogue.fingerprints
     assert "pathway 2026/10/09" in dataset.provenance[f"{human.source}: release"]
@@ -190,14 +191,15 @@ def test_the_commands(server, cli, tmp_path):
 def test_clearing_spares_shared_links_and_strangers(server, cli, cache):
     assert isinstance(metaphylo.fetch("syn, reh"), Dataset)
     assert metaphylo.search_kegg("cupriavidus").loc["reh", "downloaded"]
-    for name in ("shared", "tiles"):
+    for name in ("shared", "tiles", "uploads"):
         Store(name, 100).put("key", b"value")
     strangers = [cache / "README.md", cache / "kegg" / "notes.txt", cache / "tiles" / "roof.png"]
     for file in strangers:
         file.touch()
     assert "no part '..'" in cli("cache", "clear", "..", code=2).err
     cli("cache", "clear")
-    assert metaphylo.cache_info()["files"].to_dict() == {"kegg": 0, "tiles": 0, "shared": 1}
+    left = metaphylo.cache_info()["files"].to_dict()
+    assert left == {"kegg": 0, "tiles": 0, "shared": 1, "uploads": 1}
     assert metaphylo.fetch_cost("syn").requests > 2
     metaphylo.clear_cache("shared")
     assert Store("shared", 100).get("key") is None

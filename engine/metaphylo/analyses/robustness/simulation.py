@@ -9,9 +9,11 @@ import pandas as pd
 from metaphylo import jobs, memory
 from metaphylo.analyses.robustness.evolution import MODELS, Evolution
 from metaphylo.analyses.robustness.random_generator import key_of
+from metaphylo.analyses.robustness.summary import ranking
 from metaphylo.analyses.robustness.trials import numbered
 from metaphylo.errors import InputError, one_of
 from metaphylo.methods.recipe import Recipe, applicable
+from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.scores import clade_recovery
 from metaphylo.trees.tree import Tree
@@ -70,6 +72,8 @@ class Simulation:
 
 def typical_organism(dataset: Dataset) -> str:
     """The one with the median number of steps."""
+    if not len(dataset):
+        raise InputError("A simulation needs an ancestor, and no organism is selected")
     sizes = dataset.has_step().sum(axis=1)
     return dataset.ids[np.argsort(sizes, kind="stable")[len(sizes) // 2]]
 
@@ -82,6 +86,29 @@ def straightness(drift: pd.DataFrame) -> dict[str, float]:
         for method, rows in means.groupby("method", sort=False)
         if rows["distance"].nunique() > 1
     }
+
+
+def drift_verdicts(drift: pd.DataFrame) -> list[str]:
+    """Which method follows time most closely, and why one does not start at 0."""
+    sentences = []
+    if len(fits := straightness(drift)) > 1:
+        leaders, scores = ranking(pd.Series(fits), ".3f")
+        sentences.append(f"At growing in step with time, {leaders} best. R² of a line: {scores}.")
+    start = drift.loc[(drift["method"] == "mmal") & (drift["time"] == 0), "distance"]
+    if len(start) and start.mean() > 0:
+        sentences.append(
+            f"{METHODS['mmal'].title} starts at {start.mean():.2f}, not 0, because it scores only "
+            "the largest connected part of each pathway's largest module, so even identical "
+            "organisms get only part of the full score."
+        )
+    return sentences
+
+
+def recovery_verdicts(recovery: pd.DataFrame) -> list[str]:
+    means = recovery.groupby("method", sort=False)["recovered"].mean()
+    leaders, scores = ranking(means, ".0%")
+    best = f"At finding the true tree, {leaders} best. " * (len(means) > 1)
+    return [f"{best}True splits found, averaged over all depths: {scores}."]
 
 
 def known_tree(seed: int, replicate: int) -> Tree:

@@ -46,6 +46,26 @@ def verdicts(table: pd.DataFrame) -> dict[str, str]:
     return {str(method): _verdict(rows, str(method)) for method, rows in groups}
 
 
+def steadiest(table: pd.DataFrame) -> str | None:
+    """Which of several methods keeps most of its own tree, over all rates."""
+    rows = table[table["rate"] > 0]
+    kept = rows["shared_splits"].fillna(0).groupby(rows["method"], sort=False).mean()
+    if len(kept) < 2:
+        return None
+    leaders, shares = ranking(kept, ".0%")
+    errors = KINDS[rows["kind"].iloc[0]].title.lower()
+    return f"With {errors}, {leaders} best. Splits kept, averaged over all error rates: {shares}."
+
+
+def ranking(scores: "pd.Series[float]", format_: str) -> tuple[str, str]:
+    """Words such as "RDL does", and all methods' scores. Those that read the same are level."""
+    ordered = scores.sort_values(ascending=False, kind="stable")
+    shown = {METHODS[str(name)].title: format(score, format_) for name, score in ordered.items()}
+    *others, last = (title for title, text in shown.items() if text == next(iter(shown.values())))
+    leaders = f"{', '.join(others)} and {last} do" if others else f"{last} does"
+    return leaders, ", ".join(map(" ".join, shown.items()))
+
+
 def _verdict(rows: pd.DataFrame, method: str) -> str:
     means = rows["shared_splits"].fillna(0).groupby(rows["rate"]).mean()
     opening = f"With {KINDS[rows['kind'].iloc[0]].title.lower()}, the {METHODS[method].title} tree"

@@ -65,7 +65,7 @@ def organisms(snapshot: Snapshot, codes: Sequence[str]) -> Fetched:
     """An organism has a step when it has one of its KOs and KEGG lists the pathway for it."""
     reference = reference_of(snapshot)
     source = f"{SOURCE} {snapshot.date(replies.PATHWAYS)}"
-    shared = snapshot, reference, len(codes) <= MOST_WITH_GENES
+    shared = snapshot, len(codes) <= MOST_WITH_GENES
     profiles = list(jobs.run(_profile, shared, codes, "Reading organisms"))
     dataset, _ = dataset_from_profiles(profiles, reference.catalogue, source)
     left_out = [code for code in codes if code not in dataset.position]
@@ -121,13 +121,12 @@ def _with_kegg_enzymes(step: Step, by_reaction: Mapping[str, set[str]]) -> Step:
     return step._replace(enzymes=tuple(sorted(enzymes & of_orthologs or enzymes)))
 
 
-def _profile(shared: tuple[Snapshot, _Reference, bool], code: str) -> Profile:
-    snapshot, reference, with_genes = shared
+def _profile(shared: tuple[Snapshot, bool], code: str) -> Profile:
+    snapshot, with_genes = shared
     request = replies.genes_of(code)
     found: dict[str, set[str]] = {}
     for gene, ortholog in snapshot.read(request):
-        if ortholog in reference.catalogue.orthologs.position:
-            found.setdefault(sys.intern(ortholog), set()).add(gene)
+        found.setdefault(sys.intern(ortholog), set()).add(gene)
     genes = {ko: tuple(sorted(own)) for ko, own in found.items()} if with_genes else {}
     pathways = frozenset(map(sys.intern, snapshot.read(replies.pathways_of(code))))
     orthologs = tuple(sorted(found))

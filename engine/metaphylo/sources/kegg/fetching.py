@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from filelock import Timeout
@@ -114,8 +114,13 @@ def fetch(codes: Iterable[str], others: Dataset | None = None) -> Fetched:
     def from_snapshot(snapshot: Snapshot) -> Fetched:
         listed = _directory(snapshot)
         listed.select(wanted)  # refuses an unknown code before the long part
-        _download(snapshot, wanted)
-        fetched = building.organisms(snapshot, wanted)
+        absent = _download(snapshot, wanted)
+        if absent == wanted:
+            raise KeggError(f"{_no_data(listed, absent)}.")
+        fetched = building.organisms(snapshot, [code for code in wanted if code not in absent])
+        if absent:
+            problem = f"{_no_data(listed, absent)}; left out."
+            fetched = replace(fetched, problems=(problem, *fetched.problems))
         return fetched if others is None else joined(fetched, others, listed)
 
     return _on_current(from_snapshot)
@@ -129,17 +134,21 @@ def refresh() -> list[str]:
             new = old.next
             if _is_stale(new):
                 new.remove()
-            listed = _directory(new).position.keys()
-            _download(new, [])
+            listed = _directory(new)
+            absent = _download(new, [])
             # Another process may add organisms to the old snapshot meanwhile.
-            while wanted := sorted(listed & set(old.codes()) - set(new.codes())):
-                _download(new, wanted)
+            while wanted := sorted(set(listed.ids) & set(old.codes()) - {*new.codes(), *absent}):
+                absent += _download(new, wanted)
+            if absent[1:] and not new.codes():
+                raise KeggError("KEGG sent data for no organism, so the old download stays in use.")
             _check_no_map_is_lost(old, new)
-            retired = sorted(set(old.codes()) - listed)
+            retired = sorted(set(old.codes()) - set(listed.ids))
             new.become_current()
     except Timeout:
         raise InputError("Another refresh of the KEGG downloads is running") from None
-    return [f"KEGG no longer lists {some(retired)}, which left the cache."] if retired else []
+    gone = [f"KEGG no longer lists {some(retired)}"] * bool(retired)
+    gone += [_no_data(listed, absent)] * bool(absent)
+    return [f"{sentence}; removed from the cache." for sentence in gone]
 
 
 def _on_current(action: Callable[[Snapshot], T]) -> T:
@@ -153,8 +162,14 @@ def _checked(codes: Iterable[str]) -> list[str]:
     return sorted({replies.checked_code(code) for code in codes})
 
 
-def _of_organisms(codes: Sequence[str]) -> list[Request[Any]]:
-    return [ask(code) for code in codes for ask in (replies.genes_of, replies.pathways_of)]
+def _of_organisms(codes: Sequence[str], listed: Dataset | None = None) -> list[Request[Any]]:
+    names = {code: listed.organism(code).name if listed else code for code in codes}
+    return [ask(*each) for each in names.items() for ask in (replies.genes_of, replies.pathways_of)]
+
+
+def _no_data(listed: Dataset, codes: Sequence[str]) -> str:
+    names = some(f"{listed.organism(code).name} [{code}]" for code in codes)
+    return f"KEGG lists {names} but sends no data, as for withdrawn organisms"
 
 
 def _directory(snapshot: Snapshot) -> Dataset:
@@ -162,10 +177,13 @@ def _directory(snapshot: Snapshot) -> Dataset:
     return building.directory(snapshot)
 
 
-def _download(snapshot: Snapshot, codes: Sequence[str]) -> None:
+def _download(snapshot: Snapshot, codes: Sequence[str]) -> list[str]:
+    """Gives the codes that KEGG has no data for."""
     transfer.download(snapshot, _TABLES, "Downloading KEGG's lists of maps and enzymes")
     transfer.download_maps(snapshot, building.map_requests(snapshot), "Downloading reference maps")
-    transfer.download(snapshot, _of_organisms(codes), "Downloading organisms")
+    requests = _of_organisms(codes, building.directory(snapshot))
+    transfer.download_available(snapshot, requests, "Downloading organisms")
+    return sorted(set(codes) - set(snapshot.codes()))
 
 
 def _check_no_map_is_lost(old: Snapshot, new: Snapshot) -> None:

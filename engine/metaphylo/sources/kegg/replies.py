@@ -28,9 +28,14 @@ _DATED = re.compile(r"(?m)^\s(pathway|ko|genes|genome|reaction) +[\d,]+ +(\d{4}/
 class Request(Generic[Parsed]):
     path: str
     parser: Callable[[File], Parsed]
+    subject: str = ""
+    """What messages call it, where the path would mean nothing to a user."""
+
+    def __str__(self) -> str:
+        return self.subject or self.path
 
     def parse(self, content: bytes) -> Parsed:
-        reply = File(self.path, content)
+        reply = File(str(self), content)
         if not content.strip():
             raise reply.error("the reply is empty")
         if re.match(rb"(?i)\s*<(!doctype html|html|head|body)", content):
@@ -49,13 +54,14 @@ def codes_in(text: str) -> list[str]:
     return [checked_code(code) for code in re.findall(r"[^,;\s]+", text)]
 
 
-def genes_of(code: str) -> Request[list[tuple[str, ...]]]:
+def genes_of(code: str, name: str = "") -> Request[list[tuple[str, ...]]]:
     """(gene, KO) pairs."""
-    return Request(f"link/ko/{checked_code(code)}", _gene_orthologs)
+    return Request(f"link/ko/{checked_code(code)}", _gene_orthologs, f"the genes of {name or code}")
 
 
-def pathways_of(code: str) -> Request[frozenset[str]]:
-    return Request(f"list/pathway/{checked_code(code)}", _metabolic_pathways)
+def pathways_of(code: str, name: str = "") -> Request[frozenset[str]]:
+    path = f"list/pathway/{checked_code(code)}"
+    return Request(path, _metabolic_pathways, f"the pathways of {name or code}")
 
 
 def reference_map(pathway: str) -> Request[PathwayMap]:
@@ -91,7 +97,7 @@ def _gene_orthologs(reply: File) -> list[tuple[str, ...]]:
 
 def _metabolic_pathways(reply: File) -> frozenset[str]:
     numbers = (number for (number,) in _rows(reply, r"(?:path:)?[a-z]*(\d{5})\t.*"))
-    # 01010 and 01060 to 01070 are pictures; overviews and maps outside metabolism follow them.
+    # 01010 and 01060 to 01070 are pictures. Overviews (011xx to 013xx) and other fields follow.
     return frozenset(number for number in numbers if number < "01060" and number != "01010")
 
 

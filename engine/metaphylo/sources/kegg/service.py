@@ -20,8 +20,8 @@ from metaphylo.sources.kegg.replies import Request
 from metaphylo.version import __version__
 
 URL = "https://rest.kegg.jp"
-REQUESTS_PER_SECOND = 2.0
-"""KEGG blocks an address that makes more than 3."""
+REQUESTS_PER_SECOND = 1.5
+"""KEGG allows 3, but has blocked a client that kept up 2.3."""
 CONNECT_SECONDS = 3.0
 SILENCE_SECONDS = 20.0
 REPLY_SECONDS = 300.0
@@ -33,7 +33,15 @@ class KeggError(InputError):
     """KEGG did not give what was asked for. All that it gave before is in the cache."""
 
 
-class NoSuchEntry(KeggError):
+class Blocked(KeggError):
+    """KEGG refuses this address. No further request may be made."""
+
+
+class NoData(KeggError):
+    """KEGG answered 400, or with nothing every time, as it does for a withdrawn organism."""
+
+
+class NoSuchEntry(NoData):
     """KEGG answered 404."""
 
 
@@ -43,6 +51,10 @@ class Stopped(Exception):
 
 class _Fault(Exception):
     """An attempt failed in a way that the next may not."""
+
+
+class _Empty(_Fault):
+    """The reply was whole, and held nothing."""
 
 
 class Service:
@@ -71,7 +83,7 @@ class Service:
                 if has_end_mark or content == previous:
                     return content
                 previous = content
-                raise _Fault(f"{request.path}: the reply is cut short")
+                raise _Fault(f"{request}: the reply is cut short")
             except (_Fault, requests.RequestException) as fault:
                 reason = getattr(next(iter(fault.args), None), "reason", None)
                 try:
@@ -115,18 +127,18 @@ class Service:
             allow_redirects=False,
             stream=True,
         ) as response:
-            _check_status(request.path, response.status_code)
+            _check_status(str(request), response.status_code)
             content = bytearray()
             for chunk in response.iter_content(1 << 14):
                 content += chunk
                 if self.stop.is_set():
                     raise Stopped
                 if len(content) > MAX_REPLY_BYTES or time.monotonic() > deadline:
-                    raise KeggError(f"KEGG's reply to {request.path} does not end")
+                    raise KeggError(f"KEGG's reply for {request} does not end")
         try:
             request.parse(bytes(content))
         except InputError as error:
-            raise _Fault(error) from error
+            raise (_Fault if content.strip() else _Empty)(error) from error
         return bytes(content), response.raw.chunked or "Content-Length" in response.headers
 
     def _given_up(self, request: Request[Any], fault: Exception, reason: object) -> KeggError:
@@ -141,10 +153,10 @@ class Service:
         if isinstance(fault, _Fault):
             cause = str(fault)
         elif isinstance(fault, requests.Timeout):
-            cause = f"{request.path}: timed out"
+            cause = f"{request}: timed out"
         else:
-            cause = f"{request.path}: the reply broke off"
-        return KeggError(
+            cause = f"{request}: the reply broke off"
+        return (NoData if isinstance(fault, _Empty) else KeggError)(
             f"KEGG failed repeatedly on {cause}. Try again later; what is downloaded is kept."
         )
 
@@ -159,19 +171,20 @@ def request_interval(host: str) -> float:
     raise InputError(f"METAPHYLO_KEGG_RATE must be a number of requests a second, not {text!r}")
 
 
-def _check_status(path: str, status: int) -> None:
+def _check_status(subject: str, status: int) -> None:
     if status in (403, 429):
-        raise KeggError(
+        raise Blocked(
             f"KEGG refused this computer's address (HTTP {status}), so the download stopped. KEGG "
             "blocks addresses that make over 3 requests a second, counting everyone behind the "
             "same address. Wait before you try again; what is downloaded is kept."
         )
     if status == 404:
-        raise NoSuchEntry(f"KEGG has no entry for {path} (HTTP 404)")
+        raise NoSuchEntry(f"KEGG has no entry for {subject} (HTTP 404)")
     if status >= 500 or status == 408:
-        raise _Fault(f"{path}: HTTP {status}")
+        raise _Fault(f"{subject}: HTTP {status}")
     if status != 200:
-        raise KeggError(f"KEGG did not accept the request {path} (HTTP {status})")
+        refusal = NoData if status == 400 else KeggError
+        raise refusal(f"KEGG did not accept the request for {subject} (HTTP {status})")
 
 
 def _host(url: str) -> str:

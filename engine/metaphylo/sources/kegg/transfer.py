@@ -7,13 +7,14 @@ import multiprocessing
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.pool import ThreadPool
 from typing import Any
 
 from metaphylo import jobs
 from metaphylo.errors import InputError
 from metaphylo.sources.kegg.replies import Request
-from metaphylo.sources.kegg.service import KeggError, NoSuchEntry, Service, Stopped
+from metaphylo.sources.kegg.service import KeggError, NoData, NoSuchEntry, Service, Stopped
 from metaphylo.sources.kegg.snapshots import Snapshot
 
 THREADS = 3
@@ -34,17 +35,18 @@ def download(snapshot: Snapshot, requests: Sequence[Request[Any]], label: str) -
         _each(wanted, lambda service, each: _keep(service, snapshot, each), label)
 
 
+def download_available(snapshot: Snapshot, requests: Sequence[Request[Any]], label: str) -> None:
+    """Like `download`, but what KEGG has no data for stays missing, and is asked for next time."""
+    _each(missing(snapshot, requests), partial(_keep_unless, NoData, snapshot), label)
+
+
 def download_maps(snapshot: Snapshot, maps: Sequence[Request[Any]], label: str) -> None:
     """Like `download`, but KEGG lists some maps that have no KGML.
 
     A passing 404 must not be cached as such a map. It counts only if it repeats, and if a map
     that KEGG gave before is still there afterwards.
     """
-
-    def keep_if_there(service: Service, request: Request[Any]) -> None:
-        with suppress(NoSuchEntry):
-            _keep(service, snapshot, request)
-
+    keep_if_there = partial(_keep_unless, NoSuchEntry, snapshot)
     _each(missing(snapshot, maps), keep_if_there, label)
     _each(missing(snapshot, maps), keep_if_there, "Asking again for maps that KEGG did not find")
     if absent := missing(snapshot, maps):
@@ -54,6 +56,13 @@ def download_maps(snapshot: Snapshot, maps: Sequence[Request[Any]], label: str) 
         _each([known], Service.get, "Checking that KEGG still has maps")
         for request in missing(snapshot, absent):
             snapshot.put(request, b"")
+
+
+def _keep_unless(
+    absent: type[NoData], snapshot: Snapshot, service: Service, request: Request[Any]
+) -> None:
+    with suppress(absent):
+        _keep(service, snapshot, request)
 
 
 def _keep(service: Service, snapshot: Snapshot, request: Request[Any]) -> None:
