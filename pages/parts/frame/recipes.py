@@ -6,7 +6,7 @@ from metaphylo.methods.recipe import MAX_SEED, Recipe
 from metaphylo.methods.registry import METHODS, Method, Option, Value
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.building import available_builders
-from pages.parts.frame import selection, widgets
+from pages.parts.frame import link, selection, widgets
 
 OWN_BUILDER = "own"
 _SEED_HELP = "Fixes every random choice, so that the same seed gives the same result."
@@ -40,6 +40,13 @@ def settings() -> dict[str, Recipe]:
             if method.options:
                 st.markdown(f"**{method.title}**")
             options = {option.name: _option(method, option) for option in method.options}
+            if method.published:
+                st.button(
+                    f"Use the {method.title} paper's settings",
+                    disabled=options.items() >= method.published.items(),
+                    on_click=link.put,
+                    kwargs={f"{name}.{key}": str(value) for key, value in method.published.items()},
+                )
             recipes[name] = Recipe.of(
                 name, options, None if builder == OWN_BUILDER else builder, seed
             )
