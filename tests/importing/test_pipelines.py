@@ -39,18 +39,21 @@ def tabbed(text):
     return text.replace("|", "\t").encode()
 
 
-def genes(organism):
-    return {gene for own in organism.genes.values() for gene in own}
+def genes(dataset, id_):
+    return {gene for own in dataset.genes_of(id_).by_id.values() for gene in own}
 
 
 @pytest.mark.parametrize("text", [EGGNOG_1, EGGNOG_1.partition("\n")[2], KOFAM, KOFAM * 2])
 def test_only_annotated_genes_count(text):
-    assert genes(imported({"a.tsv": tabbed(text)}).organism("a")) == {"g1", "g3"}
+    assert genes(imported({"a.tsv": tabbed(text)}), "a") == {"g1", "g3"}
 
 
 def test_dram_gives_several_genomes_and_no_lineage_for_the_unclassified():
-    organisms = imported({"annotations.tsv": tabbed(DRAM)}).organisms
-    assert [(o.id, genes(o), lineage_text(o.lineage), o.completeness) for o in organisms] == [
+    dataset = imported({"annotations.tsv": tabbed(DRAM)})
+    assert [
+        (o.id, genes(dataset, o.id), lineage_text(o.lineage), o.completeness)
+        for o in dataset.organisms
+    ] == [
         ("a", {"a_1"}, "Bacteria; Bacillota", 0.985),
         ("b", {"b_2"}, "", 0.55),
     ]

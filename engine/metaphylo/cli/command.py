@@ -21,6 +21,8 @@ _SELECTION = {
     "count": (options.Count, None),
     "neighbours": (Annotated[int, flag("Add atlas organisms for each of your own.", "N")], 0),
     "reference": (options.Reference, None),
+    "metadata": (options.Metadata, None),
+    "rename": (options.Rename, None),
 }
 _SETTINGS = {
     "option": (options.Options, None),
@@ -56,6 +58,8 @@ def on_selection(formats: Formats) -> Callable[[Job], Callable[..., None]]:
             choices = {name: flags.pop(name) for name in _SELECTION}
             if "settings" in own:
                 flags |= _method_options(flags.pop("option"), {*own, *shared})
+            if "metadata" in own:
+                flags["metadata"] = choices["metadata"]
             if "format_" in own:
                 flags["format_"] = format_
             with working(output, threads, scheduler):
@@ -63,7 +67,11 @@ def on_selection(formats: Formats) -> Callable[[Job], Callable[..., None]]:
                 result = job(selected.value, **flags)
                 content = written(result.value, format_)
             emit(content, output)
-            note(*dict.fromkeys([*selected.warnings, *result.warnings, *result.notes]))
+            note(
+                *dict.fromkeys(
+                    [*selected.warnings, *result.warnings, *selected.notes, *result.notes]
+                )
+            )
             note(*result.records)
 
         listed = [

@@ -19,12 +19,13 @@ _OWN_OPTIONS = "; ".join(
     if method.options
 )
 Data = Annotated[Path | None, flag("A dataset file. Default: the atlas.", "FILE")]
-Organisms = Annotated[str | None, flag("a,b,c or @FILE with one id a line. Default: all.", "IDS")]
+Organisms = Annotated[str | None, flag("Ids or names: a,b,c or @FILE. Default: all.", "IDS")]
 Preset = Annotated[str | None, flag(", ".join(PRESETS), "NAME")]
 Taxon = Annotated[str | None, flag("Add the organisms of this taxon.", "NAME")]
 Count = Annotated[int | None, flag("Only so many, spread over the taxon.", "N")]
 Colour = Annotated[str, flag("Figures: a rank, or a column of the metadata.", "NAME")]
 Metadata = Annotated[Path | None, flag("A table of your own, with a row an organism.", "FILE")]
+Rename = Annotated[Path | None, flag("Two columns: a name in your files, and its id.", "FILE")]
 Method = Annotated[str, flag(", ".join(METHODS), "NAME")]
 Methods = Annotated[list[str] | None, flag("Repeat it or use commas. Default: all.", "NAME")]
 Options = Annotated[list[str] | None, flag(f"A method's own. {_OWN_OPTIONS}", "NAME=VALUE")]

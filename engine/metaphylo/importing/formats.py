@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from metaphylo.errors import InputError
 from metaphylo.io.archives import ZIP_MAGIC, saved_kind
 from metaphylo.io.files import File, file_name
+from metaphylo.io.tables import Table
 from metaphylo.sources import kgml, models, networks
 from metaphylo.sources.annotations import (
     columns,
@@ -20,6 +21,7 @@ from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.kgml import PathwayMap
 from metaphylo.sources.models import Model
 from metaphylo.sources.networks import Filters, Network
+from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.profiles import MAX_ORGANISMS, Profile
 from metaphylo.sources.side_tables import completeness_table, structure_table, taxonomy_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
@@ -79,25 +81,28 @@ def _split(read: Callable[[File, str], Iterable[Parsed]]) -> Reader:
     return lambda file, options: read(file, options.split(file))
 
 
-def _gives_taxonomy(file: File) -> bool:
-    names_markers = completeness_table.has_marker_lineage(file)
-    return not names_markers and taxonomy_table.SCHEMA.recognises(file)
+def _gives_taxonomy(file: File) -> Table | None:
+    return None if completeness_table.has_marker_lineage(file) else taxonomy_table.table_in(file)
 
 
 def _descriptions(file: File) -> Iterable[Parsed]:
     """One table may give both lineages and completeness."""
-    if completeness_table.recognises(file):
-        yield from completeness_table.read(file)
-    if _gives_taxonomy(file):
-        yield from taxonomy_table.read(file)
+    if table := completeness_table.table_in(file):
+        yield from completeness_table.read(table)
+    if table := _gives_taxonomy(file):
+        yield from taxonomy_table.read(table)
+
+
+def _refuse_blast(file: File, options: ImportOptions) -> Iterable[Parsed]:
+    raise file.error("a BLAST or DIAMOND table, not a network; give it to --homologs")
 
 
 _TREE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:#NEXUS|(?:\[[^\]]*+\]\s*+)*+\([^\t]*,)", re.I)
 
 KGML = Format(kgml.recognises, _plain(kgml.read), "KGML")
 STRUCTURES = Format(
-    structure_table.SCHEMA.recognises,
-    _plain(structure_table.read),
+    structure_table.SCHEMA.table,
+    lambda file, _: structure_table.read(structure_table.SCHEMA.table(file)),
     "a table headed 'compound' and 'smiles'",
 )
 TAXONOMY = Format(
@@ -106,7 +111,7 @@ TAXONOMY = Format(
     "a table headed 'organism' and 'lineage', 'name' or ranks such as 'genus'",
 )
 COMPLETENESS = Format(
-    completeness_table.recognises,
+    completeness_table.table_in,
     _plain(_descriptions),
     "CheckM's or CheckM2's table, or one headed 'organism' and 'completeness'",
 )
@@ -127,6 +132,7 @@ FORMATS = (
     TAXONOMY,
     Format(lambda file: _TREE_START.match(file.head), lambda file, _: [TreeFile(file.name, file)]),
     Format(id_list.recognises, _split(id_list.read)),
+    Format(lambda f: (t := Table.of(f)) and is_blast(t), _refuse_blast),
     NETWORK,
 )
 """The first to recognise a file reads it."""

@@ -8,11 +8,13 @@ from metaphylo.importing import formats
 from metaphylo.importing.assembly import organisms_in
 from metaphylo.importing.formats import ImportOptions, Named, Parsed, TreeFile
 from metaphylo.importing.imported_reference import with_imported_reference
+from metaphylo.importing.naming import distinct_ids
 from metaphylo.importing.overrides import override_maps, override_table
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.archives import Member
 from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
 from metaphylo.model.unused import FILES
 from metaphylo.sources import atlas
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
@@ -23,7 +25,7 @@ from metaphylo.sources.profiles import Profile
 from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table, taxonomy_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
-from metaphylo.sources.side_tables.naming import Aliases, distinct_ids
+from metaphylo.sources.side_tables.descriptions import Aliases
 from metaphylo.sources.side_tables.structure_table import Structures, with_structures
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 
@@ -120,8 +122,12 @@ def _keep_ids_apart(parsed: ParsedInputs, most: int) -> Aliases:
 
 
 def _described(dataset: Dataset, parsed: ParsedInputs, aliases: Aliases) -> Dataset:
-    organisms, on_names = taxonomy_table.describe(dataset.organisms, parsed.of(Taxonomy), aliases)
-    organisms, on_shares = completeness_table.describe(organisms, parsed.of(Completeness), aliases)
+    organisms, on_names = taxonomy_table.describe(
+        dataset.organisms, parsed.of(Taxonomy), None, aliases
+    )
+    organisms, on_shares = completeness_table.describe(
+        organisms, parsed.of(Completeness), Matcher(organisms), aliases
+    )
     parsed.reports += on_names + on_shares
     return replace(dataset, organisms=organisms)
 

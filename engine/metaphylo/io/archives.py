@@ -17,8 +17,6 @@ from metaphylo.io.files import File, NotUnpacked, files_at, is_hidden, printable
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 MAX_MEMBERS = 100_000
 MOST_BOMBS = 4
-MAX_PACKING = 200
-"""An archive may unpack to this many times its size, or to the limit for one file."""
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _SAVED = {"steps.bits": "dataset", "analysis.json": "analysis"}
 _NO_FOLDER = {"[Content_Types].xml", "mimetype", *_SAVED}
@@ -31,10 +29,11 @@ class Member:
     name: str
     read: Callable[[], File]
     """Raises `InputError` if the file cannot be had."""
+    in_folder: bool = False
 
     @classmethod
     def of(cls, file: "File | Member") -> "Member":
-        return file if isinstance(file, Member) else cls(file.name, lambda: file)
+        return file if isinstance(file, Member) else cls(file.name, lambda: file, file.in_folder)
 
 
 class TooMuch(InputError):
@@ -77,7 +76,7 @@ def members_at(paths: Iterable[Path]) -> list[Member]:
         members = (
             _members(name, partial(opened, path), path.stat().st_size) if _is_zip(path) else None
         )
-        listed += members or [Member(name, partial(File.read, path, in_folder))]
+        listed += members or [Member(name, partial(File.read, path, in_folder), in_folder)]
     return listed
 
 
@@ -94,7 +93,7 @@ def members_of(uploads: Iterable[tuple[str, bytes]], max_bytes: int | None = Non
         members = _members(name, archive, len(content), shared) if is_zip else None
         allowance = shared or _Allowance(files.MAX_BYTES, name)
         read = partial(allowance.read, name, partial(bytes, content), len(parts) > 1)
-        listed += members or [Member(name, read)]
+        listed += members or [Member(name, read, len(parts) > 1)]
         if len(listed) > MAX_MEMBERS:
             raise TooMuch(f"The upload holds more than {MAX_MEMBERS:,} files")
     return listed
@@ -124,7 +123,7 @@ def _members(
 ) -> list[Member] | None:
     """Nothing for a zip that is no folder. A bad archive is one member that cannot be read."""
     allowance = allowance or _Allowance(
-        max(files.MAX_BYTES, MAX_PACKING * size), f"{name}: its files"
+        max(files.MAX_BYTES, files.MAX_PACKING * size), f"{name}: its files"
     )
     try:
         opened = archive()
@@ -141,11 +140,10 @@ def _members(
     if problem := _problem(members, allowance.max_bytes):
         return [Member(name, partial(_refuse, name, problem))]
     return [
-        Member(
-            inner, partial(allowance.read, inner, partial(_content, inner, archive, member), True)
-        )
+        Member(inner, partial(allowance.read, inner, content, True), in_folder=True)
         for member in members
         for inner in [f"{name}/{printable(_path(member).as_posix())}"]
+        for content in [partial(_content, inner, archive, member)]
     ]
 
 

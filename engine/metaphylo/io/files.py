@@ -1,29 +1,41 @@
 """What every reader reads: a name and bytes, from a file or from memory."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from metaphylo.errors import InputError
+from metaphylo.io import workbooks
 
 MAX_BYTES = 512 << 20
 MAX_BYTES_FROM_DISK = 2 << 30
-USUAL_PACKING = 20
+MAX_PACKING = 200
 """A file on disk may pass `MAX_BYTES` if it unpacks to no more than this many times its size."""
 MAX_FILES = 1_000_000
 MAX_FOLDER_DEPTH = 32
 HEAD_BYTES = 64 << 10
-_GZIP_MAGIC = b"\x1f\x8b"
+_KEPT_WHILE_MEASURING = 64 << 20
+_PACKINGS: dict[str, tuple[bytes, Any]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh\d1AY&SY", bz2.open),
+    "xz": (rb"\xfd7zXZ\0", lzma.open),
+}
+_PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 _EXTENSION = re.compile(
-    "gz|zip|txt|[tc]sv|tab[23]?|tabular|table|list|out|xlsx?|f[an]?a|fasta|emapper|eggnog"
+    "gz|bz2|xz|zip|txt|[tc]sv|tab[23]?|tabular|table|list|out|xlsx?|f[an]?a|fasta|emapper|eggnog"
     "|annotations?|kofam(scan)?|koala|dram|prokka|bakta|kos?|ecs?|reactions|xml|sbml|json"
-    "|edges|edgelist|sif|graphml|gml|gexf|mitab|links",
+    "|edges|edgelist|sif|graphml|gml|gexf|mitab|links|mat|gff3?|gbk|gbff?|gb|genbank|annot"
+    "|result|hits|fas|fsa",
     re.IGNORECASE,
 )
 
@@ -45,25 +57,32 @@ class File:
     content: bytes = field(repr=False)
     in_folder: bool = False
     """Whether it came along with a folder, and so may have nothing to do with the import."""
+    unread_sheets: tuple[str, ...] = ()
+    """Of a workbook, whose main table is the content."""
 
     @classmethod
     def of(
         cls, name: str, content: bytes, in_folder: bool = False, max_bytes: int | None = None
     ) -> "File":
-        """Unpack gzip, whatever the name says, and hold the size limit."""
+        """Unpack gzip, bzip2, xz and .xlsx, whatever the name says, and hold the size limit."""
         name = printable(name)
         limit = max_bytes or MAX_BYTES
-        if len(content) <= limit and content.startswith(_GZIP_MAGIC):
-            content = _unpacked(name, content, limit)
+        for packing, (magic, _) in _PACKINGS.items():
+            if len(content) <= limit and re.match(magic, content):
+                content = _unpacked(name, content, limit, packing)
+                break
         if len(content) > limit:
             raise too_large(name, limit)
+        if workbooks.is_workbook(content):
+            content, unread = workbooks.as_table(name, content, limit)
+            return cls(name, content, in_folder, unread)
         return cls(name, content, in_folder)
 
     @classmethod
     def read(cls, path: Path, in_folder: bool = False) -> "File":
         try:
             size = path.stat().st_size
-            limit = min(max(USUAL_PACKING * size, MAX_BYTES), MAX_BYTES_FROM_DISK)
+            limit = min(max(MAX_PACKING * size, MAX_BYTES), MAX_BYTES_FROM_DISK)
             if size > limit:
                 raise too_large(printable(str(path)), limit)
             with path.open("rb") as file:  # a pipe has no size to check beforehand
@@ -78,8 +97,12 @@ class File:
 
     @property
     def suffix(self) -> str:
-        """In lower case, and without ``.gz``."""
-        return PureWindowsPath(self.name.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.name)
+
+    @cached_property
+    def samples(self) -> dict[str, Any]:
+        """Where the reader of tables keeps the first rows, which every format looks at."""
+        return {}
 
     def text(self) -> str:
         try:
@@ -122,7 +145,12 @@ def files_at(paths: Iterable[Path]) -> list[tuple[bool, Path]]:
 
 def file_name(name: str) -> str:
     """Without the folders, which are private to the user's machine."""
-    return PureWindowsPath(name).name  # knows both kinds of slash
+    return name.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def suffix_of(name: str) -> str:
+    """In lower case, and without that of a compression."""
+    return PureWindowsPath(_PACKED_SUFFIX.sub("", name.lower())).suffix
 
 
 def id_from_name(name: str) -> str:
@@ -152,16 +180,21 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def _unpacked(name: str, content: bytes, limit: int) -> bytes:
-    """Measured first, so that a bomb takes no memory."""
-    size = 0
-    with gzip.GzipFile(fileobj=io.BytesIO(content)) as packed:
+def _unpacked(name: str, content: bytes, limit: int, packing: str) -> bytes:
+    """Large content is measured first, so that a bomb takes little memory."""
+    size, pieces = 0, []
+    with _PACKINGS[packing][1](io.BytesIO(content)) as packed:
         try:
             while piece := packed.read(1 << 20):
                 if (size := size + len(piece)) > limit:
                     raise too_large(name, limit)
-        except (OSError, EOFError, zlib.error) as error:
-            raise NotUnpacked(f"{name}: the gzip data are damaged or cut short", size) from error
+                if size <= _KEPT_WHILE_MEASURING:
+                    pieces.append(piece)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            cause = f"the {packing} data are damaged or cut short"
+            raise NotUnpacked(f"{name}: {cause}", size) from error
+        if size <= _KEPT_WHILE_MEASURING:
+            return b"".join(pieces)
         packed.seek(0)
         return _up_to(packed, size)
 

@@ -1,100 +1,209 @@
-"""The one reader of delimited text, for tables as people and spreadsheets save them."""
+"""The one reader of delimited text, for tables as people, R and spreadsheets save them."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice, repeat
+from typing import NamedTuple
 
-from metaphylo.io.files import File, quoted
+from metaphylo.io.cells import heading
+from metaphylo.io.files import HEAD_BYTES, File
 
-SEPARATORS = "\t,;| "
 MAX_LINES_ABOVE_HEADER = 100
-MAX_ID_LENGTH = 200
-_NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "none", "null"})
+_SAMPLE_LINES, _LEAST_SAMPLE_ROWS = 2000, 12
+_MOST_LINES_OF_A_CELL = 100
+_PADDING = ' \t\n"\xa0'
+_NOT_A_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*[<{>]|.*?\0", re.DOTALL)
+Records = Iterator[tuple[int, list[str]]]
+"""Line numbers, and cells as they are written."""
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """Stripped, and without empty cells at the end."""
+    width: int
+    """With those."""
+
+    @property
+    def headings(self) -> list[str]:
+        return [heading(cell) for cell in self.cells]
 
 
 @dataclass(frozen=True)
-class Schema:
-    """The columns that a format reads. Any others are ignored."""
+class Table:
+    """A file's rows. A format finds its header in the `sample`, and then reads `under` it."""
 
-    headings: Mapping[str, str]
-    """Each column's headings, best first and separated by spaces, as `heading` spells them."""
-    key: str
-    """The column that every row must fill."""
-    values: frozenset[str]
-    """A table must have one or more of these."""
-    lists: frozenset[str] = frozenset()
-    """As the last column, these may hold the separator without quotes."""
-    second: tuple[str, re.Pattern[str]] | None = None
-    """A column whose values give it away, so that after the key it needs no known heading."""
+    file: File
+    separator: str
+    sample: list[Row]
+    """The first rows that hold anything, each of them whole."""
+    header: list[str] = field(default_factory=list)
+    """A title for each column, which is empty where it has none."""
+    skipped: int = 0
+    """The lines above the first row of values."""
 
-    def recognises(self, file: File) -> bool:
-        return _find_header(file, self) is not None
+    @classmethod
+    def of(cls, file: File) -> "Table | None":
+        return next(cls.readings(file), None)
 
-    def rows(self, file: File) -> Iterator[tuple[int, dict[str, str]]]:
-        """Each row's line number, and its stripped cells by column."""
-        if (header := _find_header(file, self)) is None:
-            raise file.error(f"found no header with the column {self.key!r}")
-        width, any_row = len(header.cells), False
-        ends_in_list = any(header.columns.get(name) == width - 1 for name in self.lists)
-        for line, cells in records(file, header.separator, header.line):
-            if not cells or cells == header.cells or is_comment(cells):
+    @classmethod
+    def readings(cls, file: File) -> Iterator["Table"]:
+        """With each separator that the file may have, the likeliest first."""
+        if not file.samples:
+            lines = [] if _NOT_A_TABLE.match(file.head) else _first_lines(file)
+            file.samples.update(lines=lines, separators=_separators(lines))
+        for separator in file.samples["separators"]:
+            if separator not in file.samples:
+                lines = enumerate(file.samples["lines"], start=1)
+                split = ((line, _split(text, separator)) for line, text in lines)
+                rows = (Row(line, tidy(cells), len(cells)) for line, cells in split)
+                file.samples[separator] = [row for row in rows if row.cells]
+            if file.samples[separator]:
+                yield cls(file, separator, file.samples[separator])
+
+    @property
+    def top(self) -> list[Row]:
+        """The rows among which a header can be."""
+        return self.sample[: MAX_LINES_ABOVE_HEADER + 1]
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [heading(title) for title in self.header]
+
+    @cached_property
+    def body(self) -> list[Row]:
+        """The rows of values in the sample."""
+        titles = list(filter(None, self.header))
+        return [
+            row
+            for row in self.sample
+            if row.line > self.skipped and not is_remark(row.cells)
+            if not titles or list(filter(None, row.cells)) != titles
+        ]
+
+    def column(self, place: int) -> list[str]:
+        """Its values in the sample."""
+        return [row.cells[place] if place < len(row.cells) else "" for row in self.body]
+
+    def under(self, row: Row, row_names: bool = True) -> "Table":
+        """With this row as its header. R leaves out the title of its ``row_names``."""
+        first = row.cells[0].lstrip("# ")
+        header = [first][: bool(first) or self.separator != " "] + row.cells[1:]
+        table = replace(self, header=header, skipped=row.line)
+        body, width = table.body, len(header) + 1
+        if (
+            row_names
+            and row.width == len(row.cells)
+            and max((len(each.cells) for each in body), default=0) == width
+            and all(each.width >= width for each in body)
+            and len(set(table.column(0))) == len(body)
+        ):
+            return replace(table, header=["", *header])
+        return table
+
+    def starting_at(self, row: Row, width: int) -> "Table":
+        """Without a header."""
+        return replace(self, header=[""] * width, skipped=row.line - 1)
+
+    def rows(self, ends_in_list: bool = False, stray_quotes: bool = False) -> Records:
+        """The rows of values, as wide as the header.
+
+        With ``ends_in_list``, the last cell may hold the separator without quotes.
+        """
+        width = shortest = len(self.header)
+        titles = list(filter(None, self.headings))
+        marks = {title for title in self.header[1:3] if title} or set(self.header) - {""}
+        line, cut_short, any_row = self.skipped, False, False
+        for line, cells in self.records(stray_quotes):
+            first = cells[0]
+            if not first[:1].isalnum() and is_remark(cells) and not _is_numbered(cells):
                 continue
-            if len(cells) > width:
-                if not ends_in_list:
-                    raise file.error(
-                        f"{len(cells)} cells under a header of {width}; put quotes around a "
-                        f"value that holds {header.separator!r}",
+            # Files that were joined repeat their header.
+            if (
+                not marks.isdisjoint(cells[:3])
+                and list(filter(None, map(heading, cells))) == titles
+            ):
+                continue
+            cut_short = any_row and len(cells) < shortest
+            if len(cells) < width:
+                shortest = min(shortest, len(cells))
+                cells += [""] * (width - len(cells))
+            elif len(cells) > width:
+                if ends_in_list:
+                    cells[width - 1] = self.separator.join(cells[width - 1 :])
+                elif any(cell.strip(_PADDING) for cell in cells[width:]):
+                    raise self.file.error(
+                        f"{len(tidy(cells))} cells in a table of {width} columns; put quotes "
+                        f"around a value that holds {self.separator!r}",
                         line,
                     )
-                cells[width - 1 :] = [header.separator.join(cells[width - 1 :])]
-            cells += [""] * (width - len(cells))
-            row = {name: cells[place] for name, place in header.columns.items()}
-            if problem := id_problem(row[self.key]):
-                raise file.error(f"the {self.key} {problem}", line)
+                del cells[width:]
             any_row = True
-            yield line, row
+            yield line, cells
         if not any_row:
-            raise file.error("no rows below the header", header.line)
+            raise self.file.error("no rows below the header", self.skipped)
+        if cut_short and not self.file.content.endswith((b"\n", b"\r")):
+            raise self.file.error("the row is cut short; is the file complete?", line)
 
+    def columns(
+        self, places: Iterable[int], rows: Records
+    ) -> tuple[list[int], dict[int, list[str]]]:
+        """The line of each row, and the stripped cells of these columns."""
+        lines: list[int] = []
+        columns: dict[int, list[str]] = {place: [] for place in places}
+        kept: dict[str, str] = {}  # equal cells share their memory
+        while chunk := list(islice(rows, 256)):
+            lines += [line for line, _ in chunk]
+            for place, column in columns.items():
+                cells = list(map(str.strip, [row[place] for _, row in chunk], repeat(_PADDING)))
+                column += map(kept.setdefault, cells, cells)
+        return lines, columns
 
-def is_blank(value: str) -> bool:
-    """Whether a value says "nothing here". Never ask this of an id: ``nan`` is an organism."""
-    return value.casefold() in _NO_VALUE
+    def records(self, stray_quotes: bool = False) -> Records:
+        """All lines below the header, remarks included.
 
+        Tools write ``stray_quotes`` into descriptions. Quotes then count only where a row would
+        not fit without them.
+        """
+        separator, width = self.separator, len(self.header)
+        stray_quotes &= separator == "\t"
+        lines = enumerate(islice(self.file.lines(), self.skipped, None), self.skipped + 1)
+        for line, text in lines:
+            cells = text.rstrip("\n").split(separator) if separator != " " else text.split() or [""]
+            if '"' not in text or text[0] == "#":
+                yield line, cells
+            elif not stray_quotes or (len(cells) < width and '\t"' in text):
+                yield line, self._unquoted(line, text, lines)
+            else:
+                fits = len(cells) != width and len(unquoted := _split(text, separator)) == width
+                yield line, unquoted if fits else cells
 
-def id_problem(id_: str) -> str:
-    """Why this cannot be an id, or nothing."""
-    if not id_:
-        return "is missing"
-    if len(id_) > MAX_ID_LENGTH or not id_.replace("\xa0", " ").isprintable():
-        return f"{quoted(id_)} has control characters or over {MAX_ID_LENGTH} characters"
-    return ""
-
-
-def check_spellings(file: File, first_lines: Mapping[str, int]) -> None:
-    """Where rows are grouped by id, ``eco`` and ``Eco.`` could be one group or two: refuse them."""
-    seen: dict[str, str] = {}
-    for id_, line in first_lines.items():
-        folded = " ".join(unicodedata.normalize("NFKC", id_).casefold().rstrip(".").split())
-        if (other := seen.setdefault(folded, id_)) != id_:
-            raise file.error(
-                f"is {quoted(id_)} the {quoted(other)} of line {first_lines[other]}? Spell them "
-                "alike, or clearly apart",
-                line,
-            )
-
-
-@dataclass(frozen=True)
-class _Header:
-    line: int
-    separator: str
-    cells: list[str]
-    columns: dict[str, int]
+    def _unquoted(self, line: int, text: str, lines: Iterator[tuple[int, str]]) -> list[str]:
+        """A cell may run over several lines, but a stray quote must not swallow rows."""
+        for _ in range(_MOST_LINES_OF_A_CELL):
+            try:
+                cells = _parsed(text if text.endswith("\n") else f"{text}\n", self.separator)
+            except csv.Error as error:
+                limit = csv.field_size_limit()
+                cause = f"a cell in quotes is longer than {limit:,} characters"
+                raise self.file.error(cause, line) from error
+            if not cells[-1].endswith("\n"):
+                later = [cell.partition("\n")[2] for cell in cells if "\n" in cell]
+                if any(
+                    each.count(self.separator) >= max(len(self.header) - 1, 1) for each in later
+                ):
+                    break
+                return cells
+            if not (more := next(lines, (0, ""))[1]):
+                break
+            text += more
+        raise self.file.error("a quote is never closed", line)
 
 
 def head_lines(file: File, most: int | None = MAX_LINES_ABOVE_HEADER + 1) -> list[str]:
@@ -102,99 +211,8 @@ def head_lines(file: File, most: int | None = MAX_LINES_ABOVE_HEADER + 1) -> lis
     return list(islice(io.StringIO(file.head.decode("utf-8-sig", "replace"), newline=None), most))
 
 
-def cells_of(text: str, separator: str) -> list[str]:
-    return _trimmed(next(split_rows([text], separator)))
-
-
-def possible_headers(file: File) -> Iterator[tuple[int, str, list[str]]]:
-    """Each of the first lines as its number, a separator and its cells; spaces last of all."""
-    lines = list(enumerate(head_lines(file), start=1))
-    for separators in SEPARATORS[:-1], " ":
-        for line, text in lines:
-            for separator in separators:
-                if separator in text:
-                    yield line, separator, cells_of(text, separator)
-
-
-def _find_header(file: File, schema: Schema) -> _Header | None:
-    for line, separator, cells in possible_headers(file):
-        columns = _columns(cells, schema)
-        fits = schema.key in columns and not schema.values.isdisjoint(columns)
-        # Spaces must leave no unknown word, or a title could pass for a header.
-        if fits and (separator != " " or len(columns) == len(cells)):
-            _check_distinct(file, line, cells, columns)
-            return _Header(line, separator, cells, columns)
-    return _implied_header(file, schema.key, *schema.second) if schema.second else None
-
-
-def _implied_header(file: File, key: str, name: str, value: re.Pattern[str]) -> _Header | None:
-    for line, separator, cells in possible_headers(file):
-        if separator != " " and value.match(separator.join(cells[1:])):
-            width = len(cells) if value.match(cells[1]) else 2  # its values hold the separator
-            return _Header(line - 1, separator, [""] * width, {key: 0, name: 1})
-    return None
-
-
-def _columns(cells: list[str], schema: Schema) -> dict[str, int]:
-    places = {heading(cell): place for place, cell in enumerate(cells)}
-    columns = {}
-    for name, headings in schema.headings.items():
-        if best := next((each for each in headings.split() if each in places), None):
-            columns[name] = places.pop(best)
-    return columns
-
-
-def _check_distinct(file: File, line: int, cells: list[str], columns: dict[str, int]) -> None:
-    headings = [heading(cell) for cell in cells]
-    for place in columns.values():
-        if headings.count(headings[place]) > 1:
-            raise file.error(f"two columns are headed {quoted(cells[place])}", line)
-
-
-def heading(cell: str) -> str:
-    """``EC number(s)`` and ``#ec_numbers`` are both ``ecnumbers``."""
-    return re.sub(r"[\W_]+", "", cell.casefold())
-
-
-def records(file: File, separator: str, skipped: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row below the ``skipped`` lines, with its line number and without empty last cells."""
-    last = ""
-
-    def lines() -> Iterator[str]:
-        nonlocal last
-        for each in islice(file.lines(), skipped, None):
-            last = each
-            yield each
-
-    reader = split_rows(lines(), separator, strict=True)
-    while True:
-        line = skipped + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if "field limit" in str(error):
-                limit = csv.field_size_limit()
-                raise file.error(f"a cell is longer than {limit:,} characters", line) from error
-            if skipped + reader.line_num > line or last.count('"') % 2:
-                raise file.error("a quote is never closed", line) from error
-            # Text after a closing quote, as in: "Candidatus Pelagibacter" sp. IMCC9063
-            cells = next(split_rows([last], separator))
-        yield line, _trimmed(cells)
-
-
-def split_rows(
-    lines: Iterable[str], separator: str, strict: bool = False, quotes: bool = True
-) -> Any:
-    """A ``csv.reader``."""
-    quote = '"' if quotes else None
-    return csv.reader(
-        lines, delimiter=separator, skipinitialspace=True, strict=strict, quotechar=quote
-    )
-
-
-def _trimmed(cells: list[str]) -> list[str]:
+def tidy(cells: list[str]) -> list[str]:
+    """Stripped, in one Unicode form, and without empty cells at the end."""
     cells = list(map(str.strip, cells))
     if not "".join(cells).isascii():
         cells = [unicodedata.normalize("NFC", cell) for cell in cells]
@@ -203,10 +221,59 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def is_comment(cells: list[str]) -> bool:
-    """``#7`` followed by values is an id. Lines of dashes underline a header."""
-    return (
-        cells[0].startswith(("# ", "##", "```"))
-        or (cells[0].startswith("#") and len(cells) == 1)
-        or all(not cell.strip("-=:+ ") for cell in cells)
-    )
+def is_remark(cells: list[str]) -> bool:
+    """Empty rows, comments, and lines that underline a header."""
+    first = cells[0].lstrip(' "') if cells else ""
+    if first[:1].isalnum():
+        return False
+    is_comment = first.startswith(("#", "%", "```")) and first != "#N/A"
+    return is_comment or not "".join(cells).strip('-=:+ \t"\xa0')
+
+
+def _is_numbered(cells: list[str]) -> bool:
+    """``#7`` followed by values is an id."""
+    return cells[0][1:2].isdigit() and any(cells[1:])
+
+
+def _parsed(text: str, separator: str) -> list[str]:
+    return next(csv.reader([text], delimiter=separator, skipinitialspace=True)) or [""]
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """One line, whatever is wrong with it."""
+    text = text.rstrip("\n")
+    if '"' in text:
+        try:
+            return _parsed(text, separator)
+        except csv.Error:
+            pass
+    return text.split(None if separator == " " else separator)
+
+
+def _first_lines(file: File) -> list[str]:
+    """As many as fill the file's head, and more where the rows are very long."""
+    lines: list[str] = []
+    size = rows = 0
+    for text in io.TextIOWrapper(io.BytesIO(file.content), "utf-8-sig", "replace", newline=None):
+        lines.append(text)
+        size += len(text)
+        rows += text[0] not in "#\n"
+        if len(lines) >= _SAMPLE_LINES or (size > HEAD_BYTES and rows >= _LEAST_SAMPLE_ROWS):
+            break
+    return lines
+
+
+def _separators(lines: list[str]) -> list[str]:
+    """Cells may hold spaces unless those separate, and ids such as ``sp|P32366`` hold bars."""
+    lines = [line for line in lines if not is_remark([line])] or lines
+    # NetworkX appends attributes.
+    lines = [line.partition(" {")[0].strip(" \n") for line in lines[:500]]
+    counts = {s: sum(s in line for line in lines) for s in ("\t", ",", ";", " | ", " ", "|")}
+    common = [each for each, count in counts.items() if 2 * count >= max(counts.values())]
+
+    def evenness(separator: str) -> tuple[int, int]:
+        widths = Counter(len(_split(line, separator)) for line in lines)
+        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
+
+    best = max(";,", key=evenness) if common[:2] == [",", ";"] else common[0].strip(" ") or " "
+    return list(dict.fromkeys([best, *(each for each in "\t,;| " if counts[each])]))

@@ -1,8 +1,10 @@
 """What an import tells the user about each file and organism."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from metaphylo.errors import InputError, some
+from metaphylo.model.matching import Matches
 
 
 @dataclass(frozen=True, order=True)
@@ -23,15 +25,32 @@ class Report:
     """Whether the problem cost the whole file."""
     contents: str = ""
     """What else was counted, such as "52 genes, 59 KOs"."""
+    remark: str = ""
+    """How the file was understood, where that was not plain."""
 
     @classmethod
     def of_error(cls, file: str, error: InputError) -> "Report":
         return cls(file, problem=str(error).removeprefix(file).lstrip(":, "), failed=True)
 
+    @classmethod
+    def of_matches(
+        cls, file: str, format_: str, matches: Matches, unit: str, expected: Collection[str] = ()
+    ) -> "Report":
+        """On a table or a tree, whose ``unit`` is rows or tips."""
+        problem = ". It ".join(matches.warnings(unit, expected))
+        remark = ". ".join(matches.notes(unit))
+        used, read = len(matches.ids), len(matches.ids) + len(matches.unmatched)
+        return cls(file, format_, "", read, unit, used, problem=problem, remark=remark)
+
     def __str__(self) -> str:
         subject = f"{self.file}: {self.organism}" if self.organism else self.file
         if self.problem:
             return f"{subject}{',' if self.problem.startswith('line ') else ':'} {self.problem}"
-        rest = f"; not {some(self.unmapped, 3)}" if self.unmapped else ""
+        if self.remark:
+            return f"{subject}: {self.remark}"
         contents = f"{self.contents}; " if self.contents else ""
-        return f"{subject}: {contents}used {self.mapped:,} of {self.read:,} {self.unit}{rest}"
+        share = f"{self.mapped:,} of {self.read:,} {self.unit}"
+        if self.unit in ("KOs", "EC numbers"):  # the others are kept too, for modules and tables
+            return f"{subject}: {contents}{share} name a reaction"
+        rest = f"; not {some(self.unmapped, 3)}" if self.unmapped else ""
+        return f"{subject}: {contents}used {share}{rest}"

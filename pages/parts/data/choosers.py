@@ -8,8 +8,9 @@ import streamlit as st
 from metaphylo.analyses.selection import choosing as ways
 from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.api import datasets
-from metaphylo.io.files import File
+from metaphylo.api.results import Result
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import lineage_text
 from pages.parts.data import kegg_source
 from pages.parts.frame import selection, show, widgets
@@ -31,8 +32,11 @@ def search(whole: Dataset, chosen: Dataset) -> None:
     if not text.strip():
         return
     found = ways.search(whole, text)
+    kegg_source.offer_missing([text.strip()], whole, chosen)
     if not found:
-        whole.organism(text.strip())  # raises, with close matches
+        advice = Matcher.of(whole).match([text.strip()]).unknown
+        st.info(show.plain(advice))
+        return
     shown = found[:MOST_HITS]
     hits = pd.DataFrame(
         [(o.name, o.id, lineage_text(o.lineage)) for o in shown],
@@ -70,15 +74,23 @@ def taxon(whole: Dataset, chosen: Dataset) -> None:
 def pasted(whole: Dataset, chosen: Dataset) -> None:
     with st.form("paste", border=False):
         text = st.text_area(
-            "Codes or full names", placeholder="eco, bsu, mja, or one a line", max_chars=1_000_000
+            "Codes or names",
+            placeholder="eco, Bacillus subtilis, M. tuberculosis, or one a line",
+            max_chars=1_000_000,
         )
         with st.container(horizontal=True):
             replace = st.form_submit_button("Use these", type="primary")
             add = st.form_submit_button("Add to the selection")
     if (replace or add) and text.strip():
-        listed = show.result(datasets.select(whole, organisms=File.of("The list", text.encode())))
-        selection.choose([*listed.ids, *(chosen.ids if add else ())])
-        st.rerun()
+        matches = ways.of_list(Matcher.of(whole, chosen.ids), text)
+        said = matches.notes("names"), matches.warnings("names"), matches.unmatched
+        st.session_state["pasted"] = said
+        if matches.ids:
+            selection.choose([*matches.ids.values(), *(chosen.ids if add else ())])
+            st.rerun()
+    notes, warnings, unmatched = st.session_state.get("pasted", ((), (), ()))
+    show.result(Result(None).noting(notes, warnings))
+    kegg_source.offer_missing(unmatched, whole, chosen)
 
 
 def _offer(ids: Sequence[str], chosen: Dataset, key: str) -> None:

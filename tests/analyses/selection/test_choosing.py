@@ -1,6 +1,7 @@
 import pytest
 
 from metaphylo.analyses.selection import choosing, inventory
+from metaphylo.api.arguments import ids_of
 from metaphylo.errors import InputError
 from metaphylo.model.taxonomy import name_at
 from metaphylo.sources import atlas
@@ -16,12 +17,12 @@ from metaphylo.sources import atlas
     ],
 )
 def test_lists_as_people_type_them(text):
-    assert choosing.of_list(atlas.load(), text) == ["afu", "bsu", "eco"]
+    assert sorted(ids_of(atlas.load(), text)) == ["afu", "bsu", "eco"]
 
 
 def test_a_list_names_what_is_unknown():
     with pytest.raises(InputError, match=r"Unknown organism 'Bacillus subtilus'; did you mean bs"):
-        choosing.of_list(atlas.load(), "eco\nBacillus subtilus")
+        ids_of(atlas.load(), "eco\nBacillus subtilus")
 
 
 def test_search_finds_codes_first_and_short_genus_names():

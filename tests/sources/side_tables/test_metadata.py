@@ -23,7 +23,7 @@ def read(text):
     ],
 )
 def test_tables_as_people_save_them(text):
-    assert read(text) == {"habitat": {"eco": "gut", "nan": "fern"}, "pH": {"eco": "6.5", "nan": ""}}
+    assert read(text) == {"habitat": {"eco": "gut", "nan": "fern"}, "pH": {"eco": "6.5"}}
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_tables_as_people_save_them(text):
         ("id,habitat\nbsu,soil", "needs a column of organism ids"),
         ("eco,gut\nnan,fern", "line 1: needs a header"),
         ("id,habitat\neco,gut\neco,soil", "line 3: 'eco' has two values"),
-        ("id,habitat\neco,gut,warm\nnan,fern", "line 2: has more cells than the header"),
+        ("id,habitat\neco,gut,warm\nnan,fern", "line 2: 3 cells in a table of 2"),
         ("id,a,a\neco,1,2", "same heading"),
     ],
 )

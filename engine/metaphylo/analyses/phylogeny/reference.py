@@ -1,12 +1,14 @@
 """The tree that a selection is scored against: the user's own, or else its taxonomy."""
 
-from dataclasses import replace
-
 from metaphylo import memory
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
+from metaphylo.sources import atlas
+from metaphylo.sources.side_tables.taxonomy_table import LINEAGES
 from metaphylo.trees.formats import users_tree
+from metaphylo.trees.formats.matching import with_tree
 from metaphylo.trees.reference import taxonomy_tree
 from metaphylo.trees.tree import Tree
 
@@ -31,7 +33,16 @@ def reference_with_splits(dataset: Dataset) -> Tree:
 
 
 def reference_title(dataset: Dataset) -> str:
-    return "Reference tree" if own_reference(dataset) else "NCBI taxonomy"
+    if own_reference(dataset):
+        return "Reference tree"
+    # The atlas and KEGG follow NCBI; an import records whose lineages it was given.
+    own = dataset.provenance.get(LINEAGES, "NCBI")
+    origins = {
+        "NCBI" if each.source in atlas.load().sources or each.source.startswith("KEGG ") else own
+        for each in (dataset.organisms if own != "NCBI" else ())
+        if each.lineage
+    }
+    return f"{' and '.join(sorted(origins, key=lambda name: name != own)) or 'NCBI'} taxonomy"
 
 
 def own_reference(dataset: Dataset) -> Tree | None:
@@ -47,5 +58,4 @@ def own_reference(dataset: Dataset) -> Tree | None:
 
 def with_reference(dataset: Dataset, file: File) -> Dataset:
     """The dataset with a user's tree standing in for the taxonomy."""
-    users_tree(dataset, file)
-    return replace(dataset, reference=file.text())
+    return with_tree(dataset, file, Matcher.of(dataset))[0]

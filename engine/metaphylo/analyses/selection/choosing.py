@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 
 from metaphylo.analyses.selection.presets import Preset
-from metaphylo.errors import InputError, at_least
-from metaphylo.io.files import File
+from metaphylo.errors import InputError, at_least, some
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.matching import Matcher, Matches
+from metaphylo.sources.atlas.with_atlas import SUFFIX
 
 _HEADERS = {"organism", "organisms", "id", "ids", "code", "codes", "genome", "name"}
 
@@ -16,68 +17,56 @@ _HEADERS = {"organism", "organisms", "id", "ids", "code", "codes", "genome", "na
 def of_preset(dataset: Dataset, preset: Preset) -> tuple[list[str], str]:
     """The preset's organisms that the dataset has, and a sentence on those that it lacks."""
     lacking = [id_ for id_ in preset.ids if id_ not in dataset.position]
-    sentence = (
+    # A user's genome that is named eco need not be E. coli.
+    namesakes = [
+        id_
+        for id_ in preset.ids
+        if id_ not in lacking and id_ + SUFFIX in dataset.position
+        if not dataset.organism(id_).source.startswith("KEGG ")
+    ]
+    sentences = [
         f"The data lacks {len(lacking)} of the {len(preset.ids)} organisms of {preset.name}: "
-        f"{', '.join(lacking)}."
-    )
-    return [id_ for id_ in preset.ids if id_ not in lacking], sentence if lacking else ""
+        f"{', '.join(lacking)}." * bool(lacking),
+        f"The preset uses the atlas's {some(namesakes)}, not your own." * bool(namesakes),
+    ]
+    ids = [id_ + SUFFIX * (id_ in namesakes) for id_ in preset.ids if id_ not in lacking]
+    return ids, " ".join(filter(None, sentences))
 
 
-def of_file(dataset: Dataset, file: File) -> list[str]:
-    text = file.text()
-    try:
-        return of_list(dataset, text)
-    except InputError as error:
-        raise file.error(str(error)) from error
+def of_list(matcher: Matcher, text: str) -> Matches:
+    """A typed or pasted list: a name a line, or several with commas, or codes with spaces."""
 
-
-def of_list(dataset: Dataset, text: str) -> list[str]:
-    """The ids in a typed or pasted list of ids or full names."""
-    named: dict[str, list[str]] = {}
-    for organism in dataset.organisms:
-        named.setdefault(organism.name.casefold(), []).append(organism.id)
-
-    def ids_in(entry: str, separators: Sequence[str]) -> list[str]:
-        entry = entry.strip().strip("\"'")
-        if not entry or entry in dataset.position:
+    def entries(entry: str, separators: Sequence[str]) -> list[str]:
+        entry = entry.strip(" \t\xa0\"',;")
+        if not entry or matcher.fitting(entry):
             return [entry] if entry else []
-        if len(same_name := named.get(entry.casefold(), [])) == 1:
-            return same_name
-        if same_name:
-            raise InputError(f"{entry!r} names {', '.join(same_name)}: give one of these ids")
         if separators:
-            return [
-                i for part in re.split(separators[0], entry) for i in ids_in(part, separators[1:])
-            ]
+            parts = re.split(separators[0], entry)
+            return [each for part in parts for each in entries(part, separators[1:])]
         words = entry.split()
-        if len(words) > 1 and any(word.lower() in dataset.position for word in words[:2]):
-            return [dataset.organism(word).id for word in words]
-        return [dataset.organism(entry).id]
+        return words if any(word.casefold() in codes for word in words[:2]) else [entry]
 
+    codes = {organism.id.casefold() for organism in matcher.organisms}
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    if (
-        lines
-        and (first := lines[0].strip('",; \t')).lower() in _HEADERS
-        and first not in dataset.ids
-    ):
+    if lines and (first := lines[0].strip('",; \t').lower()) in _HEADERS and first not in codes:
         del lines[0]
-    return sorted({id_ for line in lines for id_ in ids_in(line, ["[,;\t]"])})
+    return matcher.match((e for line in lines for e in entries(line, ["[,;\t]"])), distinct=False)
 
 
 def search(dataset: Dataset, text: str) -> list[Organism]:
-    """Organisms whose id or name holds every word; an exact id first, then names that begin so."""
+    """The organisms that the text names, then those whose id or name holds each of its words."""
+    named = [dataset.organism(each.id) for each in Matcher.of(dataset).fitting(text.strip())]
     text = text.strip().casefold()
-    words = text.replace(". ", " ").split()
-    found = [
+    words, first = text.replace(". ", " ").split(), {each.id for each in named}
+    others = [
         organism
         for organism in dataset.organisms
         for haystack in [f"{organism.id} {organism.name}".casefold()]
-        if all(word in haystack for word in words)
+        if organism.id not in first and all(word in haystack for word in words)
     ]
-    return sorted(
-        found,
-        key=lambda o: (o.id.casefold() != text, not o.name.casefold().startswith(text), o.name),
-    )
+    if named and ". " in text:  # the E of E. coli is in most names
+        return named
+    return named + sorted(others, key=lambda o: (not o.name.casefold().startswith(text), o.name))
 
 
 def taxon_sizes(dataset: Dataset) -> Counter[str]:

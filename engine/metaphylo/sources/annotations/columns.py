@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import cells_of, head_lines, heading, possible_headers
 from metaphylo.sources.annotations import enzyme_table, ids
+from metaphylo.sources.annotations.lines import cells_of, head_lines, heading, possible_headers
 from metaphylo.sources.profiles import IdKind
 
 EGGNOG, DRAM, PROKKA, BAKTA = "eggNOG-mapper", "DRAM", "Prokka", "Bakta"

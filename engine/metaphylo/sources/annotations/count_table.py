@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from itertools import compress
 
 from metaphylo.io.files import File, id_from_name, quoted
-from metaphylo.io.tables import (
+from metaphylo.sources.annotations import ids
+from metaphylo.sources.annotations.columns import HEADINGS
+from metaphylo.sources.annotations.enzyme_table import ABSENT
+from metaphylo.sources.annotations.lines import (
     SEPARATORS,
     cells_of,
     head_lines,
@@ -17,9 +20,6 @@ from metaphylo.io.tables import (
     is_comment,
     records,
 )
-from metaphylo.sources.annotations import ids
-from metaphylo.sources.annotations.columns import HEADINGS
-from metaphylo.sources.annotations.enzyme_table import ABSENT
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 
 NAME = "count table"

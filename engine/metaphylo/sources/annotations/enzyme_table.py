@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Schema, check_spellings, is_blank
+from metaphylo.sources.annotations.lines import Schema, check_spellings, is_blank
 from metaphylo.sources.profiles import MAX_ORGANISMS, ORGANISM_HEADINGS, IdKind, Profile
 
 NAME = "enzyme table"

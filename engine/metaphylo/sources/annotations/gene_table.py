@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from metaphylo.io import tables
 from metaphylo.io.files import File, quoted
 from metaphylo.sources.annotations import columns as finding
 from metaphylo.sources.annotations import genomes, ids
+from metaphylo.sources.annotations import lines as tables
 from metaphylo.sources.annotations.columns import Columns
 from metaphylo.sources.annotations.enzyme_table import ABSENT
 from metaphylo.sources.annotations.genomes import Known, Row

@@ -7,10 +7,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from metaphylo.io.files import File, id_from_name, quoted
-from metaphylo.io.tables import check_spellings, id_problem
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources.annotations import splitting
 from metaphylo.sources.annotations.ids import BEST_FIRST, Ids
+from metaphylo.sources.annotations.lines import check_spellings, id_problem
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 

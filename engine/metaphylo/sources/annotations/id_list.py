@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import head_lines, heading, is_blank
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.columns import ALL_HEADINGS
 from metaphylo.sources.annotations.enzyme_table import ABSENT
 from metaphylo.sources.annotations.genomes import Row
+from metaphylo.sources.annotations.lines import head_lines, heading, is_blank
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from metaphylo.io.files import File
-from metaphylo.io.tables import head_lines
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.genomes import Row
+from metaphylo.sources.annotations.lines import head_lines
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 

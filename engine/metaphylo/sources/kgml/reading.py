@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
+from metaphylo.io.cells import id_problem
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import id_problem
 from metaphylo.io.xml_stream import Attributes, XmlStream, has_root
 from metaphylo.model.catalogue import Step
 
@@ -18,7 +18,7 @@ MAX_IDS = 100
 """Of one reaction's substrates, products or reaction ids."""
 _ROOT = "pathway"
 _REFERENCES = ("ec", "ko", "rn", "map")
-_OVERVIEWS = ("011", "012")
+_OVERVIEWS = ("011", "012", "013")
 _ENZYME = re.compile(r"(?:ec:)?(\d\.[\d-]+\.[\d-]+\.[\w-]+)")
 _ORTHOLOG = re.compile(r"(?:ko:)?(K\d{5})")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from metaphylo.io.cells import MAX_ID_LENGTH
 from metaphylo.io.files import File, id_from_name
-from metaphylo.io.tables import MAX_ID_LENGTH
 from metaphylo.io.text import one_line
 from metaphylo.sources.models import namespaces
 from metaphylo.sources.models.document import Document, Reaction, Species

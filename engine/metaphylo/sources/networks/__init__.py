@@ -1,7 +1,7 @@
 """Labelled networks from files. docs/data/networks.md describes what is read."""
 
 from metaphylo.io.files import File
-from metaphylo.io.large_tables import LargeTable
+from metaphylo.io.tables import Table
 from metaphylo.sources.networks import databases, edge_lists, gml, graphml
 from metaphylo.sources.networks.assembly import dataset_from_networks
 from metaphylo.sources.networks.collector import Collector, Filters, Network
@@ -13,7 +13,7 @@ def recognises(file: File) -> bool:
     """Ask this last: an edge list is little more than a table with two columns."""
     if graphml.recognises(file) or gml.recognises(file):
         return True
-    table = LargeTable.of(file)
+    table = Table.of(file)
     return bool(table and (databases.reader(table) or edge_lists.reader(table)))
 
 
@@ -23,7 +23,7 @@ def read(file: File, filters: Filters) -> list[Network]:
         return [graphml.read(file, collector)]
     if gml.recognises(file):
         return [gml.read(file, collector)]
-    table = LargeTable.of(file)
+    table = Table.of(file)
     if table and (reader := databases.reader(table) or edge_lists.reader(table)):
         return [reader(collector)]
     raise file.error("not a network; an edge list can be headed 'source' and 'target'", 1)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from metaphylo.errors import InputError, some
+from metaphylo.io.cells import id_problem, is_blank, number
 from metaphylo.io.files import File, id_from_name, printable, quoted
-from metaphylo.io.tables import id_problem, is_blank
 from metaphylo.sources.networks.graphs import Edge, edge
 
 MAX_EDGES = 2_000_000
@@ -55,15 +55,6 @@ class Network:
     @cached_property
     def nodes(self) -> frozenset[str]:
         return frozenset(node for each in self.edges for node in each[:2])
-
-
-def number(text: str) -> float | None:
-    """A score, with a decimal point or comma."""
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
 
 
 @lru_cache(maxsize=256)

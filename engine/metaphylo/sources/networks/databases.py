@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 
-from metaphylo.io.large_tables import LargeTable, Row, is_remark
-from metaphylo.sources.networks.collector import Collector, Network, Species, number
+from metaphylo.io.cells import number
+from metaphylo.io.tables import Row, Table, is_remark
+from metaphylo.sources.networks.collector import Collector, Network, Species
 from metaphylo.sources.networks.edge_lists import Reader
 
 _BIOGRID_ID = "biogridid"
@@ -19,7 +21,7 @@ _MITAB_ID = re.compile(r'([^:|]+):(?:"([^"]*)"|([^|(]*))')
 _GENE_NAME = re.compile(r':"?([^:|("]+)"?\(gene name\)')
 
 
-def reader(table: LargeTable) -> Reader | None:
+def reader(table: Table) -> Reader | None:
     for row in table.top:
         if {f"{_BIOGRID_ID}interactor{side}" for side in "ab"} <= set(row.headings):
             return partial(_read_biogrid, table, row)
@@ -28,9 +30,9 @@ def reader(table: LargeTable) -> Reader | None:
     return None
 
 
-def _full_rows(table: LargeTable, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
+def _full_rows(table: Table, skipped: int, width: int) -> Iterator[tuple[int, list[str]]]:
     # In the databases' own files, a cell of free text may start with a quote that never closes.
-    for line, cells in table.rows(skipped, quotes=table.separator != "\t"):
+    for line, cells in replace(table, skipped=skipped).records(stray_quotes=True):
         if is_remark(cells):
             continue
         if len(cells) < width:
@@ -45,7 +47,7 @@ def _value(cell: str) -> str:
     return "" if cell == "-" else cell
 
 
-def _read_biogrid(table: LargeTable, header: Row, collector: Collector) -> Network:
+def _read_biogrid(table: Table, header: Row, collector: Collector) -> Network:
     place = {heading: column for column, heading in enumerate(header.headings)}
 
     def of_partner(cells: list[str], what: str, side: str) -> str:
@@ -98,7 +100,7 @@ def _is_mitab(cells: list[str]) -> bool:
     )
 
 
-def _read_mitab(table: LargeTable, skipped: int, collector: Collector) -> Network:
+def _read_mitab(table: Table, skipped: int, collector: Collector) -> Network:
     names: dict[str, str] = {}
     for line, cells in _full_rows(table, skipped, _MITAB_COLUMNS):
         if len(cells) > _NEGATIVE and _value(cells[_NEGATIVE]).casefold() == "true":

@@ -3,18 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from metaphylo.io.large_tables import LargeTable, Row, is_remark
-from metaphylo.io.tables import is_blank
+from metaphylo.io.cells import is_blank, number
+from metaphylo.io.tables import Row, Table, is_remark
 from metaphylo.sources.networks.collector import (
     KIND_HEADINGS,
     SCORE_HEADINGS,
     Collector,
     Network,
     is_physical,
-    number,
 )
 
 Reader = Callable[[Collector], Network]
@@ -59,21 +58,21 @@ class _Columns:
         return self.header is not None and "combinedscore" in self.header.headings
 
 
-def reader(sheet: LargeTable) -> Reader | None:
-    if _is_blast(sheet):
-        return _refuse_blast
-    if columns := _named_columns(sheet):
-        return partial(_read_edges, sheet, columns)
-    rows = _untitled(sheet)
-    if rows and _is_sif(sheet, rows):
-        return partial(_read_sif, sheet, rows[0].line - 1)
-    if rows and (columns := _plain_columns(sheet, rows)):
-        return partial(_read_edges, sheet, columns)
+def reader(table: Table) -> Reader | None:
+    if table.sample[0].cells[0].startswith(("[", "(")):
+        return None
+    if columns := _named_columns(table):
+        return partial(_read_edges, table, columns)
+    rows = _untitled(table)
+    if rows and _is_sif(table, rows):
+        return partial(_read_sif, replace(table, skipped=rows[0].line - 1))
+    if rows and (columns := _plain_columns(table, rows)):
+        return partial(_read_edges, table, columns)
     return None
 
 
-def _is_blast(sheet: LargeTable) -> bool:
-    rows = [row.cells for row in sheet.below(0)[:20]]
+def is_blast(table: Table) -> bool:
+    rows = [row.cells for row in table.body[:20]]
     hits = sum(
         len(cells) >= _BLAST_COLUMNS
         and all(cell.isdigit() for cell in cells[3:10])
@@ -84,28 +83,20 @@ def _is_blast(sheet: LargeTable) -> bool:
     return hits > 0 and 2 * hits >= len(rows)
 
 
-def _refuse_blast(collector: Collector) -> Network:
-    raise collector.file.error(
-        "a BLAST or DIAMOND table, not a network; give it to --homologs of metaphylo conserved"
-    )
-
-
-def _named_columns(sheet: LargeTable) -> _Columns | None:
-    for row in sheet.top:
-        headings = row.headings
-        if not (ends := _ends(headings)):
+def _named_columns(table: Table) -> _Columns | None:
+    for row in table.top:
+        if not _ends(row.headings):
             continue
-        rows = [each.cells for each in sheet.below(row.line) if each.cells != row.cells]
-        first, second = (row.cells[place] for place in ends)
-        numbers = [str(place) for place in range(1, len(rows) + 1)]
-        if {len(cells) for cells in rows} == {len(headings) + 1} and _column(rows, 0) == numbers:
-            headings, ends = ["", *headings], (ends[0] + 1, ends[1] + 1)  # R's row names
+        headed = table.under(row)
+        headings, rows = headed.headings, [each.cells for each in headed.body]
+        ends = _ends(headings) or (0, 1)
+        first, second = (headed.header[place] for place in ends)
         labels = {cells[place] for cells in rows for place in ends if place < len(cells)}
         # A small network can really have the nodes gene1 and gene2.
         numbered = {re.sub(r"\d+", "", label) for label in labels}
         if re.sub(r"\d+", "", first) in numbered or second in labels:
             return None
-        if sheet.separator == " " and rows and all(len(cells) != len(headings) for cells in rows):
+        if table.separator == " " and rows and all(len(cells) != len(headings) for cells in rows):
             continue  # a sentence, not a header
         kind = _place(headings, KIND_HEADINGS)
         if kind is not None and all(is_physical(cell) is None for cell in _column(rows, kind)):
@@ -140,23 +131,23 @@ def _are_numbers(cells: Iterable[str]) -> bool:
     return bool(are) and sum(are) >= 0.9 * len(are)
 
 
-def _untitled(sheet: LargeTable) -> list[Row]:
+def _untitled(table: Table) -> list[Row]:
     """The sample without a title: first rows that are narrower or, in words, wider than most."""
-    rows = sheet.below(0)
+    rows = table.body
     widths = Counter(len(row.cells) for row in rows[::-1] if len(row.cells) > 1)
     if not widths:
         return []
     usual = widths.most_common(1)[0][0]
     labels = {cell for row in rows if len(row.cells) == usual for cell in row.cells}
-    for place, (_, cells) in enumerate(rows):
-        in_words = sheet.separator == " " and len(cells) != usual and labels.isdisjoint(cells)
+    for place, (_, cells, _) in enumerate(rows):
+        in_words = table.separator == " " and len(cells) != usual and labels.isdisjoint(cells)
         if len(cells) > 1 and not in_words and not cells[0].endswith(":"):
             return rows[place:]
     return []
 
 
-def _is_sif(sheet: LargeTable, rows: list[Row]) -> bool:
-    if sheet.file.suffix == ".sif":
+def _is_sif(table: Table, rows: list[Row]) -> bool:
+    if table.file.suffix == ".sif":
         return any(len(row.cells) > 2 for row in rows)
     edges = [row.cells for row in rows if len(row.cells) > 1]
     if any(len(cells) == 2 for cells in edges[:-1]):
@@ -169,39 +160,39 @@ def _is_sif(sheet: LargeTable, rows: list[Row]) -> bool:
     )
 
 
-def _plain_columns(sheet: LargeTable, rows: list[Row]) -> _Columns | None:
+def _plain_columns(table: Table, rows: list[Row]) -> _Columns | None:
     """The first two columns, if they look like the ends of edges."""
-    table = [row.cells for row in rows]
-    header = rows[0] if _is_header(table) else None
-    table = table[bool(header) :]
-    width, usual = Counter(map(len, table)).most_common(1)[0]
-    has_data = all(cell.startswith("{") for cell in _column(table, 2))  # as NetworkX writes it
-    if width < 2 or (sheet.separator == " " and not has_data and 2 * usual <= len(table)):
+    grid = [row.cells for row in rows]
+    header = rows[0] if _is_header(grid) else None
+    grid = grid[bool(header) :]
+    width, usual = Counter(map(len, grid)).most_common(1)[0]
+    has_data = all(cell.startswith("{") for cell in _column(grid, 2))  # as NetworkX writes it
+    if width < 2 or (table.separator == " " and not has_data and 2 * usual <= len(grid)):
         return None
-    pairs = [cells for cells in table if len(cells) > 1]
+    pairs = [cells for cells in grid if len(cells) > 1]
     sources, targets = set(_column(pairs, 0)), set(_column(pairs, 1))
-    thirds = _column(table, 2)
+    thirds = _column(grid, 2)
     score = 2 if _are_numbers(thirds) else None
-    if sheet.file.suffix not in _EDGE_LIST_SUFFIXES:
+    if table.file.suffix not in _EDGE_LIST_SUFFIXES:
         linked = not sources.isdisjoint(targets)
         alike = width <= 3 and len(pairs) > 1 and _shapes(sources) & _shapes(targets)
         annotates = 2 * sum(bool(_ANNOTATION.match(each)) for each in targets) > len(targets)
-        may_be_stray = sheet.file.in_folder and score is None
+        may_be_stray = table.file.in_folder and score is None
         if not (linked or (alike and not annotates and not may_be_stray)):
             return None
         if _are_numbers(sources) != _are_numbers(targets):
             return None
     kind = 2 if any(is_physical(cell) is not None for cell in thirds) else None
-    if sheet.separator == " " and width > 2 and (score, kind, has_data) == (None, None, False):
+    if table.separator == " " and width > 2 and (score, kind, has_data) == (None, None, False):
         return None  # prose, or labels with spaces
-    widest = width if sheet.separator in " ," and not (thirds and has_data) else None
+    widest = width if table.separator in " ," and not (thirds and has_data) else None
     skipped = rows[0].line - (header is None)
     return _Columns(skipped, widest, score=score, kind=kind, header=header)
 
 
-def _is_header(table: list[list[str]]) -> bool:
+def _is_header(grid: list[list[str]]) -> bool:
     """Whether the first row is words, above scores or above ids that all have digits."""
-    first, rest = table[0], [cells for cells in table[1:] if cells != table[0]]
+    first, rest = grid[0], [cells for cells in grid[1:] if cells != grid[0]]
     labels = [label for cells in rest for label in cells[:2]]
     if not rest or not set(first[:2]).isdisjoint(labels):
         return False
@@ -215,14 +206,14 @@ def _shapes(labels: Iterable[str]) -> set[str]:
     return {re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+", "a", label)) for label in labels}
 
 
-def _read_edges(sheet: LargeTable, columns: _Columns, collector: Collector) -> Network:
+def _read_edges(table: Table, columns: _Columns, collector: Collector) -> Network:
     source, target, score, width = columns.source, columns.target, columns.score, columns.width
-    has_taxa = columns.is_string and _prepare_string(sheet, columns, collector)
+    has_taxa = columns.is_string and _prepare_string(table, columns, collector)
     # STRING's physical links differ from all its links only by the file's name.
-    all_physical = columns.is_string and "physical" in sheet.file.name.casefold()
+    all_physical = columns.is_string and "physical" in table.file.name.casefold()
     header = columns.header.cells if columns.header else []
     too_low = collector.too_low
-    for line, cells in sheet.rows(columns.skipped):
+    for line, cells in replace(table, skipped=columns.skipped).records():
         if (
             score is not None
             and score < len(cells) <= (width or len(cells))
@@ -233,11 +224,11 @@ def _read_edges(sheet: LargeTable, columns: _Columns, collector: Collector) -> N
         if is_remark(cells) or (header and cells[: len(header)] == header):
             continue
         if len(cells) <= max(source, target):
-            raise sheet.file.error("an edge needs two nodes, and this row has one", line)
+            raise table.file.error("an edge needs two nodes, and this row has one", line)
         if width and len(cells) > width and any(cell.strip() for cell in cells[width:]):
-            raise sheet.file.error(
+            raise table.file.error(
                 f"{len(cells)} cells in a table of {width} columns; put quotes around a value "
-                f"that holds {sheet.separator!r}",
+                f"that holds {table.separator!r}",
                 line,
             )
         a, b = cells[source], cells[target]
@@ -257,12 +248,12 @@ def _cell(cells: list[str], place: int | None) -> str | None:
     return None if place is None else cells[place] if place < len(cells) else ""
 
 
-def _prepare_string(sheet: LargeTable, columns: _Columns, collector: Collector) -> bool:
+def _prepare_string(table: Table, columns: _Columns, collector: Collector) -> bool:
     """Put the least score on the file's scale, and tell whether its ids start with a taxon's.
 
     STRING's downloads score up to 1,000, and its website up to 1.
     """
-    rows = [row.cells for row in sheet.below(columns.skipped)]
+    rows = [row.cells for row in replace(table, skipped=columns.skipped).body]
     if (least := collector.least) is not None and columns.score is not None:
         in_thousandths = any((number(cell) or 0) > 1 for cell in _column(rows, columns.score))
         if in_thousandths and least <= 1:
@@ -272,15 +263,15 @@ def _prepare_string(sheet: LargeTable, columns: _Columns, collector: Collector) 
     return any(map(_STRING_ID.fullmatch, _column(rows, columns.source)))
 
 
-def _read_sif(sheet: LargeTable, skipped: int, collector: Collector) -> Network:
-    types = _column((row.cells for row in sheet.below(skipped)), 1)
+def _read_sif(table: Table, collector: Collector) -> Network:
+    types = _column((row.cells for row in table.body), 1)
     typed = any(is_physical(each) is not None for each in types)
-    for line, raw in sheet.rows(skipped):
+    for line, raw in table.records():
         cells = [cell for cell in raw if cell.strip()]
         if is_remark(cells):
             continue
         if len(cells) == 2:
-            raise sheet.file.error("a SIF row is a node, a type, and one or more nodes", line)
+            raise table.file.error("a SIF row is a node, a type, and one or more nodes", line)
         for target in cells[2:]:
             collector.add(line, cells[0], target, kind=cells[1] if typed else None)
     return collector.network("SIF")

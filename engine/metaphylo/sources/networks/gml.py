@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
+from metaphylo.io.cells import heading
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import heading
 from metaphylo.sources.networks.collector import Collector, Network
 from metaphylo.sources.networks.graph_files import HEADINGS, Graph
 

@@ -1,7 +1,7 @@
 """GraphML. NetworkX takes 3 times as long, drops nested graphs and refuses mixed directions."""
 
+from metaphylo.io.cells import heading
 from metaphylo.io.files import File
-from metaphylo.io.tables import heading
 from metaphylo.io.xml_stream import Attributes, XmlStream, has_root
 from metaphylo.sources.networks.collector import Collector, Network
 from metaphylo.sources.networks.graph_files import HEADINGS, Graph

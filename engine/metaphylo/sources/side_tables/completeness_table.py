@@ -1,16 +1,17 @@
 """How complete genomes are, from CheckM, CheckM2 or a table of one's own."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Schema, is_blank
+from metaphylo.io.schema import Schema
+from metaphylo.io.tables import Table
 from metaphylo.model.dataset import Organism
+from metaphylo.model.matching import Matcher
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables.descriptions import described
-from metaphylo.sources.side_tables.naming import Aliases
+from metaphylo.sources.side_tables.descriptions import Aliases, described
 from metaphylo.sources.side_tables.taxonomy_table import SCHEMA as TAXONOMY
 
 NAME = "completeness table"
@@ -18,7 +19,7 @@ SCHEMA = Schema(
     {
         "organism": TAXONOMY.headings["organism"],
         "completeness": "completeness checkm2completeness checkmcompleteness "
-        "completenesspercent percentcompletion",
+        "completenesspercent percentcompletion completenessscore",
         "specific": "completenessspecific",
         "general": "completenessgeneral",
         "model": "completenessmodelused",
@@ -30,7 +31,6 @@ SCHEMA = Schema(
 _OF_CHECKM = frozenset({"specific", "general", "model", "markers"})
 _METAWRAP_HEADER = re.compile(rb"completeness\Wcontamination\WGC\Wlineage")
 _ALIGNED_HEADER = re.compile(rb"^ *Bin Id {2,}Marker lineage", re.MULTILINE)
-_NUMBER = re.compile(r"\+?(\d*[.,]?\d+(?:e[-+]?\d+)?)\s*%?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Completeness:
     """From 0 to 1."""
 
 
-def recognises(file: File) -> bool:
-    return bool(_ALIGNED_HEADER.search(file.head)) or SCHEMA.recognises(file)
+def table_in(file: File) -> Table | None:
+    return SCHEMA.table(_delimited(file))
 
 
 def has_marker_lineage(file: File) -> bool:
@@ -49,15 +49,15 @@ def has_marker_lineage(file: File) -> bool:
     return bool(_METAWRAP_HEADER.search(file.head))
 
 
-def read(file: File) -> Iterator[Completeness]:
-    file = _delimited(file)
+def read(table: Table) -> Iterator[Completeness]:
+    file = table.file
     listed: dict[str, float | None] = {}
     in_percent = False
-    for line, row in SCHEMA.rows(file):
+    for line, row in SCHEMA.rows(table):
         cell = _estimate(row)
-        number = percentage(file, line, cell)
-        in_percent |= not _OF_CHECKM.isdisjoint(row) or "%" in cell or (number or 0) > 1
-        if listed.setdefault(row["organism"], number) != number:
+        percent = percentage(file, line, cell)
+        in_percent |= not _OF_CHECKM.isdisjoint(row) or "%" in cell or (percent or 0) > 1
+        if listed.setdefault(row["organism"], percent) != percent:
             raise file.error(f"{quoted(row['organism'])} has another completeness above", line)
     whole = 100 if in_percent else 1
     shares = {id_: None if n is None else round(n / whole, 6) for id_, n in listed.items()}
@@ -73,10 +73,13 @@ def _estimate(row: Mapping[str, str]) -> str:
 
 
 def describe(
-    organisms: Sequence[Organism], tables: Sequence[Completeness], aliases: Aliases | None = None
+    organisms: Sequence[Organism],
+    tables: Sequence[Completeness],
+    matcher: Matcher,
+    aliases: Aliases,
 ) -> tuple[tuple[Organism, ...], list[Report]]:
     """The organisms with the tables' completeness, and a report on each table."""
-    return described(organisms, tables, aliases or {}, NAME, _applied)
+    return described(organisms, tables, NAME, _applied, matcher, aliases)
 
 
 def _applied(organism: Organism, share: float | None) -> Organism:
@@ -92,10 +95,9 @@ def below(organisms: Iterable[Organism], percent: float) -> list[str]:
 def percentage(file: File, line: int, cell: str) -> float | None:
     if is_blank(cell):
         return None
-    match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", cell)) if len(cell) < 40 else None
-    if not match or (number := float(match[1].replace(",", "."))) > 100:
+    if (value := number(cell.rstrip("%％ "))) is None or not 0 <= value <= 100:
         raise file.error(f"{quoted(cell)} is not a completeness from 0 to 100", line)
-    return number
+    return value
 
 
 def _delimited(file: File) -> File:

@@ -1,17 +1,20 @@
 """Giving organisms the names, lineages and completeness that tables list for them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from metaphylo.errors import some
 from metaphylo.model.dataset import Organism
+from metaphylo.model.matching import Matcher, Matches
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables.naming import Aliases, rows_for
 
 Value = TypeVar("Value", covariant=True)
+Aliases = Mapping[str, tuple[str, ...]]
+"""For an organism that had to be renamed, what a table may call it instead."""
 
 
-class Table(Protocol[Value]):
+class Listing(Protocol[Value]):
     @property
     def file(self) -> str: ...
 
@@ -21,38 +24,56 @@ class Table(Protocol[Value]):
 
 def described(
     organisms: Sequence[Organism],
-    tables: Sequence[Table[Value]],
-    aliases: Aliases,
+    tables: Sequence[Listing[Value]],
     format_: str,
     apply: Callable[[Organism, Value], Organism],
+    matcher: Matcher | None = None,
+    aliases: Aliases | None = None,
 ) -> tuple[tuple[Organism, ...], list[Report]]:
     """The organisms with their rows applied, and a report on each table.
 
     A table fails if it contradicts an earlier one, and all do if none lists any organism.
     """
-    ids = dict.fromkeys(organism.id for organism in organisms)
+    matcher = matcher or Matcher(organisms)
+    ids = [organism.id for organism in organisms]
     rows: dict[str, Value] = {}
     files: dict[str, str] = {}
     reports = []
     for table in tables:
-        matched = rows_for(ids, table.organisms, aliases)
+        names, matches = _rows_of(table, matcher, aliases or {})
+        matched = {id_: table.organisms[name] for id_, name in names.items()}
         if other := next((i for i in sorted(matched) if rows.get(i, matched[i]) != matched[i]), ""):
             problem = f"{other} is described otherwise in {files[other]}"
             reports.append(Report(table.file, format_, problem=problem, failed=True))
             continue
         rows |= matched
         files |= dict.fromkeys(matched, table.file)
-        read = len(table.organisms)
-        reports.append(Report(table.file, format_, "", read, "rows", min(len(matched), read)))
+        reports.append(Report.of_matches(table.file, format_, matches, "rows"))
     if not rows:
         return tuple(organisms), [_unmatched(table, ids, format_) for table in tables]
     if absent := [id_ for id_ in ids if id_ not in rows]:
         listed = some(table.file for table in tables)
-        reports.append(Report(listed, format_, problem=f"has no row for {some(absent)}"))
+        reports.append(Report(listed, format_, problem=f"has no row for {some(absent, 25)}"))
     return tuple(apply(o, rows[o.id]) if o.id in rows else o for o in organisms), reports
 
 
-def _unmatched(table: Table[object], ids: Iterable[str], format_: str) -> Report:
+def _rows_of(
+    table: Listing[object], matcher: Matcher, aliases: Aliases
+) -> tuple[dict[str, str], Matches]:
+    """The name of each organism's row. Two models of one genome share the row of their old id."""
+    matches = matcher.match(table.organisms)
+    names = {id_: name for name, id_ in matches.ids.items()}
+    former = [Organism(alias, alias, "") for alias in sorted(set().union(*aliases.values()))]
+    by_alias = {alias: n for n, alias in Matcher(former).match(matches.unmatched).ids.items()}
+    for id_, own in aliases.items():
+        if name := next((by_alias[alias] for alias in own if alias in by_alias), ""):
+            names.setdefault(id_, name)
+    ids = {name: id_ for id_, name in names.items()}
+    unmatched = tuple(name for name in matches.unmatched if name not in ids)
+    return names, replace(matches, ids=ids, unmatched=unmatched)
+
+
+def _unmatched(table: Listing[object], ids: Sequence[str], format_: str) -> Report:
     problem = (
         f"lists none of the organisms; it has {some(table.organisms, 3)}, "
         f"and they are {some(ids, 3)}"

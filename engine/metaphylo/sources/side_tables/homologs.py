@@ -1,13 +1,12 @@
 """Tables of homologs: BLAST or DIAMOND tabular output, or two ids and a score."""
 
-import math
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from metaphylo.io import tables
+from metaphylo.io.cells import decimal_mark, heading, id_problem, is_blank, number
 from metaphylo.io.files import File, quoted
+from metaphylo.io.tables import Row, Table, is_remark
 from metaphylo.store import content_key
 
 LARGEST_E_VALUE = 1e-10
@@ -42,70 +41,69 @@ class Homologs:
 def read_homologs(file: File) -> Homologs:
     if file.content.count(b"\n") > MOST_LINES:
         raise file.error(f"more than {MOST_LINES:,} lines: keep each query's best few hits")
-    separator, width, first_line, header = _shape(file)
-    columns = _columns(file, width, first_line, header)
-    rows: list[tuple[str, str, float, float]] = []
-    for line, cells in tables.records(file, separator, first_line - 1):
-        if not cells or cells == header or tables.is_comment(cells):
-            continue
-        if len(cells) <= max(columns.values()) or len(cells) > width == 3:
-            raise file.error(f"{len(cells)} cells, where other rows have {width}", line)
-        row = {name: cells[place] for name, place in columns.items()}
-        for name, cell in row.items():
-            problem = tables.id_problem(cell) if name in _IDS else _number_problem(cell, separator)
-            if problem:
-                raise file.error(f"the {name} {problem}", line)
-        score, e_value = (_number(row.get(name, "0")) for name in _NUMBERS)
-        rows.append((row["query"], row["subject"], score, e_value))
-
+    table, places = _layout(file)
+    lines, cells = table.columns(places.values(), table.rows())
+    queries, subjects = (_ids(file, name, lines, cells[places[name]]) for name in _IDS)
+    values = {n: _numbers(table, n, lines, cells[places[n]]) for n in _NUMBERS if n in places}
     # No score is as small as a good E-value, so a lone column of numbers tells which it is.
-    if "E-value" not in columns and any(0 < score < LARGEST_E_VALUE for _, _, score, _ in rows):
-        columns["E-value"] = columns.pop("score")
-        rows = [(query, subject, 0.0, e_value) for query, subject, e_value, _ in rows]
+    if "E-value" not in values and any(0 < score < LARGEST_E_VALUE for score in values["score"]):
+        values["E-value"] = values.pop("score")
+    e_values = values.get("E-value") or [0.0] * len(lines)
+    strengths = values.get("score") or [-e_value for e_value in e_values]
     best: dict[tuple[str, str], float] = {}
-    for query, subject, score, e_value in rows:
+    for query, subject, strength, e_value in zip(
+        queries, subjects, strengths, e_values, strict=True
+    ):
         if e_value < LARGEST_E_VALUE:
-            strength = score if "score" in columns else -e_value
             best[query, subject] = max(best.get((query, subject), strength), strength)
     if not best:
         raise file.error(f"no hit has an E-value under {LARGEST_E_VALUE:g}")
     hits = tuple(Hit(*pair, strength) for pair, strength in sorted(best.items()))
-    return Homologs(file.name, hits, "E-value" in columns, content_key(hits))
+    return Homologs(file.name, hits, "E-value" in values, content_key(hits))
 
 
-def _shape(file: File) -> tuple[str, int, int, list[str]]:
-    """The separator and width of most rows, the first line that has them, and any header."""
-    lines = tables.head_lines(file)
-    split = {each: [tables.cells_of(text, each) for text in lines] for each in tables.SEPARATORS}
-    hits = [
-        (separator, len(cells), line)
-        for separator, rows in split.items()
-        for line, cells in enumerate(rows, start=1)
-        if len(cells) >= 3 and any(map(_is_value, cells))
-        if not tables.is_comment(cells) and not _named(cells).keys() & _NUMBERS
-    ]
-    if not hits:
+def first_pairs(file: File) -> list[tuple[str, str]]:
+    """The ids of the first hits, which tell the networks that they pair."""
+    table, places = _layout(file)
+    return list(zip(*(table.column(places[name]) for name in _IDS), strict=True))
+
+
+def _layout(file: File) -> tuple[Table, dict[str, int]]:
+    """The rows that most are like, under any header of their width."""
+    for table in Table.readings(file):
+        if hits := list(filter(_is_hit, table.body)):
+            break
+    else:
         file.text()
         raise file.error(
             "found no hits: expected BLAST or DIAMOND tabular output (format 6), or three columns "
             "of two ids and a score"
         )
-    [(shape, _)] = Counter(hit[:2] for hit in hits).most_common(1)
-    separator, width, line = next(hit for hit in hits if hit[:2] == shape)
-    fields = [text.removeprefix(_FIELDS).split(",") for text in lines if text.startswith(_FIELDS)]
-    above = [
-        (after, cells)
-        for after, cells in enumerate(split[separator][: line - 1], start=2)
-        if len(cells) == width and any(map(tables.heading, cells))
-    ]
-    above += [(line, cells) for cells in fields if len(cells) == width]
-    # The rows begin right below the header, even if the first of them has no number.
-    line, header = max(above, key=lambda row: len(_named(row[1])), default=(line, []))
-    return separator, width, line, header
+    [(width, _)] = Counter(len(row.cells) for row in hits).most_common(1)
+    first = next(row for row in hits if len(row.cells) == width)
+    above = [_fields(row) for row in table.top if row.line < first.line and any(row.headings)]
+    headed = [each for each in map(table.under, above) if len(each.header) == width]
+    table = max(
+        headed, key=lambda t: len(_named(t.header)), default=table.starting_at(first, width)
+    )
+    return table, _places(table)
+
+
+def _is_hit(row: Row) -> bool:
+    has_value = any(number(cell) is not None or (cell and is_blank(cell)) for cell in row.cells)
+    is_header = _named(row.cells).keys() & _NUMBERS
+    return len(row.cells) >= 3 and has_value and not is_header and not is_remark(row.cells)
+
+
+def _fields(row: Row) -> Row:
+    """BLAST's format 7 names its columns in a comment."""
+    if not row.cells[0].startswith(_FIELDS):
+        return row
+    return row._replace(cells=row.cells[0].removeprefix(_FIELDS).split(","))
 
 
 def _named(header: list[str]) -> dict[str, int]:
-    places = {tables.heading(cell): place for place, cell in enumerate(header)}
+    places = {heading(cell): place for place, cell in enumerate(header)}
     return {
         name: found[0]
         for name, headings in _HEADINGS.items()
@@ -113,41 +111,48 @@ def _named(header: list[str]) -> dict[str, int]:
     }
 
 
-def _columns(file: File, width: int, line: int, header: list[str]) -> dict[str, int]:
-    named = _named(header)
+def _places(table: Table) -> dict[str, int]:
+    named, width = _named(table.header), len(table.header)
+    has_row_names = width > 3 and not table.header[0] and table.column(0)[0].isdigit()
+    first = int(has_row_names and any(table.header))
     ids = {name: named.pop(name) for name in _IDS if name in named}
     if len(ids) < 2:
-        others = [place for place in range(width) if place not in named.values()]
+        others = [place for place in range(first, width) if place not in named.values()]
         if len(others) < 2:
-            raise file.error("the header leaves no two columns for the ids", line - 1)
+            raise table.file.error("the header leaves no two columns for the ids", table.skipped)
         ids = dict(zip(_IDS, others, strict=False))
     if named:
         return ids | named
-    if width >= BLAST_WIDTH:
-        return ids | {"E-value": 10, "score": 11}
-    if width == 3:
-        return ids | {"score": 2}
-    raise file.error(
+    if width - first >= BLAST_WIDTH:
+        return ids | {"E-value": first + 10, "score": first + 11}
+    if width - first == 3:
+        return ids | {"score": first + 2}
+    raise table.file.error(
         f"{width} columns, and no header that says which is the score: add one, such as "
         "'qseqid sseqid evalue bitscore'",
-        line,
+        table.skipped + 1,
     )
 
 
-def _number(cell: str) -> float:
-    """NaN if it is none. Old BLAST writes 1e-100 as ``e-100``; some spreadsheets use a comma."""
-    try:
-        return float(f"1{cell}" if cell.startswith("e-") else cell.replace(",", "."))
-    except ValueError:
-        return math.nan
+def _ids(file: File, name: str, lines: list[int], cells: list[str]) -> list[str]:
+    for cell in dict.fromkeys(cells):
+        if problem := id_problem(cell):
+            raise file.error(f"the {name} {problem}", lines[cells.index(cell)])
+    return cells
 
 
-def _is_value(cell: str) -> bool:
-    """Whether a cell is a score, or says that one is missing, and so is no heading."""
-    return not math.isnan(_number(cell)) or (bool(cell) and tables.is_blank(cell))
-
-
-def _number_problem(cell: str, separator: str) -> str:
-    if separator != ";" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
-        return f"{quoted(cell)} may have a decimal comma or one for thousands: write it without"
-    return "" if math.isfinite(_number(cell)) else f"{quoted(cell)} is not a number"
+def _numbers(table: Table, name: str, lines: list[int], cells: list[str]) -> list[float]:
+    distinct = dict.fromkeys(cells)
+    mark, values = decimal_mark(distinct, table.separator), {}
+    for cell in distinct:
+        # Old BLAST writes 1e-100 as e-100.
+        value = number(f"1{cell}" if cell.startswith("e-") else cell, mark)
+        if value is None or (not mark and "," in cell):
+            problem = (
+                "is not a number"
+                if value is None
+                else "may have a decimal comma or one for thousands: write it without"
+            )
+            raise table.file.error(f"the {name} {quoted(cell)} {problem}", lines[cells.index(cell)])
+        values[cell] = value
+    return list(map(values.__getitem__, cells))

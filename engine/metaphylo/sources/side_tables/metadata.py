@@ -1,68 +1,130 @@
-"""A table of the user's own facts about organisms, to colour a tree by."""
+"""A table of the user's own facts about organisms, such as their habitat."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
 
+from metaphylo.errors import some
+from metaphylo.io.cells import decimal_mark, is_blank, number, plain_number
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import SEPARATORS, cells_of, is_blank, is_comment, records
-from metaphylo.model.dataset import Organism
+from metaphylo.io.tables import Row, Table, is_remark, tidy
+from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.matching import Matcher, Matches
 
 MAX_COLUMNS = 1000
-_LONGEST_SAMPLE = 100_000
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+_MOST_NAME_COLUMNS = 10
+Metadata = dict[str, dict[str, str]]
 
 
-def read_metadata(file: File, organisms: Sequence[Organism]) -> dict[str, dict[str, str]]:
-    """Each column's values by organism id.
+def with_table(dataset: Dataset, file: File, matcher: Matcher) -> tuple[Dataset, Matches]:
+    """The table's columns take the place of earlier ones with their titles."""
+    columns, matches = _read(file, matcher)
+    if dataset.position.keys().isdisjoint(matches.ids.values()):
+        raise file.error(f"has no row for any of these organisms, such as {some(dataset.ids, 3)}")
+    own = replace(dataset, metadata=columns).metadata_of(dataset.ids)
+    return replace(dataset, metadata={**dataset.metadata, **own}), matches
 
-    The table is known by its content: one column holds ids or names, and the header is the first
-    of the fullest rows above them.
-    """
-    ids = {_folded(o.name): o.id for o in organisms} | {_folded(o.id): o.id for o in organisms}
-    ids |= {organism.id: organism.id for organism in organisms}
 
-    def id_of(cell: str) -> str | None:
-        return ids.get(cell) or ids.get(_folded(cell))
+def read_metadata(file: File, organisms: Sequence[Organism]) -> Metadata:
+    return _read(file, Matcher(organisms))[0]
 
-    def describes(cells: list[str]) -> bool:
-        return len(cells) > 1 and any(map(id_of, cells))
 
-    def rows_described(separator: str) -> int:
-        lines = (text[:_LONGEST_SAMPLE] for text in file.lines() if separator in text)
-        return sum(describes(cells_of(text, separator)) for text in lines)
+def _read(file: File, matcher: Matcher) -> tuple[Metadata, Matches]:
+    """The table is known by its content: one or more columns name organisms."""
+    for table in Table.readings(file):
+        tidied = ((line, tidy(cells), len(cells)) for line, cells in table.records())
+        rows = [Row(*row) for row in tidied if len(row[1]) > 1 and not is_remark(row[1])]
+        if any(len(row.cells) > MAX_COLUMNS for row in rows):
+            raise file.error(f"has more than {MAX_COLUMNS:,} columns")
+        if keys := _name_columns(rows, matcher):
+            named = [row for row in rows if _name_in(row.cells, keys)]
+            return _columns(table.under(_header(table, named)), keys, matcher)
+    file.text()  # a wrong encoding is the likelier cause
+    examples = some((each.id for each in matcher.organisms[:3]), 3)
+    raise file.error(f"needs a column of organism ids or names, such as {examples}, beside others")
 
-    separator = max(SEPARATORS.strip(" "), key=rows_described)
-    rows = [row for row in records(file, separator, 0) if row[1] and not is_comment(row[1])]
-    matching = [cells for _, cells in rows if describes(cells)]
-    if not matching:
-        raise file.error(
-            f"needs a column of organism ids or names, such as {organisms[0].id!r}, beside others"
-        )
-    width = max(map(len, matching))
-    if width > MAX_COLUMNS:
-        raise file.error(f"has more than {MAX_COLUMNS:,} columns")
-    key = max(range(width), key=lambda c: sum(c < len(r) and bool(id_of(r[c])) for r in matching))
-    first = next(line for line, cells in rows if key < len(cells) and id_of(cells[key]))
-    above = [(line, cells) for line, cells in rows if line < first and len(cells) > 1]
-    if not above:
-        raise file.error("needs a header that names each column", first)
-    line, header = max(above, key=lambda row: (len(row[1]), -row[1].count("")))
-    titles = {place: title for place, title in enumerate(header) if place != key and title}
+
+def _name_columns(rows: list[Row], matcher: Matcher) -> dict[int, Matches]:
+    """The one that matches best, then those that never contradict it."""
+    found = {
+        place: matches
+        for place, names in islice(_possible_names(rows), _MOST_NAME_COLUMNS)
+        if (matches := matcher.match(names)).ids
+    }
+    keys: dict[int, Matches] = {}
+    for place in sorted(found, key=lambda place: -len(found[place].ids)):
+        own = {place: found[place]}
+        pairs = ((_name_in(row.cells, keys), _name_in(row.cells, own)) for row in rows)
+        if all(first[1] == second[1] for first, second in pairs if first and second):
+            keys |= own
+    return keys
+
+
+def _possible_names(rows: list[Row]) -> Iterator[tuple[int, list[str]]]:
+    for place in range(max((len(row.cells) for row in rows), default=0)):
+        cells = [row.cells[place] for row in rows if place < len(row.cells)]
+        texts = {cell for cell in cells if number(cell) is None}
+        if place == 0 or (len(texts) > 1 and 3 * len(texts) > len(cells)):
+            yield place, list(filter(None, cells))
+
+
+def _name_in(cells: list[str], keys: Mapping[int, Matches]) -> tuple[str, str] | None:
+    """The name by which a row matches, and its organism."""
+    for place, matches in keys.items():
+        if place < len(cells) and cells[place] in matches.ids:
+            return cells[place], matches.ids[cells[place]]
+    return None
+
+
+def _header(table: Table, named: list[Row]) -> Row:
+    """The first of the fullest rows above the organisms, unless it holds values like theirs."""
+    values = {each for row in named for each in enumerate(row.cells) if each[1]}
+    numeric = [place for place, cell in enumerate(named[0].cells) if number(cell) is not None]
+
+    def rank(row: Row) -> tuple[bool, bool, bool, int]:
+        numbers = [number(row.cells[p]) is not None for p in numeric if p < len(row.cells)]
+        like_values = any(each in values for each in enumerate(row.cells)) or min(numbers or [0])
+        fits = len(row.cells) >= len(named[0].cells) - is_short_by_one(row)
+        return fits, not like_values, not is_remark(row.cells), sum(map(bool, row.cells))
+
+    def is_short_by_one(row: Row) -> bool:
+        return len(table.under(row).header) > len(row.cells)
+
+    above = [row for row in table.top if row.line < named[0].line and any(row.headings)]
+    if not above or len(table.under(header := max(above, key=rank)).header) < 2:
+        raise table.file.error("needs a header that names each column", named[0].line)
+    return header
+
+
+def _columns(table: Table, keys: dict[int, Matches], matcher: Matcher) -> tuple[Metadata, Matches]:
+    key, best = next(iter(keys.items()))
+    # A second column of names stays, so that a tree can use either.
+    titles = {p: t for p, t in enumerate(table.header) if t and (p != key or len(keys) > 1)}
     if len(set(titles.values())) < len(titles):
-        raise file.error("two columns have the same heading", line)
-    columns: dict[str, dict[str, str]] = {title: {} for title in titles.values()}
-    for line, cells in rows:
-        if key < len(cells) and (id_ := id_of(cells[key])):
-            if len(cells) > len(header):
-                raise file.error("has more cells than the header", line)
-            for place, title in titles.items():
-                value = cells[place] if place < len(cells) and not is_blank(cells[place]) else ""
-                if separator == ";" and _DECIMAL_COMMA.fullmatch(value):
-                    value = value.replace(",", ".")
-                if columns[title].setdefault(id_, value) != value:
-                    raise file.error(f"{quoted(id_)} has two values of {quoted(title)}", line)
-    return columns
+        raise table.file.error("two columns have the same heading", table.skipped)
+    rows: dict[str, list[str]] = {}
+    ids: dict[str, str] = {}
+    unmatched = []
+    for line, raw in table.rows():
+        cells = tidy(raw)
+        cells += [""] * (len(raw) - len(cells))
+        if not (found := _name_in(cells, keys)):
+            unmatched += filter(None, cells[key : key + 1])
+            continue
+        name, ids[name] = found
+        for place, title in titles.items():
+            if rows.setdefault(ids[name], cells)[place] != cells[place]:
+                raise table.file.error(f"{quoted(name)} has two values of {quoted(title)}", line)
+    columns = {
+        title: _values({id_: cells[place] for id_, cells in rows.items()}, table.separator)
+        for place, title in titles.items()
+    }
+    return columns, matcher.outcome(ids, unmatched, best.strains)
 
 
-def _folded(text: str) -> str:
-    return " ".join(text.replace("_", " ").casefold().split())
+def _values(cells: dict[str, str], separator: str) -> dict[str, str]:
+    """Without missing values, and with numbers in one notation."""
+    meant = {"none", "-"} if "+" in cells.values() else {"none"}
+    given = {id_: c for id_, c in cells.items() if not is_blank(c) or c.casefold() in meant}
+    mark = decimal_mark(given.values(), separator)
+    return {id_: (mark and plain_number(cell, mark)) or cell for id_, cell in given.items()}

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Schema, is_blank
+from metaphylo.io.cells import is_blank
+from metaphylo.io.files import quoted
+from metaphylo.io.schema import Schema
+from metaphylo.io.tables import Table
 from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.structures import fingerprints
 from metaphylo.sources.reports import Report
@@ -31,9 +33,10 @@ class Structures:
     smiles: Mapping[str, str]
 
 
-def read(file: File) -> Iterator[Structures]:
+def read(table: Table) -> Iterator[Structures]:
+    file = table.file
     listed: dict[str, str] = {}
-    for line, row in SCHEMA.rows(file):
+    for line, row in SCHEMA.rows(table):
         kegg_id = _KEGG_ID.fullmatch(row["compound"])
         compound = kegg_id[1].upper() if kegg_id else row["compound"]
         smiles = "" if is_blank(row["smiles"]) else row["smiles"]

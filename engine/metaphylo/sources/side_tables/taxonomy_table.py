@@ -5,32 +5,38 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from metaphylo.io.cells import is_blank
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Schema, is_blank
+from metaphylo.io.schema import Schema
+from metaphylo.io.tables import Table
 from metaphylo.model.dataset import Organism
+from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import RANKS, Lineage, Taxon, name_at
 from metaphylo.sources import atlas
 from metaphylo.sources.profiles import ORGANISM_HEADINGS
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables.descriptions import described
-from metaphylo.sources.side_tables.naming import Aliases
+from metaphylo.sources.side_tables.descriptions import Aliases, described
 
 NAME = "taxonomy table"
+LINEAGES = "lineages"
+"""The key of the provenance that says whose taxonomy it is."""
 MAX_LINEAGE_LENGTH = 100
 SCHEMA = Schema(
     {
-        "organism": f"stem {ORGANISM_HEADINGS} file filename",
+        "organism": f"stem assemblyaccession magid mag genomeaccession {ORGANISM_HEADINGS} "
+        "binname genomename isolate isolateid file filename",
         "name": "name organismname scientificname genomename fullname label organism",
-        "lineage": "lineage fulllineage ncbilineage taxonomy ncbitaxonomy gtdbtaxonomy "
-        "classification gtdbclassification",
+        "lineage": "lineage fulllineage taxonomy classification gtdbtaxonomy "
+        "gtdbclassification ncbilineage ncbitaxonomy",
         **{rank: rank for rank in RANKS},
         "domain": "domain superkingdom",
     },
     key="organism",
     values=frozenset({"name", "lineage", *RANKS}),
     lists=frozenset({"lineage"}),
-    second=("lineage", re.compile(r"[dk]__\w+[;,\t] ?[a-z]__")),
 )
+_PREFIXED_LINEAGE = re.compile(r"[dk]__\w+[;,\t] ?[a-z]__")
+_OF_GTDB = re.compile(r"d__(Bacteria|Archaea)\W+p__")
 _RANK_BY_PREFIX = {rank[0]: rank for rank in RANKS}
 _PREFIXED = re.compile(r"([a-z])__(.*)")
 _ABOVE_DOMAINS = ("root", "cellular organisms")
@@ -45,11 +51,26 @@ class Description(NamedTuple):
 class Taxonomy:
     file: str
     organisms: Mapping[str, Description]
+    is_gtdb: bool = False
 
 
-def read(file: File) -> Iterator[Taxonomy]:
+def table_in(file: File) -> Table | None:
+    """Lineages such as ``d__Bacteria;p__Bacillota`` after the ids need no known heading."""
+    if table := SCHEMA.table(file):
+        return table
+    for table in Table.readings(file):
+        for row in table.body[: len(table.top)] if table.separator != " " else ():
+            if _PREFIXED_LINEAGE.match(table.separator.join(row.cells[1:])):
+                others = row.width - 2 if _PREFIXED_LINEAGE.match(row.cells[1]) else 0
+                header = ["organism", "lineage", *[""] * others]
+                return replace(table, header=header, skipped=row.line - 1)
+    return None
+
+
+def read(table: Table) -> Iterator[Taxonomy]:
+    file = table.file
     listed: dict[str, Description] = {}
-    for line, row in SCHEMA.rows(file):
+    for line, row in SCHEMA.rows(table):
         by_rank = [taxon for rank in RANKS if (taxon := _taxon(row.get(rank, ""), rank))]
         lineage = _ranked(_listed(row.get("lineage", "")), by_rank) or tuple(by_rank)
         if len(lineage) > MAX_LINEAGE_LENGTH:
@@ -58,7 +79,21 @@ def read(file: File) -> Iterator[Taxonomy]:
         description = Description("" if is_blank(name) else name, lineage)
         if listed.setdefault(row["organism"], description) != description:
             raise file.error(f"{quoted(row['organism'])} has another name or lineage above", line)
-    yield Taxonomy(file.name, listed)
+    yield Taxonomy(file.name, listed, is_gtdb(file))
+
+
+def is_gtdb(file: File) -> bool:
+    """Whether the lineages in a table are written as GTDB writes its own."""
+    head = file.head.decode(errors="replace")
+    return bool(_OF_GTDB.search(head))
+
+
+def origin(organisms: Sequence[Organism], tables: Sequence[Taxonomy]) -> str:
+    """Whose taxonomy the lineages follow. Those without a table are DRAM's, from GTDB-Tk."""
+    if all(table.is_gtdb for table in tables):
+        return "GTDB"
+    names = {taxon.name for each in organisms for taxon in each.lineage if " " not in taxon.name}
+    return "NCBI" if 2 * len(names & atlas.ranks().keys()) > len(names) else "Your"
 
 
 def lineage_of(text: str) -> Lineage:
@@ -66,10 +101,13 @@ def lineage_of(text: str) -> Lineage:
 
 
 def describe(
-    organisms: Sequence[Organism], tables: Sequence[Taxonomy], aliases: Aliases | None = None
+    organisms: Sequence[Organism],
+    tables: Sequence[Taxonomy],
+    matcher: Matcher | None = None,
+    aliases: Aliases | None = None,
 ) -> tuple[tuple[Organism, ...], list[Report]]:
     """The organisms with the tables' names and lineages, and a report on each table."""
-    return described(organisms, tables, aliases or {}, NAME, _applied)
+    return described(organisms, tables, NAME, _applied, matcher, aliases)
 
 
 def _applied(organism: Organism, description: Description) -> Organism:

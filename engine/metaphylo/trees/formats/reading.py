@@ -34,7 +34,8 @@ _NEXUS_TREE = re.compile(
 )
 _TRANSLATE = re.compile(r"^[ \t]*+translate\s", re.IGNORECASE | re.MULTILINE)
 _NUMBER = r"-?\d*+\.?\d*+(?:[eE][-+]?\d++)?"
-_SUPPORT = re.compile(rf"{_NUMBER}(?:/{_NUMBER})*+")
+_SUPPORT = re.compile(rf"^{_NUMBER}(?:/{_NUMBER})*+(?:$|:)")
+"""GTDB writes a node's taxon after its support: ``100:p__Bacillota``."""
 _DECIMAL_COMMA = re.compile(r"-?\d++,\d++(?:[eE][-+]?\d++)?\s*+[,);]")
 
 
@@ -72,7 +73,7 @@ def read_newick(text: str, name: str) -> Tree:
         raise InputError(f"{name}, line {line}, column {column}: {cause}") from None
     tree = checked_tree(parents, lengths, labels, name)
     labels = [
-        ("" if _SUPPORT.fullmatch(label) else label) if below else full_names.get(label, label)
+        _SUPPORT.sub("", label) if below else full_names.get(label, label)
         for label, below in zip(tree.labels, tree.children, strict=True)
     ]
     return _with_distinct_tips(replace(tree, labels=tuple(labels)), name)

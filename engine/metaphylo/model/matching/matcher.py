@@ -1,0 +1,192 @@
+"""The one matcher of names to organisms."""
+
+import difflib
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from metaphylo.errors import InputError
+from metaphylo.io.cells import number
+from metaphylo.model.matching import spellings
+from metaphylo.model.matching.matches import Matches, titled
+from metaphylo.model.matching.spellings import Named, Spelling, loosely
+
+if TYPE_CHECKING:
+    from metaphylo.model.dataset import Dataset
+
+Renames = Sequence[tuple[str, str]]
+"""Pairs of names for one organism: what a file calls it, and what the dataset does."""
+_STRAIN_WORDS = {"str", "strain", "substr", "subsp"}
+_Indexes = dict[Spelling, dict[str, list[Named]]]
+_KEPT: "WeakKeyDictionary[Dataset, _Indexes]" = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Matcher:
+    organisms: Sequence[Named]
+    selected: Collection[str] = ()
+    """The ids to prefer where a name fits several organisms."""
+    metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """A column with another text for each organism holds further names."""
+    renames: Renames = ()
+    _indexes: _Indexes = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(
+        cls, dataset: "Dataset", selected: Collection[str] = (), renames: Renames = ()
+    ) -> "Matcher":
+        indexes = _KEPT.setdefault(dataset, {})
+        return cls(dataset.organisms, selected, dataset.metadata, renames, indexes)
+
+    def match(self, names: Iterable[str], distinct: bool = True) -> Matches:
+        """Sure spellings go first. With ``distinct``, no two names get the same organism."""
+        written = tuple(dict.fromkeys(names))
+        ids: dict[str, str] = {}
+        strains: dict[str, Named] = {}
+        for candidates in self._ways():
+            taken = set(ids.values()) if distinct else set()
+            found = {
+                name: fits for name in written if name not in ids if (fits := candidates(name))
+            }
+            picks = {name: self._pick(name, fits, taken) for name, fits in found.items()}
+            claims = Counter(pick.id for pick in picks.values() if pick)
+            for name, pick in picks.items():
+                if pick and (claims[pick.id] == 1 or not distinct):
+                    ids[name] = pick.id
+                    if len(self._preferred(found[name])) > 1:
+                        strains[name] = pick
+            if len(ids) == len(written) or (distinct and len(ids) == len(self.organisms)):
+                break
+        in_order = {name: ids[name] for name in written if name in ids}
+        return self.outcome(in_order, [name for name in written if name not in ids], strains)
+
+    def outcome(
+        self, ids: Mapping[str, str], unmatched: Iterable[str], strains: Mapping[str, Named]
+    ) -> Matches:
+        taken = frozenset(ids.values())
+        return Matches(ids, tuple(dict.fromkeys(unmatched)), strains, partial(self._advice, taken))
+
+    def one(self, name: str) -> str:
+        """The id of the organism that a name must stand for."""
+        if (matches := self.match([name])).unmatched:
+            raise InputError(matches.unknown)
+        return matches.ids[name]
+
+    def fitting(self, name: str) -> list[Named]:
+        """All organisms that a name could stand for, the likeliest first."""
+        fits = next(filter(None, (candidates(name) for candidates in self._ways())), [])
+        return sorted(fits, key=lambda each: (not spellings.is_reference_strain(each), each.name))
+
+    def _ways(self) -> Iterator[Callable[[str], list[Named]]]:
+        if self.renames:
+            yield self._renamed
+        for spelling in spellings.OF_IDS:
+            yield partial(self._spelt, spelling)
+        yield self._named
+        yield partial(self._spelt, spellings.OF_SPECIES)
+        yield lambda name: self._other_names.get(loosely(name), [])
+        yield self._strains
+
+    def _spelt(self, spelling: Spelling, name: str) -> list[Named]:
+        if spelling not in self._indexes:
+            index: dict[str, list[Named]] = {}
+            for organism in self.organisms:
+                for key in set(map(spelling.key, set(spelling.texts(organism)) - {""})) - {""}:
+                    index.setdefault(key, []).append(organism)
+            self._indexes[spelling] = index
+        return self._indexes[spelling].get(spelling.key(name), [])
+
+    def _named(self, name: str) -> list[Named]:
+        """A strain with a short name, such as E. coli K-12, has no sole claim to it."""
+        fits = self._spelt(spellings.OF_NAMES, name)
+        rivals = self._spelt(spellings.OF_SPECIES, name) or filter(
+            spellings.is_reference_strain, self._strains(name)
+        )
+        return fits if fits and all(each in fits for each in rivals) else []
+
+    def _strains(self, name: str) -> list[Named]:
+        """``E. coli K-12``: a species, and some of the words of a strain."""
+        words = loosely(name).split()
+        species = self._spelt(spellings.OF_SPECIES, " ".join(words[:2])) if words[2:] else []
+        wanted = set(words[2:]) - _STRAIN_WORDS
+        return [each for each in species if wanted <= set(loosely(each.name).split())]
+
+    def _renamed(self, name: str) -> list[Named]:
+        return self._renames.get(loosely(name), [])
+
+    @cached_property
+    def _renames(self) -> dict[str, list[Named]]:
+        """A pair may be written either way round."""
+        plain = Matcher(self.organisms, self.selected, self.metadata, (), self._indexes)
+        ids = plain.match((name for pair in self.renames for name in pair), distinct=False).ids
+        known = {organism.id: organism for organism in self.organisms}
+        return {
+            loosely(old if new in ids else new): [known[ids.get(new) or ids[old]]]
+            for old, new in self.renames
+            if new in ids or old in ids
+        }
+
+    @cached_property
+    def _other_names(self) -> dict[str, list[Named]]:
+        known = {organism.id: organism for organism in self.organisms}
+        owners: dict[str, dict[str, Named]] = {}
+        for values in self.metadata.values():
+            names = {loosely(v): id_ for id_, v in values.items() if v and number(v) is None}
+            if len(names) == sum(map(bool, values.values())):
+                for key, id_ in names.items():
+                    if key and id_ in known:
+                        owners.setdefault(key, {})[id_] = known[id_]
+        return {key: list(own.values()) for key, own in owners.items()}
+
+    @cached_property
+    def _selected(self) -> frozenset[str]:
+        return frozenset(self.selected)
+
+    def _preferred(self, fits: list[Named]) -> list[Named]:
+        return [each for each in fits if each.id in self._selected] or fits
+
+    def _pick(self, name: str, fits: list[Named], taken: set[str]) -> Named | None:
+        """The only one; else the one in the selection, the reference strain, or its namesake."""
+        if len(pool := self._preferred(fits)) == 1:
+            return None if pool[0].id in taken else pool[0]
+        for shortlist in (
+            (each for each in pool if each.id in spellings.REFERENCE_STRAINS),
+            filter(spellings.is_reference_strain, pool),
+            (each for each in pool if each in self._spelt(spellings.OF_NAMES, name)),
+        ):
+            if len(free := [each for each in shortlist if each.id not in taken]) == 1:
+                return free[0]
+        return None
+
+    def _advice(self, taken: Collection[str], name: str) -> str:
+        """What a name that did not match may mean."""
+        if len(fits := self.fitting(name)) > 1:
+            return f"it fits {len(fits)} organisms: {titled(fits)}"
+        if fits:
+            return f"another name also stands for {fits[0].id}"
+        close = [each for each in self._close_to(name) if each.id not in taken]
+        return f"did you mean {titled(close)}?" if close else ""
+
+    def _close_to(self, name: str) -> list[Named]:
+        text, keys = loosely(name[:100]), self._short_names
+        is_large = len(keys) > 2000
+        # Among thousands of codes, some are close to any three letters.
+        if text in spellings.COMMON_NAMES.values() or (is_large and len(text) < 4):
+            return []
+        near = [key for key in keys if key[:1] == text[:1]][:3000] if is_large else keys
+        close = [key for key in keys if len(text) > 4 and text in key][:3]
+        close = close or difflib.get_close_matches(text, near, 3, 0.75 if is_large else 0.6)
+        return list({keys[key].id: keys[key] for key in close}.values())
+
+    @cached_property
+    def _short_names(self) -> dict[str, Named]:
+        ranked = sorted(self.organisms, key=lambda o: (spellings.is_reference_strain(o), o.id))
+        return {
+            loosely(text): organism
+            for organism in ranked
+            for text in (organism.id, *spellings.OF_SPECIES.texts(organism))
+            if text
+        }
