@@ -11,7 +11,7 @@ from pages.parts.frame import show
 def url(id_: str) -> str | None:
     if re.fullmatch(r"[0-9]{5}", id_):
         return f"https://www.kegg.jp/pathway/map{id_}"
-    return f"https://www.kegg.jp/entry/{id_}" if re.fullmatch(r"[RCGDK][0-9]{5}", id_) else None
+    return f"https://www.kegg.jp/entry/{id_}" if re.fullmatch(r"[RCGDKM][0-9]{5}", id_) else None
 
 
 def markdown(id_: str, name: str) -> str:

@@ -3,7 +3,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from metaphylo.analyses.robustness.reports import Experiment
 
 from metaphylo import jobs, memory
 from metaphylo.analyses.phylogeny import inference
@@ -11,6 +10,7 @@ from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.analyses.robustness.simulation import known_tree
 from metaphylo.analyses.robustness.trials import Outcome, Trial
+from metaphylo.api.robustness import Experiment
 from metaphylo.methods.recipe import Recipe
 from metaphylo.trees.formats import read_newick
 from metaphylo.trees.rooting import at_midpoint
