@@ -101,7 +101,7 @@ def backbone(dataset: Dataset, on: str | Recipe = AUTO, outgroup: Sequence[str] 
 
 
 def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Backbone:
-    inferred = [each.id for each in dataset.organisms if getattr(each, "ancestor", False)]
+    inferred = [each.id for each in dataset.organisms if each.ancestor]
     real = dataset.select(set(dataset.ids) - set(inferred))
     inference.require_three(real)
     given, which, root = _chosen(real, on)

@@ -1,0 +1,69 @@
+"""What the organisms show of each character, and how far each can be trusted to show it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtr
+
+from metaphylo.analyses.ancestors.passes import PRESENT, UNKNOWN
+from metaphylo.analyses.modules.characters import Characters, comparable_characters
+from metaphylo.analyses.modules.definitions import modules
+from metaphylo.errors import InputError
+from metaphylo.model.arrays import Bits, Bools, Floats, Ints
+from metaphylo.model.dataset import Dataset
+
+PLAUSIBLE = 0.05
+"""A draft's gaps in a module count only if they would arise by chance less often than this."""
+
+
+class NothingToTrace(InputError):
+    """No organism has any character of this kind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    ids: tuple[str, ...]
+    names: tuple[str, ...]
+    holders: Ints
+    states: Bits
+    """Characters × organisms."""
+    completeness: Floats
+    notes: tuple[str, ...]
+
+
+def observations(dataset: Dataset, of: str) -> Observations:
+    """Of the characters that at least one organism has. A module is had only when complete."""
+    found = comparable_characters(dataset, of)
+    columns = np.flatnonzero((found.values == 1).any(axis=0))
+    if not len(columns):
+        raise NothingToTrace(
+            "None of these organisms has a complete module: trace reactions instead"
+        )
+    found = found.only(columns)
+    given = [each.completeness for each in dataset.organisms]
+    completeness = np.array([1.0 if share is None else min(share, 1) for share in given])
+    has, unknown = found.values == 1, np.isnan(found.values)
+    notes = [*found.notes, _completeness_note(given)]
+    if of == "modules":
+        unknown |= ~has & _could_be_complete(found, completeness)
+        completeness = np.maximum(completeness, 1 - PLAUSIBLE)
+        notes.append("An organism has a module only if it is complete: one lost step is a loss.")
+    states = np.where(unknown, np.uint8(UNKNOWN), has * np.uint8(PRESENT)).T
+    return Observations(found.ids, found.names, has.sum(axis=0), states, completeness, tuple(notes))
+
+
+def _could_be_complete(found: Characters, completeness: Floats) -> Bools:
+    """A module of ten genes is seldom whole in a draft, so a gap or two there says nothing."""
+    genes = np.array([max(modules()[id_].fewest_kos, 1) for id_ in found.ids])
+    shown = np.minimum(np.round(np.nan_to_num(found.values) * genes), genes - 1)
+    return np.asarray(bdtr(shown, genes, completeness[:, None]) >= PLAUSIBLE)
+
+
+def _completeness_note(given: list[float | None]) -> str:
+    if not (known := sum(share is not None for share in given)):
+        return (
+            "All genomes count as whole. If some are drafts, import them with their completeness, "
+            "or their gaps will look like losses."
+        )
+    rest = f"; the other {len(given) - known:,} count as whole" if known < len(given) else ""
+    return f"The completeness of {known:,} genomes is allowed for{rest}."
