@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from metaphylo import jobs
 from metaphylo.errors import InputError, one_of
 from metaphylo.model.arrays import Floats, Ints
 from metaphylo.model.distances import Distances
@@ -13,6 +14,7 @@ from metaphylo.trees.tree import Tree
 
 ROUNDING = 1e-12
 """A branch this much shorter than the longest is left over from subtracting equal distances."""
+ROWS_PER_COPY = 16
 BUILDERS = {
     "nj": "Neighbour joining",
     "upgma": "UPGMA",
@@ -33,49 +35,42 @@ def available_builders() -> dict[str, str]:
     return {name: title for name, title in BUILDERS.items() if name != "kitsch" or kitsch.command()}
 
 
+def require_buildable(organisms: int, builder: str) -> None:
+    """Refuse before any distance is computed."""
+    if organisms < 3:
+        raise InputError(f"A tree needs at least three organisms, not {organisms}")
+    if builder == "kitsch":
+        kitsch.require_runnable(organisms)
+
+
 def build(distances: Distances, builder: str = "nj") -> Tree:
     """NJ and BME give a three-way root that means nothing; UPGMA and kitsch give a real one."""
     builder = one_of(BUILDERS, builder, "tree builder")
-    if len(distances.ids) < 3:
-        raise InputError(f"A tree needs at least three organisms, not {len(distances.ids)}")
+    require_buildable(len(distances.ids), builder)
     if not np.isfinite(distances.matrix.sum()):
         raise InputError("A tree needs a finite distance between every two organisms")
-    if builder == "bme":
-        return _refined(build(distances), distances)
-    builders = {"nj": _nj, "upgma": _upgma, "kitsch": kitsch.build}
-    return builders[builder](_sorted_copy(distances))
-
-
-def _refined(tree: Tree, distances: Distances) -> Tree:
-    """An NJ tree after nearest-neighbour interchanges that shorten its balanced length."""
-    if len(tree.tips) < 4:
-        return tree
-    from metaphylo.trees.bme import interchange
-
-    distances = _sorted_copy(distances)
-    return _tree(distances.ids, *interchange(distances.matrix, _parents(tree, distances.ids)))
-
-
-def _parents(tree: Tree, ids: Sequence[str]) -> Ints:
-    """With the tips first."""
-    inner = [node for node, below in enumerate(tree.children) if below]
-    nodes = [*(tree.node_of[id_] for id_ in ids), *inner]
-    number = {node: place for place, node in enumerate(nodes)}
-    return np.array([number.get(tree.parents[node], -1) for node in nodes])
-
-
-def _sorted_copy(distances: Distances) -> Distances:
-    """By rank or id, so that ties fall the same way whatever order the organisms came in."""
+    # By rank or id, so that ties fall the same way whatever order the organisms came in.
     keys = distances.ranks if isinstance(distances, RankedDistances) else distances.ids
-    order = sorted(range(len(keys)), key=keys.__getitem__)
-    matrix = np.ascontiguousarray(distances.matrix[np.ix_(order, order)], dtype=np.float64)
-    return Distances(tuple(distances.ids[row] for row in order), matrix)
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+    ids = tuple(distances.ids[row] for row in order.tolist())
+    precision = np.float32 if distances.matrix.dtype == np.float32 else np.float64
+    source = distances.matrix.astype(precision, copy=False)
+    copy = Distances(ids, _reordered(source, order, np.empty(source.shape, precision)))
+    if builder in ("upgma", "kitsch"):
+        return _upgma(copy) if builder == "upgma" else kitsch.build(copy)
+    from metaphylo.trees import bme, nj
+
+    parents, lengths = nj.join_neighbours(copy.matrix)
+    if builder == "bme" and len(ids) > 3:
+        parents, lengths = bme.interchange(_reordered(source, order, copy.matrix), parents)
+    return _tree(ids, parents, lengths)
 
 
-def _nj(distances: Distances) -> Tree:
-    from metaphylo.trees.nj import join_neighbours
-
-    return _tree(distances.ids, *join_neighbours(distances.matrix))
+def _reordered(matrix: Floats, order: Ints, out: Floats) -> Floats:
+    for rows in jobs.spans(len(order), ROWS_PER_COPY):
+        band = slice(rows.start, rows.stop)
+        matrix[order[band]].take(order, axis=1, out=out[band], mode="wrap")  # "raise" would buffer
+    return out
 
 
 def _upgma(distances: Distances) -> Tree:

@@ -23,17 +23,20 @@ def command() -> list[str]:
     return [launcher, "kitsch"] if (launcher := shutil.which("phylip")) else []
 
 
-def build(distances: Distances) -> Tree:
-    ids = distances.ids
-    if not (program := command()):
+def require_runnable(organisms: int) -> None:
+    if not command():
         raise InputError("The builder kitsch needs PHYLIP, which is not installed: choose another")
-    if len(ids) > MAX_TIPS:
+    if organisms > MAX_TIPS:
         raise InputError(
-            f"The builder kitsch takes at most {MAX_TIPS} organisms, not {len(ids):,}: "
+            f"The builder kitsch takes at most {MAX_TIPS} organisms, not {organisms:,}: "
             "choose another"
         )
+
+
+def build(distances: Distances) -> Tree:
+    ids = distances.ids
     numbered = Distances(tuple(map(str, range(len(ids)))), distances.matrix)
-    (text,) = jobs.run(_run, program, [numbered], "kitsch")
+    (text,) = jobs.run(_run, command(), [numbered], "kitsch")
     tree = read_newick(text, "kitsch's tree")
     return replace(tree, labels=tuple(label and ids[int(label)] for label in tree.labels))
 
