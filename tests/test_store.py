@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,7 +50,8 @@ def test_a_full_store_drops_the_oldest_or_refuses():
     assert store.get("b")
 
 
-def test_entries_expire_and_no_key_is_a_path(tmp_path):
+def test_entries_expire_and_no_key_is_a_path(tmp_path, monkeypatch):
+    monkeypatch.setattr("metaphylo.store.RECOUNT_SECONDS", 0)
     store = Store("things", max_bytes=100, max_age_seconds=60)
     store.put("../../outside", b"x")
     assert [path.parent for path in tmp_path.rglob("*") if path.is_file()] == [store.folder]
@@ -57,6 +59,16 @@ def test_entries_expire_and_no_key_is_a_path(tmp_path):
     assert store.get("../../outside") is None
     store.put("new", b"y")
     assert len(list(store.folder.iterdir())) == 1
+
+
+@pytest.mark.parametrize(("max_bytes", "most_listings"), [(10_000, 1), (100, 12)])
+def test_writes_seldom_list_the_store(monkeypatch, max_bytes, most_listings):
+    store, listings, iterdir = Store("things", max_bytes), [], Path.iterdir
+    monkeypatch.setattr(Path, "iterdir", lambda path: listings.append(path) or iterdir(path))
+    for key in range(200):
+        store.put(str(key), b"x")
+    assert len(listings) <= most_listings
+    assert 90 <= len(list(store.folder.iterdir())) <= max_bytes
 
 
 def test_keys_follow_content():

@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,11 @@ import numpy as np
 import platformdirs
 
 from metaphylo.errors import InputError
+
+RECOUNT_SECONDS = 60
+"""Other processes write to a store too, and its entries expire."""
+_usage: dict[Path, tuple[int, float]] = {}
+"""Each store's bytes, and when they were last counted. Counting on each write is quadratic."""
 
 
 def checkout() -> Path | None:
@@ -54,21 +60,31 @@ def content_key(*parts: object) -> str:
     return digest.hexdigest()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def is_stream(path: Path) -> bool:
+    """A device, a pipe or an open descriptor: it is written to, and never replaced."""
+    descriptor = path.absolute().parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
+    return path.exists() and (descriptor or not path.is_file())
+
+
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace a file in one step, so that a failure or a kill leaves the old one whole."""
+    pieces = [content] if isinstance(content, bytes) else content
     target = path.resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.part"
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe is written, not replaced
-            path.write_bytes(content)
+        if is_stream(path):
+            with path.open("ab") as stream:
+                stream.writelines(pieces)
             return
         with draft.open("wb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(content)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except BrokenPipeError:
+        raise  # the reader has had enough, as `head` does
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror})") from error
     finally:
@@ -92,24 +108,25 @@ class Store:
         path = self._path(key)
         try:
             return None if self._expired(path.stat()) else path.read_bytes()
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError:
             return None
 
     def put(self, key: str, content: bytes, *, evict: bool = True) -> None:
         """Keep an entry. Without ``evict``, a full store refuses it and drops nothing live."""
-        ensure_dir(self.folder, mode=0o700)
-        entries = self._entries()
-        size = len(content) + sum(status.st_size for _, status in entries)
-        for path, status in entries:
-            if self._expired(status) or (evict and size > self.max_bytes):
-                path.unlink(missing_ok=True)
-                size -= status.st_size
-        if size > self.max_bytes:
+        folder = ensure_dir(self.folder, mode=0o700)
+        size, counted = _usage.get(folder, (0, 0.0))
+        if size + len(content) > self.max_bytes or time.time() - counted > RECOUNT_SECONDS:
+            # A tenth is left free, so that a full store is not counted for each write either.
+            room = 0.9 * self.max_bytes - len(content) if evict else float("inf")
+            size, counted = self._shrink(room), time.time()
+        if size + len(content) > self.max_bytes:
             raise InputError(f"The store of {self.name} is full ({self.max_bytes >> 20:,} MB)")
         write_atomically(self._path(key), content)
+        _usage[folder] = size + len(content), counted
 
     def discard(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        with suppress(OSError):
+            self._path(key).unlink()
 
     def _path(self, key: str) -> Path:
         # Hashed again, so that no key can name a path.
@@ -118,10 +135,17 @@ class Store:
     def _expired(self, status: os.stat_result) -> bool:
         return time.time() - status.st_mtime > self.max_age_seconds
 
-    def _entries(self) -> list[tuple[Path, os.stat_result]]:
-        """Oldest first."""
+    def _shrink(self, most_bytes: float) -> int:
+        """Drop the expired entries, and the oldest of the others. Returns the bytes that stay."""
         entries = []
-        for path in self.folder.iterdir():
-            with suppress(FileNotFoundError):  # another process may be tidying too
-                entries.append((path, path.stat()))
-        return sorted(entries, key=lambda entry: entry[1].st_mtime)
+        with suppress(OSError):
+            for path in self.folder.iterdir():
+                with suppress(FileNotFoundError):  # another process may be tidying too
+                    entries.append((path, path.stat()))
+        size = sum(status.st_size for _, status in entries)
+        for path, status in sorted(entries, key=lambda entry: entry[1].st_mtime):
+            if self._expired(status) or size > most_bytes:
+                with suppress(OSError):
+                    path.unlink(missing_ok=True)
+                    size -= status.st_size
+        return size

@@ -31,3 +31,21 @@ def test_cores_heed_a_quota(cgroups, monkeypatch, membership, files, cores):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     cgroups(membership, files)
     assert machine.count_cores() == cores
+
+
+@pytest.mark.parametrize(
+    ("membership", "limit", "used", "cached"),
+    [
+        ("0::/job/step", "job/memory.max", "job/memory.current", "inactive_file"),
+        (
+            "4:memory:/job",
+            "memory/job/memory.limit_in_bytes",
+            "memory/job/memory.usage_in_bytes",
+            "total_inactive_file",
+        ),
+    ],
+)
+def test_free_memory_heeds_a_cgroup(cgroups, membership, limit, used, cached):
+    statistics = f"{limit.rpartition('/')[0]}/memory.stat"
+    cgroups(membership, {limit: 9000, used: 5000, statistics: f"anon 4700\n{cached} 300"})
+    assert machine.free_memory() == 4300

@@ -1,5 +1,8 @@
+import errno
+import os
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,21 +55,59 @@ def test_cancelling_starts_no_further_tiles():
     assert ran in ([0, 1, 2], [0, 1, 2, 3])
 
 
-def test_a_stopped_run_resumes_and_then_tidies_up(monkeypatch, tmp_path):
-    monkeypatch.setenv("METAPHYLO_CACHE", str(tmp_path))
+@pytest.fixture
+def resumable(monkeypatch, tmp_path):
+    """Runs six tiles, checks their results, and tells which were computed."""
+    monkeypatch.setenv("METAPHYLO_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(checkpoints, "WORTH_RESUMING_SECONDS", 0)
 
     def work(ran, tile):
         ran.append(tile)
-        return np.array([tile])
+        return np.full(100, tile, np.uint8)
 
-    def run(ran, key, progress=None):
+    def run(key="same", progress=None, then=lambda: None):
+        ran = []
         with jobs.running(threads=1, progress=progress, resumable=True):
-            return np.concatenate(list(jobs.run(work, ran, range(6), "Work", lambda: key))).tolist()
+            results = list(jobs.run(work, ran, range(6), "Work", lambda: key))
+            then()
+        assert np.array_equal(np.concatenate(results), np.repeat(range(6), 100))
+        return ran
 
+    return run
+
+
+def test_a_stopped_run_resumes_and_then_tidies_up(resumable):
     with pytest.raises(KeyboardInterrupt):
-        run([], "same", stop_at(4))
-    other, again = [], []
-    assert run(other, "other") == run(again, "same") == list(range(6))
-    assert (other, again) == (list(range(6)), [4, 5])
+        resumable(progress=stop_at(4))
+    assert (resumable("other"), resumable()) == (list(range(6)), [4, 5])
     assert not list(checkpoints.TILES.folder.iterdir())
+
+
+def test_tiles_outlast_a_stop_in_a_later_step(resumable):
+    with pytest.raises(KeyboardInterrupt):
+        resumable(then=lambda: stop_at(0)("Tree", 0, 1))
+    assert resumable() == []
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda tile: tile[:150], lambda tile: tile[:200] + b"\7" * 9 + tile[209:]]
+)
+def test_damaged_tiles_are_computed_again(resumable, damage):
+    with pytest.raises(KeyboardInterrupt):
+        resumable(progress=stop_at(4))
+    for path in checkpoints.TILES.folder.iterdir():
+        path.write_bytes(damage(path.read_bytes()))
+    assert resumable() == list(range(6))
+
+
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS, errno.ENOSPC])
+@pytest.mark.parametrize("calls", ["mkdir", "open", "open stat iterdir unlink"])
+def test_a_cache_that_fails_stops_no_run(resumable, monkeypatch, code, calls):
+    def refuse(*arguments, **keywords):
+        raise OSError(code, os.strerror(code))
+
+    with monkeypatch.context() as patch:
+        for call in calls.split():
+            patch.setattr(Path, call, refuse)
+        ran = resumable()
+    assert ran == list(range(6))

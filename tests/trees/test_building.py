@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations
 
 import networkx as nx
@@ -7,9 +8,10 @@ import skbio
 from hypothesis import given
 from scipy.spatial.distance import squareform
 
+from metaphylo import jobs
 from metaphylo.errors import InputError
 from metaphylo.model.distances import Distances
-from metaphylo.trees import kitsch
+from metaphylo.trees import bme, kitsch, nj
 from metaphylo.trees.building import BUILDERS, RankedDistances, available_builders, build
 from metaphylo.trees.formats import write_tree
 from metaphylo.trees.rooting import at_midpoint
@@ -102,6 +104,49 @@ def test_scikit_bio_finds_no_interchange_after_bme_and_the_same_lengths(size):
         for each in (tree, expected)
     )
     assert ours == pytest.approx(theirs)
+
+
+def test_tiles_and_threads_change_no_bme_tree(monkeypatch):
+    distances = random_distances(2, 150)
+    whole = build(distances, "bme")
+    monkeypatch.setattr(bme, "TILE", 37)
+    tiled = build(distances, "bme")
+    assert tiled.parents == whole.parents
+    assert tiled.lengths == pytest.approx(whole.lengths)
+    with jobs.running(threads=1):
+        assert build(distances, "bme") == tiled
+
+
+def test_bme_gives_back_a_ladder_deeper_than_its_weights_reach():
+    steps = np.arange(3 * bme.LEVELS)
+    matrix = np.abs(steps[:, None] - steps) + 2.0 * (steps[:, None] != steps)
+    tree = build(Distances(tuple(f"{step:03}" for step in steps), matrix), "bme")
+    assert list(plain.path_lengths(tree).values()) == pytest.approx(squareform(matrix))
+
+
+@given(seeds)
+def test_bme_ends_at_a_local_optimum_from_any_start(seed):
+    distances, unrelated = random_distances(seed, 25), random_distances(seed + 1, 25)
+    start, _ = nj.join_neighbours(unrelated.matrix.copy())
+    parents, lengths = bme.interchange(distances.matrix, start)
+    tree = Tree.of(parents.tolist(), lengths.tolist(), [*distances.ids, *[""] * 23])
+    assert sum(tree.lengths) == pytest.approx(balanced_length(tree, distances))
+    matrix = skbio.DistanceMatrix(distances.matrix, distances.ids)
+    better = skbio.tree.nni(
+        skbio.TreeNode.read([write_tree(tree, "newick")]), matrix, balanced=True
+    )
+    assert parsed(str(better)).splits == tree.splits
+
+
+def test_single_precision_gives_the_same_tree_in_half_the_memory():
+    distances = random_distances(3, 600)
+    single = Distances(distances.ids, distances.matrix.astype(np.float32))
+    assert build(single, "bme").splits == build(distances, "bme").splits
+    tracemalloc.start()
+    build(single, "bme")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < distances.matrix.nbytes
 
 
 def test_ranks_decide_ties_where_distances_carry_them():

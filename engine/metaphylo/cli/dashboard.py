@@ -1,6 +1,8 @@
 """The command that starts the dashboard."""
 
+import gc
 import os
+import runpy
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -20,12 +22,14 @@ def serve(
     """Open the dashboard. Other flags go to Streamlit, such as --server.port 8600."""
     from metaphylo.store import checkout
 
-    environment = {**os.environ, "METAPHYLO_PERSONAL": "" if hosted else "1"}
+    os.environ["METAPHYLO_PERSONAL"] = "" if hosted else "1"
     if data:
         from metaphylo.api.datasets import load
 
         load(data)
-        environment["METAPHYLO_DATA"] = str(data.resolve())
+        os.environ["METAPHYLO_DATA"] = str(data.resolve())
     folder = checkout() or Path(__file__).parents[2] / "metaphylo_dashboard"
-    command = [sys.executable, "-m", "streamlit", "run", str(folder / "app.py")]
-    os.execve(sys.executable, [*command, *context.args], environment)
+    gc.set_threshold(2000)  # as usual again: unlike a command, a server must free its cycles
+    # In this process, so that signals and the exit code are Streamlit's on every system.
+    sys.argv = ["streamlit", "run", str(folder / "app.py"), *context.args]
+    runpy.run_module("streamlit", run_name="__main__")

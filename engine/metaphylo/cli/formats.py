@@ -1,6 +1,6 @@
 """Which format a command writes, and its result in that format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,11 +39,12 @@ def format_of(given: str | None, output: Path | None, formats: Formats) -> str:
     return named if named and named in formats else formats[0]
 
 
-def written(value: Any, format_: str) -> str | bytes:
+def written(value: Any, format_: str) -> str | bytes | Iterator[str]:
+    """A matrix comes line by line: as text it would take several times its memory."""
     from metaphylo.io.text import to_text
     from metaphylo.model.distances import Distances
-    from metaphylo.trees.formats import write_matrix
+    from metaphylo.trees.formats.matrices import matrix_lines
 
     if isinstance(value, str | bytes):
         return value
-    return write_matrix(value, format_) if isinstance(value, Distances) else to_text(value, format_)
+    return matrix_lines(value, format_) if isinstance(value, Distances) else to_text(value, format_)

@@ -1,6 +1,7 @@
 """Results go to standard output or a file; progress and notes go to standard error."""
 
 import logging
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 from metaphylo.errors import InputError
 
 QUIET_SECONDS = 0.7
+STANDARD_OUTPUT = tuple(map(Path, ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]))
 
 
 def note(*sentences: str | None) -> None:
@@ -18,15 +20,33 @@ def note(*sentences: str | None) -> None:
         print(sentence, file=sys.stderr)
 
 
-def emit(result: str | bytes, output: Path | None) -> None:
+def emit(result: str | bytes | Iterator[str], output: Path | None) -> None:
     from metaphylo.store import write_atomically
 
-    content = result.encode() if isinstance(result, str) else result
-    if output is None or output == Path("-"):
-        sys.stdout.buffer.write(content)
+    parts = [result] if isinstance(result, str | bytes) else result
+    pieces = (part.encode() if isinstance(part, str) else part for part in parts)
+    if output and output not in STANDARD_OUTPUT:
+        write_atomically(output, pieces)
+        return
+    try:
+        sys.stdout.buffer.writelines(pieces)
         sys.stdout.flush()
-    else:
-        write_atomically(output, content)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Standard output cannot be written ({error.strerror})") from error
+
+
+def _require_writable(output: Path | None) -> None:
+    from metaphylo.store import is_stream
+
+    if output is None or output in STANDARD_OUTPUT:
+        return
+    folder = output.resolve().parent
+    if output.is_dir() or not (is_stream(output) or folder.is_dir()):
+        raise InputError(f"{output}: cannot be written (it must be a file in a folder that exists)")
+    if not os.access(output if is_stream(output) else folder, os.W_OK):
+        raise InputError(f"{output}: cannot be written (no permission)")
 
 
 @contextmanager
@@ -36,8 +56,7 @@ def working(
     """Long work that ends in ``output``. It shows progress and time left, and can resume."""
     from metaphylo import jobs
 
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"{output}: cannot be written (it must be a file in a folder that exists)")
+    _require_writable(output)
     start = time.monotonic()
     with ExitStack() as stack:
         bars: Any = None

@@ -16,6 +16,27 @@ def count_cores() -> int:
     return min([allowed or 1, *(math.ceil(int(quota) / int(period)) for quota, period in quotas)])
 
 
+def free_memory() -> int:
+    """The bytes that this process can still take, within its cgroups and ``ulimit -v``."""
+    import psutil
+
+    free, process = [psutil.virtual_memory().available], psutil.Process()
+    for prefix, files in (
+        ("", ("memory.max", "memory.current")),
+        ("total_", ("memory.limit_in_bytes", "memory.usage_in_bytes")),
+    ):
+        for limit, used, *words in _cgroup_values(*files, "memory.stat"):
+            # Cached files count as used, but make way.
+            sizes = dict(zip(words[::2], words[1::2], strict=True))
+            cached = (int(sizes.get(f"{prefix}{age}_file", 0)) for age in ("active", "inactive"))
+            free.append(int(limit) - int(used) + sum(cached))
+    if hasattr(process, "rlimit"):
+        most = process.rlimit(psutil.RLIMIT_AS)[0]
+        if most != psutil.RLIM_INFINITY:
+            free.append(most - process.memory_info().vms)
+    return max(0, min(free))
+
+
 def _cgroup_values(*files: str) -> Iterator[list[str]]:
     """The words of these files, for each group around this process whose first file has a limit."""
     for line in MEMBERSHIP.read_text().splitlines() if MEMBERSHIP.exists() else ():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from metaphylo.errors import InputError
@@ -20,6 +20,8 @@ Progress = Callable[[str, int, int], None]
 """Called with a label, the tiles done and all tiles, in the thread that asked for the work."""
 
 HEARTBEAT_SECONDS = 0.2
+MOST_WAITING = 64
+"""Finished tiles that wait in memory for an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class _Settings:
     progress: Progress = lambda label, done, total: None
     resumable: bool = False
     client: Any = None
+    checkpoints: list[Checkpoints] = field(default_factory=list)
 
 
 class _Abandoned(Exception):
@@ -50,8 +53,8 @@ def running(
 ) -> Iterator[None]:
     """Set how the work inside the block runs.
 
-    ``resumable`` keeps the finished tiles of long runs on disk until the run ends. ``scheduler``
-    is the address of a Dask scheduler.
+    ``resumable`` keeps the finished tiles of long runs on disk until the block succeeds.
+    ``scheduler`` is the address of a Dask scheduler.
 
     >>> with metaphylo.running(threads=1):
     ...     metaphylo.distances(metaphylo.load(preset="green-14"), method="jaccard").shape
@@ -65,6 +68,8 @@ def running(
     )
     try:
         yield
+        for saved in _settings.get().checkpoints:
+            saved.discard()
     finally:
         _settings.reset(token)
         if client:
@@ -107,31 +112,36 @@ def run(
     abandoned = threading.Event()
     if key and settings.client:
         executor, window, payload = cluster.prepare(settings.client, shared)
+    signal = abandoned if executor is POOL else None
     saved = Checkpoints(key() if key and settings.resumable else None, len(tiles))
+    if saved.key:
+        settings.checkpoints.append(saved)
     pending: dict[Future[Result], int] = {}
     finished: dict[int, Result] = {}
-    started = done = 0
+    started = 0
+
+    def keep_busy() -> None:
+        nonlocal started
+        while started < len(tiles) and len(pending) < window and len(finished) < MOST_WAITING:
+            if (result := saved.get(started)) is not None:
+                finished[started] = result
+            else:
+                pending[executor.submit(_run_tile, work, payload, tiles[started], signal)] = started
+            started += 1
+
     try:
         for wanted in range(len(tiles)):
+            keep_busy()
             while wanted not in finished:
-                while started < len(tiles) and len(pending) < window and len(finished) < 64:
-                    if (result := saved.get(started)) is not None:
-                        finished[started] = result
-                        done += 1
-                    else:
-                        signal = abandoned if executor is POOL else None
-                        task = executor.submit(_run_tile, work, payload, tiles[started], signal)
-                        pending[task] = started
-                    started += 1
-                settings.progress(label, done, len(tiles))
-                for task in wait(pending, HEARTBEAT_SECONDS, FIRST_COMPLETED).done:
-                    index = pending.pop(task)
-                    finished[index] = task.result()
-                    saved.put(index, finished[index])
-                    done += 1
+                settings.progress(label, wanted + len(finished), len(tiles))
+                ready = wait(pending, HEARTBEAT_SECONDS, FIRST_COMPLETED).done
+                results = {pending.pop(task): task.result() for task in ready}
+                finished |= results
+                keep_busy()
+                for index, result in results.items():
+                    saved.put(index, result)
             if wanted == len(tiles) - 1:  # before the yield: a `zip` never comes back for more
-                saved.discard()
-                settings.progress(label, done, len(tiles))
+                settings.progress(label, len(tiles), len(tiles))
             yield finished.pop(wanted)
     finally:
         abandoned.set()

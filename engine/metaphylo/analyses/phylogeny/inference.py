@@ -4,9 +4,8 @@ import math
 from collections.abc import Hashable
 
 import numpy as np
-import psutil
 
-from metaphylo import memory
+from metaphylo import jobs, memory
 from metaphylo.analyses.phylogeny.reference import reference_of
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
@@ -15,7 +14,7 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
 from metaphylo.model.mixing import comparable
 from metaphylo.store import content_key
-from metaphylo.trees.building import build
+from metaphylo.trees.building import build, require_buildable
 from metaphylo.trees.rooting import at_midpoint
 from metaphylo.trees.scores import Scores, score
 from metaphylo.trees.tree import Tree
@@ -40,6 +39,7 @@ def notes(dataset: Dataset, recipe: Recipe) -> tuple[str, ...]:
 def tree(dataset: Dataset, recipe: Recipe) -> Tree:
     """The method's tree, rooted at its midpoint."""
     require_three(dataset)
+    require_buildable(len(dataset), recipe.builder)
     return memory.results.remember(
         ("tree", *_key(dataset, recipe), recipe.builder),
         lambda: at_midpoint(build(distances(dataset, recipe), recipe.builder)),
@@ -71,7 +71,7 @@ def require_three(dataset: Dataset) -> None:
 
 
 def require_memory(organisms: int) -> None:
-    needed, free = BYTES_PER_PAIR * organisms**2, psutil.virtual_memory().available
+    needed, free = BYTES_PER_PAIR * organisms**2, jobs.free_memory()
     if needed > free:
         raise InputError(
             f"{organisms:,} organisms need about {needed / 2**30:.1f} GB of memory and "

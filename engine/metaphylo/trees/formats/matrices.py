@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from metaphylo.errors import one_of
@@ -15,6 +15,10 @@ _NAME_WIDTH = 10
 
 
 def write_matrix(distances: Distances, format: str) -> str:
+    return "".join(matrix_lines(distances, format))
+
+
+def matrix_lines(distances: Distances, format: str) -> Iterator[str]:
     """The square matrix, to ten significant digits in TSV and ten decimals for PHYLIP."""
     size = len(distances.ids)
     if separator := {"tsv": "\t", "csv": ","}.get(one_of(MATRIX_FORMATS, format, "matrix format")):
@@ -23,8 +27,9 @@ def write_matrix(distances: Distances, format: str) -> str:
     else:
         names = [name.ljust(_NAME_WIDTH) for name in phylip_names(distances.ids)]
         header, numbers = f"{size:5}", " %.10f" * size
-    rows = zip(names, distances.matrix, strict=True)
-    return "\n".join([header, *(name + numbers % tuple(row.tolist()) for name, row in rows), ""])
+    yield f"{header}\n"
+    for name, row in zip(names, distances.matrix, strict=True):
+        yield f"{name}{numbers % tuple(row.tolist())}\n"
 
 
 def phylip_names(ids: Sequence[str]) -> list[str]:
