@@ -1,4 +1,4 @@
-"""The atlas's catalogue: every KEGG reaction whose main compounds ModelSEED gives."""
+"""The atlas's catalogue: every KEGG reaction that has a KO, or main compounds in ModelSEED."""
 
 from collections.abc import Iterator, Mapping
 
@@ -31,6 +31,18 @@ def build_catalogue(seed: Biochemistry, catalysts: Catalysts) -> Catalogue:
                 )
                 for pathway in pathways or [""]
             )
+    # Complex I is one of these. They count as reactions, but give a network no edge.
+    steps += (
+        Step.of(
+            reactions=[reaction],
+            enzymes=catalysts.enzymes.get(reaction, ()),
+            orthologs=catalysts.orthologs[reaction],
+            substrates=(),
+            products=(),
+            reversible=False,
+        )
+        for reaction in catalysts.with_own_kos - {step.reactions[0] for step in steps}
+    )
 
     compound_names: dict[str, str] = {}
     smiles: dict[str, str] = {}

@@ -37,6 +37,8 @@ class Catalysts(NamedTuple):
     """By reaction; partial numbers only where there is no complete one."""
     old_enzymes: Links
     """An old EC number → those that replaced it."""
+    with_own_kos: set[str]
+    """The reactions that KEGG itself gives a KO."""
 
 
 def catalysts(
@@ -60,7 +62,8 @@ def catalysts(
         reaction: kos or sorted({ko for ec in enzymes[reaction] for ko in kos_of.get(ec, ())})
         for reaction, kos in orthologs.items()
     }
-    return Catalysts({reaction: kos for reaction, kos in linked.items() if kos}, current, old)
+    with_own = {reaction for reaction, kos in orthologs.items() if kos}
+    return Catalysts({r: kos for r, kos in linked.items() if kos}, current, old, with_own)
 
 
 def _successors(orthologs: Links, enzymes: Links, seed_enzymes: Links, ko_enzymes: Links) -> Links:

@@ -62,7 +62,7 @@ def build_dataset(
 
     has_step = np.zeros((len(organisms), len(catalogue.steps)), dtype=bool)
     for row, own in zip(has_step, reactions, strict=True):
-        row[catalogue.reactions.steps_with(own)] = True
+        row[_steps_with_compounds(own, catalogue)] = True
     return Dataset.of(catalogue, organisms, has_step, sources, provenance)
 
 
@@ -79,6 +79,11 @@ def organism(code: str, source: str, taxid: int, taxa: Mapping[int, Node]) -> Or
     return Organism(code, name, source, lineage)
 
 
+def _steps_with_compounds(reactions: Iterable[str], catalogue: Catalogue) -> list[int]:
+    rows = catalogue.reactions.steps_with(reactions).tolist()
+    return [row for row in rows if catalogue.steps[row].substrates]
+
+
 def _source(name: str, reactions: Iterable[str], catalogue: Catalogue) -> Source:
-    steps = frozenset(catalogue.steps[row] for row in catalogue.reactions.steps_with(reactions))
+    steps = frozenset(catalogue.steps[row] for row in _steps_with_compounds(reactions, catalogue))
     return Source(name, frozenset(step.reactions[0] for step in steps), steps)

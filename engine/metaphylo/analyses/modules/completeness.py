@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from metaphylo.analyses.modules.definitions import Module, modules
 from metaphylo.analyses.modules.formulas import Formula, Shares
 from metaphylo.model.arrays import Bools
 from metaphylo.sources import atlas
+
+
+class Reading(NamedTuple):
+    """A module as one source can show it."""
+
+    formula: Formula | None
+    """Without what the source cannot report. None if too little is left for a value."""
+    showing: dict[str, Set[str]]
+    """For each KO that can be known, the ids of which any one shows it."""
 
 
 def completeness(ids: Sequence[str], present: Bools, reportable: Set[str] | None = None) -> Shares:
@@ -21,54 +31,39 @@ def completeness(ids: Sequence[str], present: Bools, reportable: Set[str] | None
     by_kos = all(id_.startswith("K") and id_[1:].isdigit() for id_ in ids)
     if reportable is None and not by_kos:
         reportable = atlas.load().sources["atlas"].reportable
-    evidence = Evidence(ids, present, by_kos, reportable)
+    holders = dict(zip(ids, np.ascontiguousarray(present.T), strict=True))
+    nobody = np.zeros(len(present), np.float32)
+
+    def has(ids: Set[str]) -> Shares:
+        if not (rows := [holders[id_] for id_ in ids if id_ in holders]):
+            return nobody
+        return np.asarray(rows[0] if len(rows) == 1 else np.any(rows, axis=0), np.float32)
+
     values = np.full((len(modules()), len(present)), np.nan, np.float32)
-    judged = _judgeable(by_kos, None if reportable is None else frozenset(reportable))
-    for row, module, formula in zip(values, modules().values(), judged, strict=True):
+    readings = _readings(by_kos, None if reportable is None else frozenset(reportable))
+    for row, (formula, showing) in zip(values, readings, strict=True):
         if formula is not None:
-            row[:] = evidence.completeness(module, formula)
+            row[:] = formulas.evaluate(formula, {ko: has(own) for ko, own in showing.items()})
     return values.T
 
 
-class Evidence:
-    """Which of a module's KOs some organisms have, as their KOs or their reactions show."""
-
-    def __init__(
-        self, ids: Sequence[str], present: Bools, by_kos: bool, reportable: Set[str] | None
-    ) -> None:
-        self.by_kos, self.reportable = by_kos, reportable
-        self._row = {id_: row for row, id_ in enumerate(ids)}
-        self._holders = np.ascontiguousarray(present.T)
-        self._nobody = np.zeros(len(present), np.float32)
-
-    def showing(self, module: Module, ko: str) -> Set[str]:
-        """The ids that stand for a KO of the module."""
-        return {ko} if self.by_kos else module.reactions_of[ko]
-
-    def has(self, module: Module, ko: str) -> Shares:
-        rows = [self._row[id_] for id_ in self.showing(module, ko) if id_ in self._row]
-        if len(rows) == 1:
-            return np.asarray(self._holders[rows[0]], np.float32)
-        return np.asarray(self._holders[rows].any(axis=0), np.float32) if rows else self._nobody
-
-    def completeness(self, module: Module, formula: Formula) -> Shares:
-        return formulas.evaluate(formula, lambda ko: self.has(module, ko))
-
-
-def known_kos(module: Module, by_kos: bool, reportable: Set[str] | None) -> set[str]:
-    """The module's KOs that a source can show."""
+def reading(module: Module, by_kos: bool, reportable: Set[str] | None) -> Reading:
+    """``reportable`` holds KOs or reactions; None stands for all KOs."""
+    showing: dict[str, Set[str]]
     if reportable is None:
-        return set(module.kos)
+        return Reading(module.formula, {ko: {ko} for ko in module.kos})
     if by_kos:
-        return {ko for ko in module.kos if ko in reportable}
-    return {ko for ko, own in module.reactions_of.items() if any(r in reportable for r in own)}
+        showing = {ko: {ko} for ko in module.kos if ko in reportable}
+    else:
+        showing = {ko: own for ko in module.kos if (own := module.reactions_of(ko, reportable))}
+    return Reading(formulas.judgeable_part(module.formula, showing), showing)
+
+
+def share_text(share: float) -> str:
+    """Rounding never makes a module look complete."""
+    return "complete" if share == 1 else f"{min(share, 0.99):.0%} complete"
 
 
 @lru_cache(maxsize=16)
-def _judgeable(by_kos: bool, reportable: frozenset[str] | None) -> list[Formula | None]:
-    if reportable is None:
-        return [module.formula for module in modules().values()]
-    return [
-        formulas.judgeable_part(module.formula, known_kos(module, by_kos, reportable))
-        for module in modules().values()
-    ]
+def _readings(by_kos: bool, reportable: frozenset[str] | None) -> list[Reading]:
+    return [reading(module, by_kos, reportable) for module in modules().values()]

@@ -1,7 +1,7 @@
 """KEGG's modules, as the kegg-pathways-completeness package (EMBL-EBI) lists them."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import distribution
@@ -34,11 +34,10 @@ class Module:
         """How many KOs the shortest way through it needs."""
         return formulas.fewest_kos(self.formula)
 
-    @cached_property
-    def reactions_of(self) -> dict[str, frozenset[str]]:
-        """What shows each KO: its reactions in this module, or all if it has none here."""
-        own = {ko: frozenset(atlas.ko_reactions().get(ko, ())) for ko in self.kos}
-        return {ko: reactions & self.reactions or reactions for ko, reactions in own.items()}
+    def reactions_of(self, ko: str, reportable: Container[str]) -> set[str]:
+        """Of a KO's reportable reactions, those in this module, or all if none is."""
+        own = {reaction for reaction in atlas.ko_reactions().get(ko, ()) if reaction in reportable}
+        return own & self.reactions or own
 
 
 @cache
@@ -60,6 +59,15 @@ def modules() -> Mapping[str, Module]:
         return Module(id_, row["name"], category, formula, frozenset(reactions))
 
     return {id_: module(id_) for id_ in sorted(rows)}
+
+
+def release() -> str:
+    return f"{PACKAGE}-{distribution(PACKAGE).version}"
+
+
+def class_order(module: Module) -> tuple[bool, str, str]:
+    """Sorts modules by class, with energy metabolism first: it tells how an organism lives."""
+    return not module.category.startswith("Energy"), module.category, module.id
 
 
 def modules_holding(id_: str) -> tuple[Module, ...]:

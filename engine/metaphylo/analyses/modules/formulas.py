@@ -5,7 +5,7 @@ optional and ``--`` a step with no known gene; neither counts.
 """
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -99,10 +99,10 @@ def judgeable_part(formula: Formula, known: Container[str]) -> Formula | None:
     return None if steps.count(None) > MOST_UNKNOWN_STEPS * len(steps) else _group("steps", steps)
 
 
-def evaluate(formula: Formula, has: Callable[[str], Shares]) -> Shares:
+def evaluate(formula: Formula, has: Mapping[str, Shares]) -> Shares:
     """The completeness of the best way through it, for all organisms at once."""
     if isinstance(formula, str):
-        return has(formula)
+        return has[formula]
     total, *others = (evaluate(part, has) for part in formula.parts)
     combine = np.maximum if formula.kind == "alternatives" else np.add
     for other in others:

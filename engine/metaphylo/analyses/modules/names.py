@@ -7,18 +7,24 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from metaphylo.analyses.modules.definitions import modules_holding
+from metaphylo.analyses.modules.definitions import Module, modules_holding
 from metaphylo.sources import atlas
 
 
 def ko_name(ko: str) -> str:
     holders = modules_holding(ko)
-    in_modules = (r for module in holders for r in module.reactions_of[ko] & module.reactions)
+    in_modules = (r for module in holders for r in module.reactions_of(ko, module.reactions))
     name = _commonest_name(in_modules) or _commonest_name(atlas.ko_reactions().get(ko, ()))
     if name or holders:
         return name or f"part of {holders[0].name}"
     enzymes = atlas.ko_enzymes().get(ko)
     return f"EC {', '.join(enzymes)}" if enzymes else ko
+
+
+def reaction_name_in(module: Module, kos: Iterable[str]) -> str:
+    """What these KOs do in a module, or nothing if that has no name."""
+    own = [reaction for ko in kos for reaction in atlas.ko_reactions().get(ko, ())]
+    return _commonest_name(module.reactions.intersection(own)) or _commonest_name(own)
 
 
 def enzyme_name(enzyme: str) -> str:

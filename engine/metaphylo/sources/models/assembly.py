@@ -12,7 +12,7 @@ from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.sources import atlas
 from metaphylo.sources.models import namespaces
 from metaphylo.sources.models.calibration import calibrated
-from metaphylo.sources.models.model_steps import ModelSteps, steps_of
+from metaphylo.sources.models.model_steps import ModelSteps, steps_of, with_compounds
 from metaphylo.sources.models.reduction import Model
 from metaphylo.sources.reports import Report
 
@@ -50,7 +50,7 @@ def dataset_from_models(
             reports.append(replace(report, problem=problem))
             continue
         row = has_step[len(organisms)]
-        row[places[catalogue.reactions.steps_with(genes)]] = True
+        row[places[catalogue.reactions.steps_with(genes.keys() & with_compounds(catalogue))]] = True
         own = filter(None, map(mapped.own_steps.get, model.conversions))
         row[[whole.position[step] for step in own]] = True
         name = f"{model.tool or namespaces.TITLES[model.namespace]} models"
@@ -98,9 +98,9 @@ def _source(name: str, namespace: str, mapped: ModelSteps, catalogue: Catalogue)
     """It can report what its namespace's ids map to, and whatever else its models hold."""
     reach = namespaces.within_reach(namespace)
     held = {id_ for ids in mapped.reactions.values() for id_ in ids}
-    known = catalogue.reactions.position.keys()
+    known = with_compounds(catalogue)
     reportable = frozenset(held | (known if reach is None else known & reach))
-    steps = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable)]
+    steps = [catalogue.steps[row] for row in catalogue.reactions.steps_with(reportable & known)]
     return Source(name, reportable, frozenset([*steps, *mapped.own_steps.values()]))
 
 

@@ -69,9 +69,10 @@ def steps_of(conversions: Iterable[Conversion], catalogue: Catalogue) -> ModelSt
         sides = _main(first, label)
         if not sides[0]:
             continue
-        enzymes = {enzyme for each in alike for enzyme in each.enzymes}
+        given = {enzyme for each in alike for enzyme in each.enzymes}
+        enzymes = given.union(*(atlas.old_enzymes().get(enzyme, ()) for enzyme in given))
         stated = {id_ for each in alike for id_ in each.kegg}
-        ids = stated & catalogue.reactions.position.keys()
+        ids = stated & with_compounds(catalogue)
         ids = ids or (set() if stated else _by_compounds(sides, enzymes, catalogue))
         if ids:
             mapped.reactions |= dict.fromkeys(alike, tuple(sorted(ids)))
@@ -95,6 +96,12 @@ def steps_of(conversions: Iterable[Conversion], catalogue: Catalogue) -> ModelSt
                     reversible=each.reversible,
                 )
     return mapped
+
+
+@once_a_catalogue
+def with_compounds(catalogue: Catalogue) -> frozenset[str]:
+    """The reactions whose main compounds the catalogue knows. For others, a model's are used."""
+    return frozenset(id_ for step in catalogue.steps if step.substrates for id_ in step.reactions)
 
 
 def _labels(side: Iterable[Compound], label: Mapping[Compound, str]) -> tuple[str, ...]:
