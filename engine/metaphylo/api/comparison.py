@@ -11,13 +11,12 @@ from metaphylo.analyses.comparison import misfits as misplaced
 from metaphylo.analyses.comparison import pathway_curve as curves
 from metaphylo.analyses.comparison.ordination import principal_coordinates
 from metaphylo.analyses.phylogeny import inference
-from metaphylo.analyses.phylogeny.reference import with_reference
-from metaphylo.api import trees
+from metaphylo.api import datasets, trees
 from metaphylo.api.arguments import (
     Method,
     Methods,
     Organisms,
-    file_of,
+    id_of,
     ids_of,
     recipe_of,
     recipes_of,
@@ -42,8 +41,8 @@ def compare(
     {'mmal': True, 'rdl': True}
     """
     recipes = recipes_of(methods, **settings)
-    if reference is not None:
-        dataset = with_reference(dataset, file_of(reference, "the reference"))
+    matched = Result(dataset) if reference is None else datasets.with_reference(dataset, reference)
+    dataset = matched.value
 
     def scored() -> Result[pd.DataFrame]:
         inference.require_three(dataset)
@@ -65,7 +64,8 @@ def compare(
         found = result(table[[*numbers, "scored", "pruned"]], dataset, list(built))
         return found.noting(notes, [*first, *problems])
 
-    return memory.results.remember(("compare", dataset.digest, *recipes), scored)
+    found = memory.results.remember(("compare", dataset.digest, *recipes), scored)
+    return found.noting(matched.notes, matched.warnings)
 
 
 def score(tree: Any, reference: Any, *, seed: int = 0) -> pd.Series:
@@ -119,6 +119,7 @@ def explain(
     'compound'
     """
     recipe = recipe_of(method, **settings)
+    first, second = id_of(dataset, first), id_of(dataset, second)
     table = memory.results.remember(
         ("breakdown", dataset.digest, recipe, first, second),
         lambda: breakdown.breakdown(dataset, recipe, first, second),

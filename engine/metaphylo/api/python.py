@@ -10,6 +10,7 @@ import pandas as pd
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.api import cache, comparison, datasets, figures, importing, kegg, trees
 from metaphylo.api import conserved as conservation
+from metaphylo.api import modules as functions
 from metaphylo.api import neighbours as placing
 from metaphylo.api import robustness as errors
 from metaphylo.api.conserved import Conserved
@@ -55,9 +56,10 @@ def _marked(value: Any, result: Result[Any]) -> Any:
 
 load = _public(datasets.load)
 select = _public(datasets.select)
+with_metadata = _public(datasets.with_metadata)
+with_reference = _public(datasets.with_reference)
 save = _public(datasets.save)
 info = _public(datasets.info)
-pathway_coverage = _public(datasets.pathway_coverage)
 compound_graph = _public(datasets.compound_graph)
 import_files = _public(importing.import_files, lambda imported: imported.dataset)
 from_enzymes = _public(importing.from_enzymes, lambda imported: imported.dataset)
@@ -84,6 +86,10 @@ misfits = _public(comparison.misfits)
 pathway_curve = _public(comparison.pathway_curve)
 ordination = _public(comparison.ordination)
 ordination_figure = _public(figures.ordination_figure)
+
+table = _public(functions.table)
+modules = _public(functions.modules)
+module_steps = _public(functions.module_steps)
 
 neighbours = _public(placing.neighbours)
 with_neighbours = _public(placing.with_neighbours)

@@ -12,6 +12,7 @@ from metaphylo.cli import (
     datasets,
     importing,
     kegg,
+    modules,
     robustness,
     trees,
 )
@@ -23,7 +24,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     dashboard.serve
 )
-for module in (importing, kegg, datasets, trees, comparison, robustness, conserved):
+for module in (importing, kegg, datasets, modules, trees, comparison, robustness, conserved):
     for command in module.COMMANDS:
         app.command(command.__name__.strip("_").replace("_", "-"))(refuse_overwrite(command))
 
