@@ -8,12 +8,20 @@ from metaphylo.trees.tree import Tree
 
 # A midpoint this close to a node, as a share of the longest path, is on it but for rounding.
 _ON_NODE = 1e-12
+_ROOT_MARK = re.compile(r"\[&([RU])\]", re.IGNORECASE)
 _NODE_NUMBER = re.compile(r"(n|node|anc|ancestor|inner|internal)[ _]?\d+", re.IGNORECASE)
 
 
-def is_clade_name(label: str) -> bool:
+def _is_clade_name(label: str) -> bool:
     """False for a serial number such as ``Node12``, which holds wherever the root is."""
     return bool(label) and not _NODE_NUMBER.fullmatch(label)
+
+
+def has_root(tree: Tree, text: str) -> bool:
+    """Whether the root of a whole tree, read from this text, is meant as one."""
+    if tree.has_lengths and (mark := _ROOT_MARK.search(text)):
+        return mark[1] in "Rr"
+    return tree.is_rooted or _is_clade_name(tree.labels[0])
 
 
 def at_midpoint(tree: Tree) -> Tree:
@@ -83,7 +91,7 @@ def _turned(
     while node >= 0:
         above, next_length = parents[node], lengths[node]
         parents[node], lengths[node] = parent, length
-        if is_clade_name(labels[node]):
+        if _is_clade_name(labels[node]):
             labels[node] = ""
         node, parent, length = above, node, next_length
     return Tree.of(parents, lengths, labels).pruned(tips)

@@ -1,11 +1,11 @@
 """The tree that questions about evolution are asked on: rooted, with lengths, every node named."""
 
-import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,18 +14,17 @@ from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
 from metaphylo.errors import InputError, one_of, some
-from metaphylo.io.files import File
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.arrays import Floats, Ints
 from metaphylo.model.dataset import Dataset
-from metaphylo.trees.formats import read_newick, users_tree
+from metaphylo.model.matching import Matcher
+from metaphylo.trees.formats import match_tips, read_newick
 from metaphylo.trees.reference import taxonomy_tree
-from metaphylo.trees.rooting import at_midpoint, is_clade_name
+from metaphylo.trees.rooting import at_midpoint, has_root
 from metaphylo.trees.tree import Tree
 
 AUTO, TAXONOMY = "auto", "taxonomy"
-_MARKED_ROOTED = re.compile(r"\[&R\]", re.IGNORECASE)
 _OWN, _TAXONOMY = "Your tree", "Taxonomy"
 
 
@@ -85,8 +84,8 @@ class Backbone:
                 f"The tree has no node {name!r}: give a name from the table of branches, or two "
                 "organisms for their last common ancestor, as in a,b"
             )
-        ids = filter(None, map(str.strip, name.split(",")))
-        return self.tree.ancestor(self.dataset.organism(id_).id for id_ in ids)
+        organisms = filter(None, map(str.strip, name.split(",")))
+        return self.tree.ancestor(map(Matcher.of(self.dataset).one, organisms))
 
 
 def backbone(dataset: Dataset, on: str | Recipe = AUTO, outgroup: Sequence[str] = ()) -> Backbone:
@@ -104,12 +103,9 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     inferred = [each.id for each in dataset.organisms if each.ancestor]
     real = dataset.select(set(dataset.ids) - set(inferred))
     inference.require_three(real)
-    given, which, root = _chosen(real, on)
-    if absent := [id_ for id_ in outgroup if id_ not in given.tree.node_of]:
-        raise InputError(f"The outgroup {some(absent)} is not in the tree")
-    rooted = _rooted(given, root, outgroup)
-    tree, notes, warnings = rooted.tree, [which, *rooted.notes], []
-    if not given.tree.has_lengths:
+    rooted = _rooted(_chosen(real, on), outgroup)
+    tree, notes, warnings = rooted.tree, list(rooted.notes), []
+    if not tree.has_lengths:
         notes.append("It has no branch lengths, so they are estimated.")
     elif zeros := tree.lengths[1:].count(0):
         notes.append(f"Branches with no length, or length 0, count as very short: {zeros:,}.")
@@ -135,11 +131,19 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     return Backbone(real.select(tree.tips), drawn, tuple(notes), tuple(warnings), settings)
 
 
-def _chosen(dataset: Dataset, on: str | Recipe) -> tuple[AnnotatedTree, str, str]:
-    """The tree, a sentence on which it is, and where its root is; nothing if it needs one."""
+class _Choice(NamedTuple):
+    annotated: AnnotatedTree
+    which: str
+    root: str
+    """Where it is, unless an outgroup moves it."""
+    names: Collection[str] = ()
+    """Of its nodes, before any rooting."""
+
+
+def _chosen(dataset: Dataset, on: str | Recipe) -> _Choice:
     if isinstance(on, Recipe):
         which = f"The tree is the one that {on.method.title} builds."
-        return AnnotatedTree.inferred(dataset, on), which, "at its midpoint"
+        return _Choice(AnnotatedTree.inferred(dataset, on), which, "at its midpoint")
     if on == TAXONOMY:
         if (tree := taxonomy_tree(dataset.organisms)) is None:
             raise InputError(
@@ -149,26 +153,29 @@ def _chosen(dataset: Dataset, on: str | Recipe) -> tuple[AnnotatedTree, str, str
         which = "The tree is the taxonomy."
         if not tree.splits:
             which += " It groups hardly any of these organisms: a tree of your own would say more."
-        return AnnotatedTree(tree, _TAXONOMY), which, "the ancestor of all its organisms"
-    text = dataset.reference or ""
-    tree = users_tree(dataset, File.of(_OWN, text.encode()))
-    # Pruning can turn a three-way root into a two-way one, so ask the whole tree.
-    whole = read_newick(text, _OWN)
-    has_root = whole.is_rooted or is_clade_name(whole.labels[0]) or _MARKED_ROOTED.search(text)
-    root = "where your file has it" if has_root else ""
-    return AnnotatedTree(tree, _OWN), "The tree is your own.", root
-
-
-def _rooted(given: AnnotatedTree, root: str, outgroup: Sequence[str]) -> AnnotatedTree:
-    """With notes on where the root is, and on the names that moving it has cost."""
-    rooted = given.rooted(outgroup)
-    if outgroup:
-        root = f"on the branch to {some(outgroup)}"
-    elif not root:
-        rooted = replace(given, tree=at_midpoint(given.tree))
+        root = "the narrowest taxon that holds them all"
+        return _Choice(AnnotatedTree(tree, _TAXONOMY), which, root, tree.labels)
+    whole, root = read_newick(text := dataset.reference or "", _OWN), "where your file has it"
+    try:
+        tree = match_tips(whole, dataset.organisms)
+    except InputError as error:
+        raise InputError(f"Your tree does not fit this selection. {error}") from error
+    names = tree.labels
+    if not has_root(whole, text):
+        # Before pruning, so that the root is the same for every selection.
+        tree = match_tips(at_midpoint(whole), dataset.organisms)
         root = "at its midpoint, because your file has no root; choose an outgroup to move it"
-    notes = [f"Its root is {root}.", *rooted.notes]
-    if lost := sorted(set(given.tree.labels) - {"", *rooted.tree.labels}):
+    return _Choice(AnnotatedTree(tree, _OWN), "The tree is your own.", root, names)
+
+
+def _rooted(chosen: _Choice, outgroup: Sequence[str]) -> AnnotatedTree:
+    """With notes on where the root is, and on the names that moving it has cost."""
+    if absent := [id_ for id_ in outgroup if id_ not in chosen.annotated.tree.node_of]:
+        raise InputError(f"The outgroup {some(absent)} is not in the tree")
+    rooted = chosen.annotated.rooted(outgroup)
+    root = f"on the branch to {some(outgroup)}" if outgroup else chosen.root
+    notes = [chosen.which, f"Its root is {root}.", *rooted.notes]
+    if lost := sorted({*chosen.names} - {"", *rooted.tree.labels}):
         notes.append(f"Under this root, these named groups are no longer clades: {some(lost)}.")
     return replace(rooted, notes=tuple(notes))
 
