@@ -21,13 +21,13 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
             "Unrelated organisms that are closer than its nearest relative": table[
                 "strangers"
             ].tolist(),
-            "Its nearest": table["nearest"].map(show.plain).tolist(),
-            "Pathways that pull it there": table["pathways"].map(show.plain).tolist(),
+            "The closest of those": table["nearest"].map(show.plain).tolist(),
+            "What it shares with them": table["modules"].map(show.plain).tolist(),
         },
         border="horizontal",
     )
     st.caption(
-        "In these pathways the organism has more, or less, than its relatives, and so resembles "
-        "its nearest outsiders. A row of “less” is the mark of a reduced genome."
+        "The last column lists KEGG modules that the organism has or lacks, like those unrelated "
+        "organisms and unlike its relatives. Reduced genomes mostly share what they lack."
     )
     show.download("Misfits", "misfits.tsv", lambda: table)

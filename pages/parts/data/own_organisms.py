@@ -18,6 +18,7 @@ def offer(whole: Dataset, chosen: Dataset) -> None:
     if genomes:
         with show.messages():
             _nearest(chosen, genomes)
+            _offer_lineages(whole, chosen, genomes)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if genomes:
             _add_neighbours(whole, chosen, genomes)
@@ -35,7 +36,8 @@ def offer(whole: Dataset, chosen: Dataset) -> None:
 def _nearest(chosen: Dataset, genomes: list[str]) -> None:
     found = show.result(neighbours.neighbours_of_all(chosen.select(genomes), 1)).reset_index()
     rows = found.assign(query=found["query"].map(selection.titles(chosen))).drop(columns="organism")
-    rows.columns = ["Yours", "Nearest in the atlas", "Distance", "Lineage"]
+    rows.columns = ["Yours", "Nearest in the atlas", "Distance", "Its lineage", "Trusted down to"]
+    rows.insert(3, "Trusted down to", rows.pop("Trusted down to").replace("", "no rank"))
     show.table(
         rows,
         column_config={"Distance": st.column_config.NumberColumn(format="%.2f")},
@@ -43,8 +45,28 @@ def _nearest(chosen: Dataset, genomes: list[str]) -> None:
     )
     st.caption(
         "The distance is the share of two organisms' reactions that only one of them has. Tools "
-        "disagree, so even one species lies apart from itself: take a neighbour as a hint."
+        "disagree, so even one species lies apart from itself. Below the trusted rank, the "
+        "neighbour's lineage may not be that of your genome."
     )
+
+
+def _offer_lineages(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:
+    found = neighbours.predicted_lineages(chosen.select(genomes))
+    table = found.value
+    if not (count := int((table["rank"] != "").sum())):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if any(chosen.organism(id_).predicted_lineage for id_ in table.index):
+            st.markdown("Genomes without a lineage carry a predicted one.", width="content")
+        elif st.button(
+            f"Use predicted lineages for {count:,} genome{'s' * (count != 1)}",
+            icon=":material/account_tree:",
+            help="Genomes without a lineage take the trusted part of their neighbour's.",
+        ):
+            selection.use(neighbours.with_predicted_lineages(whole).value, chosen.ids)
+            st.rerun()
+        show.download("Predicted lineages", "predicted-lineages.tsv", lambda: table)
+    show.result(found)
 
 
 def _add_neighbours(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:

@@ -45,7 +45,7 @@ def test_a_distance_is_that_of_the_pair_as_a_selection(own, method, ids):
 def test_the_atlas_is_searched_whether_or_not_the_dataset_holds_it(own):
     alone, joined = (metaphylo.neighbours(each, "yeast", top=2) for each in (own, with_atlas(own)))
     assert alone.equals(joined)
-    assert (alone.index[0], list(alone)) == ("sce", ["name", "distance", "lineage"])
+    assert (alone.index[0], list(alone)) == ("sce", ["name", "distance", "lineage", "trusted_rank"])
 
 
 def test_an_organism_of_the_atlas_is_not_its_own_neighbour(own):

@@ -1,21 +1,21 @@
 """The organisms whose metabolic neighbours disagree most with their taxonomy."""
 
-from collections import Counter
-
 import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.modules import definitions
+from metaphylo.analyses.modules.characters import Characters, comparable_characters
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import reference_with_splits
-from metaphylo.analyses.selection.inventory import FEWEST_TO_NAME, specific_pathway
 from metaphylo.methods.recipe import Recipe
-from metaphylo.model.arrays import Bools, Ints
+from metaphylo.model.arrays import Ints
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.mixing import comparable
 
 NEIGHBOURS = 3
-PATHWAYS = 3
-COLUMNS = ["organism", "name", "taxon", "strangers", "nearest", "pathways"]
+MODULES = 3
+LEAST_DIFFERENCE = 0.5
+NEARLY_COMPLETE = 0.75
+COLUMNS = ["organism", "name", "taxon", "strangers", "nearest", "modules"]
 
 
 def misfits(dataset: Dataset, recipe: Recipe, most: int = 25) -> pd.DataFrame:
@@ -34,9 +34,8 @@ def misfits(dataset: Dataset, recipe: Recipe, most: int = 25) -> pd.DataFrame:
         strangers = outsiders[matrix[row, outsiders] < matrix[row, relatives].min()]
         if len(strangers):
             found.append((-len(strangers), row, node, relatives, strangers))
-    seen = comparable(dataset)
-    present = seen.has(seen.catalogue.reactions)
-    pathway_of, table = specific_pathway(dataset.catalogue), []
+    modules = comparable_characters(dataset, "modules") if dataset.has_reactions else None
+    table = []
     for count, row, node, relatives, strangers in sorted(found, key=lambda each: each[:2])[:most]:
         nearest = strangers[np.argsort(matrix[row, strangers], kind="stable")[:NEIGHBOURS]]
         organism = dataset.organisms[row]
@@ -47,29 +46,22 @@ def misfits(dataset: Dataset, recipe: Recipe, most: int = 25) -> pd.DataFrame:
                 reference.labels[reference.parents[node]],
                 -count,
                 "; ".join(dataset.organisms[other].name for other in nearest),
-                _pull(seen, pathway_of, present, row, nearest, relatives),
+                _pull(modules, row, nearest, relatives) if modules else "",
             )
         )
     return pd.DataFrame(table, columns=COLUMNS)
 
 
-def _pull(
-    dataset: Dataset,
-    pathway_of: dict[str, str],
-    present: Bools,
-    row: int,
-    nearest: Ints,
-    relatives: Ints,
-) -> str:
-    """The pathways in whose own reactions it sides with those neighbours against its relatives."""
-    catalogue = dataset.catalogue
-    lean = present[nearest].mean(axis=0) - present[relatives].mean(axis=0)
-    pulls: Counter[tuple[str, str]] = Counter()
-    for reaction, has, towards in zip(catalogue.reactions.items, present[row], lean, strict=True):
-        if towards and reaction in pathway_of:
-            pulls[pathway_of[reaction], "more" if has else "less"] += towards if has else -towards
-    ranked: dict[str, str] = {}
-    for (id_, way), pull in pulls.most_common():
-        if pull >= FEWEST_TO_NAME:
-            ranked.setdefault(id_, f"{catalogue.pathway_names.get(id_, id_)} ({way})")
-    return "; ".join(list(ranked.values())[:PATHWAYS])
+def _pull(modules: Characters, row: int, nearest: Ints, relatives: Ints) -> str:
+    """The modules in which it sides with those neighbours against its relatives."""
+    own = modules.values[row]
+    theirs, usual = (modules.values[rows].mean(axis=0) for rows in (nearest, relatives))
+    pull = (np.abs(own - usual) - np.abs(own - theirs)).round(4)
+    # Half a module is often no pathway at all, so one side must have nearly all of it.
+    telling = np.flatnonzero((pull >= LEAST_DIFFERENCE) & (np.fmax(own, usual) >= NEARLY_COMPLETE))
+    sizes = [definitions.modules()[modules.ids[column]].fewest_kos for column in telling]
+    strongest = telling[np.argsort(-pull[telling] * sizes, kind="stable")[:MODULES]]
+    return "; ".join(
+        f"{'has' if own[column] > usual[column] else 'lacks'} {modules.names[column]}"
+        for column in strongest
+    )

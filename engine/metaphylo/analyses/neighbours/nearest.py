@@ -1,6 +1,6 @@
 """The atlas's organisms that are nearest to one's own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from metaphylo.sources.atlas.with_atlas import atlas_ids, own_ids, with_atlas
 
 DEFAULT_METHOD = "jaccard"
 COLUMNS = ("organism", "name", "distance", "lineage")
+_AT_ONCE = 1000
 
 
 class Neighbour(NamedTuple):
@@ -43,25 +44,39 @@ def nearest(
     A distance is the one that the two would have as a selection of their own, under the rule for
     mixed sources. At equal distance, an organism of a named species comes before a "sp.".
     """
+    at_least(1, top, "The number of neighbours")
+    found = {}
+    for organism, distances in to_atlas(dataset, ids, recipe):
+        if not (near := ranked(distances, top)):
+            raise InputError(f"{organism.id} has no reaction that the atlas can report")
+        found[organism.id] = near
+    return found
+
+
+def to_atlas(
+    dataset: Dataset, ids: Sequence[str], recipe: Recipe | None = None
+) -> Iterator[tuple[Organism, Floats]]:
+    """Each organism with its distance to all of the atlas's: infinite where they share nothing."""
     recipe = recipe or Recipe.of(DEFAULT_METHOD)
     if not recipe.method.pairwise:
         raise InputError(
             f"{recipe.method.title}'s distances depend on the whole selection, so it finds no "
             f"neighbours; use {' or '.join(n for n, each in METHODS.items() if each.pairwise)}"
         )
-    at_least(1, top, "The number of neighbours")
     require_reactions(dataset)
-    by_source: dict[str, list[str]] = {}
-    for organism in map(dataset.organism, ids):
-        by_source.setdefault(organism.source, []).append(organism.id)
-    found = {}
-    for own in map(dataset.select, by_source.values()):
-        matrix = np.full((len(own), len(atlas.load())), np.inf)
+    built_in = atlas.load()
+    batches: dict[tuple[str, int], list[str]] = {}
+    for place, organism in enumerate(map(dataset.organism, ids)):
+        batches.setdefault((organism.source, place // _AT_ONCE), []).append(organism.id)
+    for own in map(dataset.select, batches.values()):
+        matrix = np.full((len(own), len(built_in)), np.inf)
         for group in _groups():
             _fill(matrix, own, group, recipe)
         for organism, distances in zip(own.organisms, matrix, strict=True):
-            found[organism.id] = _ranked(organism, distances, top)
-    return found
+            if organism.source in built_in.sources:
+                itself = built_in.position.get(organism.id.partition(".")[0])
+                distances[[] if itself is None else itself] = np.inf
+            yield organism, distances
 
 
 def with_neighbours(dataset: Dataset, ids: Sequence[str], top: int) -> tuple[Dataset, list[str]]:
@@ -136,14 +151,11 @@ def _rows(bits: Bits, position: dict[str, int], reactions: list[str]) -> Bits:
     return chosen
 
 
-def _ranked(organism: Organism, distances: Floats, top: int) -> list[Neighbour]:
+def ranked(distances: Floats, top: int) -> list[Neighbour]:
     built_in = atlas.load()
-    if organism.source in built_in.sources:
-        itself = built_in.position.get(organism.id.partition(".")[0])
-        distances[[] if itself is None else itself] = np.inf
     if not (comparable := int(np.isfinite(distances).sum())):
-        raise InputError(f"{organism.id} has no reaction that the atlas can report")
-    farthest = np.sort(distances)[min(top, comparable) - 1]
+        return []
+    farthest = np.partition(distances, last := min(top, comparable) - 1)[last]
     near = [
         Neighbour(built_in.organisms[row], float(distances[row]))
         for row in np.flatnonzero(distances <= farthest)

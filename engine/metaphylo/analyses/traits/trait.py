@@ -29,6 +29,12 @@ class Trait:
     """The other organisms, by their cell's text."""
 
     @property
+    def title(self) -> str:
+        """With the class that has the trait, unless that goes without saying."""
+        is_plain = not self.classes or self.classes[1].casefold() in _YES
+        return self.column if is_plain else f"{self.column}: {self.classes[1]}"
+
+    @property
     def notes(self) -> list[str]:
         count, having = len(self.values), int(sum(self.values.values()))
         if self.classes:

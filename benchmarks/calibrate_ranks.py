@@ -1,0 +1,123 @@
+"""Fits the predicted ranks. After a rebuild of the atlas: ``python -m benchmarks.calibrate_ranks``.
+
+It places one organism of each genus in half of the atlas's families. The other half is kept for
+``python -m benchmarks.ranks``, which measures the result.
+"""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from metaphylo.analyses.neighbours import lineages
+from metaphylo.analyses.neighbours.lineages import RANKS
+from metaphylo.analyses.neighbours.nearest import ranked, to_atlas
+from metaphylo.model.arrays import Floats
+from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.taxonomy import name_at
+from metaphylo.sources import atlas
+
+LEFT_OUT = ("nothing", "species", "genus", "family")
+"""Predictions must be right without the organism's own taxon of each of these ranks."""
+DAMAGES = ("whole", "draft", "draft of unknown completeness", "another tool")
+WRONG = np.linspace(0.005, 0.03, len(RANKS))
+"""The share that may be wrong at each rank or above it. It ends below the promised 0.05, since
+other organisms than these must keep to that."""
+LOWEST_LOG_ODDS = 2.0
+
+
+def half(calibrating: bool) -> Dataset:
+    """One prokaryote of each genus, in one half of the families."""
+    built_in, chosen = atlas.load(), {}
+    for organism in sorted(built_in.organisms, key=lambda each: zlib.crc32(each.id.encode())):
+        domain, family, genus = (
+            name_at(organism.lineage, r) for r in ("domain", "family", "genus")
+        )
+        in_half = zlib.crc32(family.encode()) % 2 == calibrating
+        if family and genus and in_half and domain != "Eukaryota":
+            chosen[genus] = organism.id
+    return built_in.select(chosen.values())
+
+
+def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, int, float | None]]:
+    """Each organism with its distances to the atlas, its reactions' number and its completeness."""
+    generator, index = np.random.default_rng(DAMAGES.index(damage)), dataset.catalogue.reactions
+    has = dataset.has(index)
+    kept = generator.uniform(0.5, 1, len(dataset))
+    if damage.startswith("draft"):
+        has &= generator.random(has.shape) < kept[:, None]
+    elif damage == "another tool":
+        # It misses up to a third, and adds as many of those that other organisms have.
+        errors = (1 - kept[:, None]) * 2 / 3
+        common = np.sqrt(has.mean(axis=0)) * ~has
+        added = errors * has.sum(axis=1, keepdims=True) * common / common.sum(axis=1, keepdims=True)
+        has = generator.random(has.shape) < np.where(has, 1 - errors, added)
+    first_reactions = [index.position[step.reactions[0]] for step in dataset.catalogue.steps]
+    # Under another id, so that an organism can find itself.
+    renamed = tuple(replace(each, id=f"own {each.id}") for each in dataset.organisms)
+    own = replace(dataset.with_steps(has[:, first_reactions]), organisms=renamed)
+    for organism, distances in to_atlas(own, own.ids):
+        row = own.position[organism.id]
+        completeness = kept[row] if damage == "draft" else None
+        yield dataset.organisms[row], distances, int(has[row].sum()), completeness
+
+
+def without(distances: Floats, organism: Organism, rank: str) -> Floats:
+    """As if the atlas lacked this organism's taxon."""
+    built_in, taxa = atlas.load(), lineages.taxa()
+    own = taxa[built_in.position[organism.id]]
+    if rank in RANKS:
+        return np.where(taxa[:, RANKS.index(rank)] == own[RANKS.index(rank)], np.inf, distances)
+    if rank == "nothing":
+        return distances
+    left = distances.copy()
+    for row in np.flatnonzero(taxa[:, -1] == own[-1]):
+        if name_at(built_in.organisms[row].lineage, rank) == name_at(organism.lineage, rank):
+            left[row] = np.inf
+    return left
+
+
+def main() -> None:
+    built_in, taxa, dataset = atlas.load(), lineages.taxa(), half(calibrating=True)
+    # Whole orders and domains are left out too, to teach the regression what a stranger is like.
+    ranks = (*LEFT_OUT, "order", "domain")
+    cases = []
+    for damage in DAMAGES:
+        for (organism, distances, *genome), rank in product(damaged(dataset, damage), ranks):
+            left = without(distances, organism, rank)
+            nearest = built_in.position[ranked(left, 1)[0].organism.id]
+            terms = lineages.evidence(left, nearest, *genome)
+            own = taxa[built_in.position[organism.id]]
+            cases.append((terms, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage))
+    terms, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))
+    weights = np.array(
+        [
+            LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
+            .fit(terms[named[:, n], n], same[named[:, n], n])
+            .coef_[0]
+            for n in range(len(RANKS))
+        ]
+    ).round(3)
+    log_odds = (terms * weights).sum(axis=2)
+
+    groups = [(left_out == rank) & (damages == each) for rank in LEFT_OUT for each in DAMAGES]
+    least = np.full(len(RANKS), np.inf)
+
+    def worst_share_wrong() -> float:
+        wrong = (lineages.trusted(log_odds >= least, named) & named & ~same).any(axis=1)
+        return float(max(wrong[group].mean() for group in groups))
+
+    for n, allowed in enumerate(WRONG):
+        least[n] = LOWEST_LOG_ODDS
+        while worst_share_wrong() > allowed:
+            least[n] += 0.1
+    rows = np.column_stack([least, weights]).round(3)
+    header = "For each rank: the least log odds that are trusted, then the weights of the terms."
+    np.savetxt(lineages.CALIBRATION, rows, "%.3f", "\t", header=header)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Down to which rank the lineage of a genome's nearest atlas organism can be trusted.
+
+For each rank, a logistic regression gives the chance that the two share their taxon.
+benchmarks/calibrate_ranks.py fits it on atlas organisms whose genus or family it leaves out.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from metaphylo.analyses.neighbours.nearest import Neighbour, ranked, to_atlas
+from metaphylo.model.arrays import Bools, Floats, Ints
+from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.taxonomy import Lineage, name_at
+from metaphylo.sources import atlas
+
+RANKS = ("domain", "phylum", "class", "order", "family", "genus")
+CALIBRATION = Path(__file__).with_name("ranks.tsv")
+_NEAR = 10
+
+
+class Prediction(NamedTuple):
+    nearest: Neighbour | None
+    """By Jaccard. None if the genome has no reaction that the atlas can report."""
+    lineage: Lineage
+    """The trusted part of the nearest organism's. It may be empty."""
+
+    @property
+    def rank(self) -> str:
+        return self.lineage[-1].rank if self.lineage else ""
+
+    def rank_shared_with(self, organism: Organism) -> str:
+        shared = (taxon for taxon in reversed(self.lineage) if taxon in organism.lineage)
+        return next((taxon.rank for taxon in shared if taxon.rank in RANKS), "")
+
+
+def predicted(dataset: Dataset, ids: Sequence[str]) -> dict[str, Prediction]:
+    sizes = dataset.count(dataset.catalogue.reactions)
+    return {
+        organism.id: predict(distances, sizes[dataset.row(organism.id)], organism.completeness)
+        for organism, distances in to_atlas(dataset, ids)
+    }
+
+
+def predict(distances: Floats, reactions: int, completeness: float | None) -> Prediction:
+    """From a genome's Jaccard distances to the atlas."""
+    if not (near := ranked(distances, 1)):
+        return Prediction(None, ())
+    row, lineage = atlas.load().position[near[0].organism.id], near[0].organism.lineage
+    weights, least = _calibration()
+    log_odds = (evidence(distances, row, reactions, completeness) * weights).sum(axis=1)
+    # The atlas has too few eukaryotes to tell how near their relatives lie.
+    ranks = RANKS[:1] if name_at(lineage, "domain") == "Eukaryota" else RANKS
+    depth = trusted(log_odds >= least, taxa()[row] >= 0).sum()
+    places = [place for place, taxon in enumerate(lineage) if taxon.rank in ranks[:depth]]
+    return Prediction(near[0], lineage[: max(places, default=-1) + 1])
+
+
+def trusted(sure: Bools, named: Bools) -> Bools:
+    """The ranks above the first that the lineage names and that is in doubt."""
+    return np.logical_and.accumulate(sure | ~named, axis=-1)
+
+
+def evidence(distances: Floats, nearest: int, reactions: int, completeness: float | None) -> Floats:
+    """Ranks × the terms of the regression."""
+    whole = min(max(completeness or 1, 0.2), 1)
+    inside, distance = taxa() == taxa()[nearest], distances[nearest]
+    # How much farther the first organism of another taxon lies. A tool's habits add to both.
+    lead = np.where(inside, 1, distances[:, None]).min(axis=0).clip(distance, 1) - distance
+    near = np.argpartition(distances, _NEAR)[:_NEAR]
+    terms = np.broadcast_arrays(
+        1.0,
+        distance,
+        np.log(max(1 - (1 - distance) / whole, 0) + 0.03),  # as if the genome were whole
+        lead,
+        np.log(lead + 0.003),
+        lead / (distance + 0.03),
+        inside[near].mean(axis=0),
+        np.log(inside.sum(axis=0)),
+        whole,
+        np.log(reactions / whole + 1),
+    )
+    return np.column_stack(terms)
+
+
+@cache
+def taxa() -> Ints:
+    """The atlas's organisms × `RANKS`: a number for each taxon, negative where there is none."""
+    numbers: dict[str, int] = {}
+    return np.array(
+        [
+            [
+                numbers.setdefault(name, len(numbers)) if (name := name_at(o.lineage, rank)) else -1
+                for rank in RANKS
+            ]
+            for o in atlas.load().organisms
+        ],
+        order="F",
+    )
+
+
+@cache
+def _calibration() -> tuple[Floats, Floats]:
+    """Ranks × the terms' weights, and each rank's least log odds that are trusted."""
+    fitted = np.loadtxt(CALIBRATION)
+    return fitted[:, 1:], fitted[:, 0]

@@ -1,0 +1,77 @@
+"""The table of findings: each character's names, counts, effect and p."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from metaphylo.analyses.modules.characters import Characters, genes_behind
+from metaphylo.analyses.modules.definitions import modules_holding
+from metaphylo.analyses.traits.trait import Trait
+from metaphylo.errors import some
+from metaphylo.model.arrays import Bools, Floats, Ints
+from metaphylo.model.dataset import Dataset
+from metaphylo.sources import atlas
+
+_ROWS_WITH_GENES = 50
+
+
+def table(
+    dataset: Dataset, characters: Characters, trait: Trait, groups: Ints, effect: Floats, p: Floats
+) -> pd.DataFrame:
+    """The characters come ranked. A module counts as present where it is complete."""
+    values = np.array([trait.values[id_] for id_ in dataset.ids])
+    present, absent = characters.values == 1, characters.values < 1
+    columns = {"name": characters.names, "group": groups, "effect": _rounded(effect), "p": p}
+    if trait.classes:
+        for side, rows in (("with", values == 1), ("without", values == 0)):
+            known = (present[rows] | absent[rows]).sum(axis=0)
+            columns[f"present_{side}"], columns[f"known_{side}"] = present[rows].sum(axis=0), known
+            columns[f"mean_{side}"] = _mean(np.nansum(characters.values[rows], axis=0), known)
+    else:
+        for side, has in (("present", present), ("absent", absent)):
+            columns[side] = has.sum(axis=0)
+            columns[f"mean_{side}"] = _mean(np.einsum("i,ij->j", values, has), has.sum(axis=0))
+    if characters.of != "modules":
+        columns["modules"] = [_modules(id_) for id_ in characters.ids]
+        columns["kos"] = [" ".join(_kos().get(id_, ())) for id_ in characters.ids]
+        columns["genes"] = [
+            _genes(dataset, id_, present[:, column]) if column < _ROWS_WITH_GENES else ""
+            for column, id_ in enumerate(characters.ids)
+        ]
+    if characters.of == "kos":
+        del columns["kos"]
+    return pd.DataFrame(columns, pd.Index(characters.ids, name="id"))
+
+
+def _mean(sums: Floats, counts: Ints) -> list[float]:
+    return _rounded(sums / np.where(counts, counts, np.nan))
+
+
+def _rounded(values: Iterable[float]) -> list[float]:
+    """The last digits depend on the machine."""
+    return [float(f"{value:.4g}") for value in values]
+
+
+def _modules(id_: str) -> str:
+    return "; ".join(f"{module.id} {module.name}" for module in modules_holding(id_))
+
+
+def _genes(dataset: Dataset, id_: str, present: Bools) -> str:
+    """Those of one organism that has the character, if its file named them."""
+    for row in np.flatnonzero(present)[:3]:
+        if genes := genes_behind(dataset, dataset.ids[row], id_):
+            return f"{dataset.ids[row]}: {some(genes, 3)}"
+    return ""
+
+
+@cache
+def _kos() -> dict[str, list[str]]:
+    """By reaction and by EC number."""
+    kos: dict[str, list[str]] = {}
+    for links in (atlas.ko_reactions(), atlas.ko_enzymes()):
+        for ko in sorted(links):
+            for id_ in links[ko]:
+                kos.setdefault(id_, []).append(ko)
+    return kos
