@@ -10,7 +10,7 @@ from metaphylo.methods import jaccard, mmal, rdl, weighted
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.pathway_graphs import PathwayGraphs
-from metaphylo.model.views import CompoundGraphs, ReactionSets
+from metaphylo.model.views import CharacterSets, CompoundGraphs, ReactionSets
 from metaphylo.sources.networks.graphs import dataset_from_graphs
 
 _PALE = {palette.BLUE: "#cfe3f5", palette.AMBER: "#fae6b4", palette.GREY: "#eceef1"}
@@ -116,6 +116,6 @@ def presence_example() -> tuple[pd.DataFrame, float]:
     rows = "ABCDEFGHIJKL"
     view = ReactionSets(tuple(rows), tuple(f"R{n}" for n in range(1, 9)), present)
     table = pd.DataFrame(np.where(present.T, "●", ""), view.reactions, list(rows))
-    weights = weighted.reaction_weights(view)
+    weights = weighted.character_weights(CharacterSets(view.ids, view.reactions, present))
     table["Weight"] = [f"{weight:.2f}" for weight in weights / weights.max()]
     return table, jaccard.distances(view, 0).matrix[0, 1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from metaphylo import jobs
 from metaphylo.accelerate import kernel, popcount
-from metaphylo.methods.explanation import PairExplanation, by_reaction
+from metaphylo.methods.explanation import PairExplanation, Part, sole_holder
 from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.model.distances import Distances
 from metaphylo.model.views import ReactionSets
@@ -35,8 +35,17 @@ def between(view: ReactionSets, rows: Sequence[int]) -> Floats:
 
 
 def explain_pair(view: ReactionSets, a: int, b: int, seed: int) -> PairExplanation:
-    equal = np.ones(len(view.reactions))
-    return by_reaction(view, a, b, equal, "Share of the pair's reactions", "Each counts the same.")
+    first, second = view.present[a], view.present[b]
+    share = 1 / (first | second).sum()
+    parts = [
+        Part(view.reactions[at], share, sole_holder(view.ids, view.present[:, at], a, b))
+        for at in np.flatnonzero(first != second)
+    ]
+    reading = (
+        f"They share {(first & second).sum():,} reactions. The {len(parts):,} that only one of "
+        "them has add up to the distance, and each counts the same."
+    )
+    return PairExplanation("reaction", "Part of the distance", parts, reading)
 
 
 def _tile(sets: tuple[Ints, Ints], rows: Ints) -> Floats:

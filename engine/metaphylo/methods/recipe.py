@@ -11,6 +11,7 @@ from metaphylo.model.arrays import Floats
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
 from metaphylo.model.mixing import comparable
+from metaphylo.model.views import CharacterSets
 from metaphylo.trees.building import BUILDERS, build
 from metaphylo.trees.tree import Tree
 
@@ -63,6 +64,12 @@ class Recipe:
     def view(self, dataset: Dataset) -> Any:
         """What the method reads of a selection, under the rule for mixed sources."""
         return self.method.view_type.of(comparable(dataset))
+
+    def listed_view(self, dataset: Dataset) -> CharacterSets | None:
+        """The view, if it holds KOs or EC numbers and so does not follow from the steps."""
+        if self.method.view_type is CharacterSets and (dataset.kos.ids or dataset.enzymes.ids):
+            return CharacterSets.of_lists(comparable(dataset))
+        return None
 
     def distances(self, view: Any) -> Distances:
         return self.method.module.distances(view, self.seed, **dict(self.options))

@@ -62,6 +62,8 @@ class Method:
     shows_lengths: bool = True
     seeded: bool = False
     citation: str = ""
+    single_precision_above: float = math.inf
+    """The number of organisms above which its matrix is float32, to take half the memory."""
     trusted_support: float | None = None
     """The jackknife support from which nine in ten splits were right (docs/accuracy.md)."""
 
@@ -153,10 +155,11 @@ _ALL = (
     Method(
         "weighted",
         "Weighted",
-        "Compares reactions, giving most weight to those that close organisms agree on.",
-        view="views:ReactionSets",
+        "Compares KOs, EC numbers or reactions. Those that close organisms agree on count most.",
+        view="views:CharacterSets",
         pairwise=False,
         builder="bme",
+        single_precision_above=4000,
         trusted_support=0.95,
     ),
 )

@@ -1,11 +1,12 @@
-"""What methods read: a reaction set or a compound graph for each organism.
+"""What methods read: for each organism a set of reactions or other characters, or a graph.
 
 A view holds no name or lineage, and errors can be put into one without touching its dataset.
 The reaction graphs that MMAL reads are in `pathway_graphs`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.id_lists import IdLists
 
 
 def require_reactions(dataset: Dataset) -> None:
@@ -44,6 +46,46 @@ class ReactionSets:
         present = dataset.has(index)
         require_networks(dataset.ids, present.any(axis=1))
         return cls(dataset.ids, index.items, present)
+
+
+@dataclass(frozen=True, eq=False)
+class CharacterSets:
+    """The richest characters that all organisms have: KOs, else EC numbers, else reactions."""
+
+    ids: tuple[str, ...]
+    characters: tuple[str, ...]
+    present: Bools
+    """Organisms × characters."""
+    kind: Literal["KO", "EC number", "reaction"] = "reaction"
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "CharacterSets":
+        if listed := cls.of_lists(dataset):
+            return listed
+        sets = ReactionSets.of(dataset)
+        return cls(sets.ids, sets.reactions, sets.present)
+
+    @classmethod
+    def of_lists(cls, dataset: Dataset) -> "CharacterSets | None":
+        """None unless every organism has KOs, or every one has complete EC numbers."""
+        if _all_have(kos := dataset.kos):
+            return cls(dataset.ids, kos.ids, kos.has(), "KO")
+        enzymes = dataset.enzymes.only(
+            np.array(["-" not in ec for ec in dataset.enzymes.ids], bool)
+        )
+        if _all_have(enzymes):
+            return cls(dataset.ids, enzymes.ids, enzymes.has(), "EC number")
+        return None
+
+
+def _all_have(lists: IdLists) -> bool:
+    holders = np.bitwise_count(np.bitwise_or.reduce(lists.bits, axis=0)).sum()
+    return bool(holders == len(lists.listed))
+
+
+def without_lists(dataset: Dataset) -> Dataset:
+    """For work that changes steps, which KOs and EC numbers would hide from `CharacterSets`."""
+    return replace(dataset, kos=IdLists.none(0), enzymes=IdLists.none(0))
 
 
 @dataclass(frozen=True, eq=False)

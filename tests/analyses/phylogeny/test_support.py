@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -5,9 +7,11 @@ import pytest
 import metaphylo
 from metaphylo import jobs, memory
 from metaphylo.analyses.phylogeny import inference
-from metaphylo.analyses.phylogeny.support import jackknife_masks, support
+from metaphylo.analyses.phylogeny.support import Jackknife, support
+from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
+from metaphylo.model.id_lists import IdLists
 from tests.builders import dataset_of, random_dataset
 
 
@@ -15,7 +19,7 @@ from tests.builders import dataset_of, random_dataset
 def test_support_equals_trees_built_without_those_pathways(method):
     dataset, recipe = random_dataset(7, organisms=9, pathways=8), Recipe.of(method, seed=2)
     trees = []
-    for mask in jackknife_masks(dataset, 2, 6):
+    for mask in map(Jackknife.of(dataset, recipe).kept, range(6)):
         kept = {
             step.pathway for step, keep in zip(dataset.catalogue.steps, mask, strict=True) if keep
         }
@@ -42,4 +46,22 @@ def test_splits_among_identical_organisms_have_no_support(method):
 
 def test_plain_networks_drop_edges():
     dataset = metaphylo.from_graphs({str(n): nx.path_graph(101) for n in range(3)})
-    assert [mask.sum() for mask in jackknife_masks(dataset, 0, 2)] == [63, 63]
+    assert [Jackknife.of(dataset, Recipe.of("rdl")).kept(n).sum() for n in range(2)] == [63, 63]
+
+
+def test_weighted_drops_the_kos_that_it_reads():
+    dataset, recipe = random_dataset(7, organisms=9), Recipe.of("weighted")
+    ids, has = [f"K{n:05}" for n in range(100)], np.random.default_rng(0).random((9, 100)) < 0.7
+    dataset = replace(dataset, kos=IdLists.of(ids, has))
+    masks = list(map(Jackknife.of(dataset, recipe).kept, range(5)))
+    assert {mask.sum() for mask in masks} == {63}
+    trees = [inference.tree(replace(dataset, kos=dataset.kos.only(m)), recipe) for m in masks]
+    found = support(dataset, recipe, 5)
+    assert found.shares == {s: sum(s in tree.splits for tree in trees) / 5 for s in found.shares}
+    assert "37% of the KOs" in found.note
+
+
+def test_too_many_replicates_are_refused_before_any_work(monkeypatch):
+    monkeypatch.delattr(inference, "tree")
+    with pytest.raises(InputError, match="1 to 10,000 replicates"):
+        metaphylo.tree(random_dataset(0), support=20_000)

@@ -11,7 +11,7 @@ def distance(a, b, weights):
     def damped(own, other):
         total = sum(weights[each] for each in own)
         share = sum(weights[each] for each in own - other) / total if total else 0
-        return ((share + 0.02) ** 0.3 - 0.02**0.3) / (1.02**0.3 - 0.02**0.3)
+        return ((share + 0.02) ** 0.5 - 0.02**0.5) / (1.02**0.5 - 0.02**0.5)
 
     return (damped(a, b) + damped(b, a)) / 2
 
@@ -23,8 +23,8 @@ def matrix(sets, weights):
 def stability(pattern, distances):
     count, error = len(pattern), 0
     for own in range(count):
-        others = sorted(set(range(count)) - {own}, key=lambda o: (distances[own, o], o))
-        votes = [rank**-1.5 for rank in range(1, count)]
+        others = sorted(set(range(count)) - {own}, key=lambda o: (distances[own, o], o))[:24]
+        votes = [rank**-1.5 for rank in range(1, len(others) + 1)]
         error += (np.average([pattern[o] for o in others], weights=votes) - pattern[own]) ** 2 / 2
     spread = count * np.var(pattern)
     fit = max(1 - error / spread, 0.03) if spread else 1
@@ -49,14 +49,20 @@ def redundancy(patterns, distances):
     return [max(sum(max(p @ q, 0) ** 4 for q in unit), 1) for p in unit]
 
 
-def reaction_weights(present):
+def character_weights(present, prior):
+    count = len(present)
     columns = [tuple(map(int, column)) for column in present.T]
-    reactions = Counter(column for column in columns if any(column))
-    sets = [{p for p in reactions if p[row]} for row in range(len(present))]
-    weights = dict.fromkeys(reactions, 1.0)
-    for _ in range(2):
-        distances = matrix(sets, weights)
-        weights = {pattern: stability(pattern, distances) for pattern in reactions}
-    shared_by = dict(zip(reactions, redundancy(list(reactions), distances), strict=True))
-    trust = max(1 - 8 / len(present), 0)
-    return [(weights[p] / shared_by[p] / reactions[p]) ** trust if any(p) else 0 for p in columns]
+    sizes = Counter(column for column in columns if any(column))
+    trust = max(1 - 12 / count, 0)
+    first = [
+        weight ** (60 / (60 + count)) / sizes[column] ** trust if any(column) else 0
+        for column, weight in zip(columns, prior, strict=True)
+    ]
+    if not trust:
+        return np.array(first)
+    distances = matrix([set(np.flatnonzero(row)) for row in present], first)
+    factors = {
+        pattern: stability(pattern, distances) ** (count / (count + 160)) / shared_by**trust
+        for pattern, shared_by in zip(sizes, redundancy(list(sizes), distances), strict=True)
+    }
+    return np.array(first) * [factors.get(column, 0) for column in columns]

@@ -1,22 +1,67 @@
-"""What the distance between two organisms is made of."""
+"""What the distance between two organisms is made of, and what only one of them can do."""
 
+import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.modules import names
+from metaphylo.analyses.modules.characters import comparable_characters
 from metaphylo.errors import InputError
 from metaphylo.methods.explanation import Part
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 
+BASELINE = "baseline"
+"""The id of the last row, where a method puts even identical organisms apart."""
+
 
 def breakdown(dataset: Dataset, recipe: Recipe, first: str, second: str) -> pd.DataFrame:
     """``name value only_in`` by id, from what parts the two most. ``attrs`` says how to read it."""
-    a, b = dataset.row(first), dataset.row(second)
-    if a == b:
-        raise InputError("Choose two different organisms")
-    explained = recipe.explain_pair(recipe.view(dataset), a, b)
-    names = getattr(dataset.catalogue, f"{explained.unit}_names")
-    table = pd.DataFrame(explained.parts, columns=Part._fields)
-    table.insert(1, "name", [names.get(id_, id_) for id_ in table["id"]])
-    table = table.sort_values(["value", "id"], ascending=[explained.small_values_part, True])
+    explained = recipe.explain_pair(recipe.view(dataset), *_rows(dataset, first, second))
+    table = pd.DataFrame(explained.parts, columns=Part._fields).astype({"value": float})
+    table.insert(1, "name", [_name(dataset, explained.unit, id_) for id_ in table["id"]])
+    table = table.sort_values(["value", "id"], ascending=[False, True]).set_index("id")
+    if explained.baseline:
+        table.loc[BASELINE] = "Also between identical organisms", explained.baseline, ""
     table.attrs = {"unit": explained.unit, "value": explained.measure, "reading": explained.reading}
-    return table.set_index("id")
+    return table
+
+
+def module_differences(dataset: Dataset, first: str, second: str) -> pd.DataFrame:
+    """``name class only_in first second`` for the modules that are complete in just one of them.
+
+    ``first`` and ``second`` are completeness. The widest gaps come first.
+    """
+    pair = [dataset.ids[row] for row in _rows(dataset, first, second)]
+    found = comparable_characters(dataset.select(pair), "modules")
+    one, other = (found.values[found.organisms.index(id_)].astype(float).round(3) for id_ in pair)
+    table = pd.DataFrame(
+        {
+            "name": found.names,
+            "class": found.classes,
+            "only_in": np.where(one > other, *pair),
+            "first": one,
+            "second": other,
+        },
+        pd.Index(found.ids, name="id"),
+    )
+    differing = np.flatnonzero((np.maximum(one, other) == 1) & (np.minimum(one, other) < 1))
+    table = table.iloc[differing[np.argsort(np.minimum(one, other)[differing], kind="stable")]]
+    reading = (
+        f"{((one == 1) & (other == 1)).sum():,} KEGG modules are complete in both organisms, and "
+        f"{len(table):,} in only one. A module that lacks a single step may be a gap in the "
+        "annotation."
+    )
+    table.attrs = {"unit": "module", "reading": " ".join([reading, *found.notes])}
+    return table
+
+
+def _rows(dataset: Dataset, first: str, second: str) -> tuple[int, int]:
+    if dataset.row(first) == dataset.row(second):
+        raise InputError("Choose two different organisms")
+    return dataset.row(first), dataset.row(second)
+
+
+def _name(dataset: Dataset, unit: str, id_: str) -> str:
+    if unit in ("KO", "EC number"):
+        return names.ko_name(id_) if unit == "KO" else names.enzyme_name(id_)
+    return getattr(dataset.catalogue, f"{unit}_names").get(id_, id_)

@@ -15,7 +15,7 @@ from metaphylo.methods.recipe import Recipe
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.pathway_graphs import PathwayGraphs, ReactionGraphs
-from metaphylo.model.views import CompoundGraphs, ReactionSets, require_reactions
+from metaphylo.model.views import CharacterSets, CompoundGraphs, ReactionSets, require_reactions
 
 GRAPH, REACTIONS = "graph", "reactions"
 MODELS = {GRAPH: "Nodes and edges at random", REACTIONS: "Reactions gained and lost"}
@@ -107,8 +107,8 @@ def _compounds(view: CompoundGraphs, row: int) -> tuple[_State, _AsView]:
     return [_Graph(present, edges.reshape(-1, 2))], as_view
 
 
-def _reaction_set(view: ReactionSets, row: int) -> tuple[_State, _AsView]:
-    def as_view(ids: tuple[str, ...], states: Sequence[_State]) -> ReactionSets:
+def _reaction_set(view: ReactionSets | CharacterSets, row: int) -> tuple[_State, _AsView]:
+    def as_view(ids: tuple[str, ...], states: Sequence[_State]) -> Any:
         return replace(view, ids=ids, present=np.array([graph.present for [graph] in states]))
 
     return [_Graph(view.present[row].copy(), np.empty((0, 2), dtype=np.int64))], as_view
@@ -136,5 +136,6 @@ def _pathways(view: PathwayGraphs, row: int) -> tuple[_State, _AsView]:
 _AS_GRAPHS: dict[type, Callable[[Any, int], tuple[_State, _AsView]]] = {
     CompoundGraphs: _compounds,
     ReactionSets: _reaction_set,
+    CharacterSets: _reaction_set,
     PathwayGraphs: _pathways,
 }

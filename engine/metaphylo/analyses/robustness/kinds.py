@@ -9,7 +9,7 @@ import numpy as np
 from metaphylo import memory
 from metaphylo.analyses.robustness.links import REWIRE
 from metaphylo.analyses.robustness.random_generator import keys_of
-from metaphylo.analyses.robustness.reactions import Reactions
+from metaphylo.analyses.robustness.reactions import Reactions, with_errors
 from metaphylo.errors import InputError, one_of
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
@@ -44,7 +44,8 @@ def percent(rate: float) -> str:
 
 
 def explained(kind: str, rate: float) -> str:
-    return KINDS[kind].summary.format(half=percent(rate / 2), whole=percent(rate))
+    lists = " Where Weighted compares KOs or EC numbers, the errors are in those." * (kind != LINKS)
+    return KINDS[kind].summary.format(half=percent(rate / 2), whole=percent(rate)) + lists
 
 
 def kind_for(dataset: Dataset, name: str | None = None) -> str:
@@ -75,7 +76,9 @@ def rate_of(given: object) -> float:
 
 def check_applies(dataset: Dataset, recipe: Recipe, kind: str) -> None:
     if kind == LINKS and recipe.method.view_type not in REWIRE:
-        raise InputError(f"{recipe.method.title} reads no links, so it cannot feel errors in them")
+        raise InputError(
+            f"{recipe.method.title} reads no links, so wrong links would change nothing"
+        )
     if kind != LINKS and not dataset.has_reactions:
         raise InputError(
             "These are plain networks, with no reactions to lose: only errors in links apply"
@@ -96,6 +99,9 @@ def perturbed_view(dataset: Dataset, recipe: Recipe, kind: str, rate: float, rep
         view_key = ("view", dataset.digest, recipe.method.view)
         view = memory.results.remember(view_key, lambda: recipe.view(dataset))
         return REWIRE[type(view)](view, rate / 2, keys)
+    if listed := recipe.listed_view(dataset):
+        gains = kind == REACTIONS
+        return with_errors(listed, rate / 2 if gains else rate, keys, gains)
     reactions = reactions_of(dataset)
     rows = [
         reactions.without(own, rate, key)

@@ -10,13 +10,14 @@ from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
 from metaphylo.model.unused import without_unused
+from metaphylo.model.views import CharacterSets, without_lists
 
 
 @dataclass(frozen=True, eq=False)
 class Reactions:
     """A selection with one reaction a step, so that each can be lost on its own.
 
-    Its organisms have the same views as in the selection.
+    Its organisms have the same steps as in the selection, and no KOs or EC numbers.
     """
 
     dataset: Dataset
@@ -26,7 +27,7 @@ class Reactions:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Reactions":
-        dataset = without_unused(comparable(dataset))
+        dataset = without_lists(without_unused(comparable(dataset)))
         catalogue, (whole, part), reaction_of, pathway_of = _taken_apart(dataset.catalogue)
         bits = np.zeros((len(catalogue.steps), dataset.bits.shape[1]), dtype=np.uint8)
         np.bitwise_or.at(bits, part, dataset.bits[whole])
@@ -38,18 +39,14 @@ class Reactions:
 
     def without(self, has_step: Bools, share: float, key: int) -> Bools:
         """One organism's steps after it loses a share of its reactions."""
-        return has_step & ~self._steps_of(self._lost(has_step, share, key))
+        return has_step & ~self._steps_of(_lost(self._held(has_step), share, key))
 
     def swapped(self, has_step: Bools, reach: Bools, share: float, key: int) -> Bools:
         """The same, and it gains as many others from the steps in reach, or all that there are."""
-        lost = self._lost(has_step, share, key)
-        others = np.flatnonzero(self._held(reach) & ~self._held(has_step))
-        gained = others[chosen(len(lost), len(others), subkey(key, 2))]
+        held = self._held(has_step)
+        lost = _lost(held, share, key)
+        gained = _gained(self._held(reach) & ~held, len(lost), key)
         return has_step & ~self._steps_of(lost) | reach & self._steps_of(gained)
-
-    def _lost(self, has_step: Bools, share: float, key: int) -> Ints:
-        own = np.flatnonzero(self._held(has_step))
-        return own[chosen(how_many(share, len(own), subkey(key, 0)), len(own), subkey(key, 1))]
 
     def _held(self, has_step: Bools) -> Bools:
         held = _marks(self.reaction_of, self.reaction_of[has_step])
@@ -58,6 +55,26 @@ class Reactions:
 
     def _steps_of(self, reactions: Ints) -> Bools:
         return _among(self.reaction_of, reactions)
+
+
+def with_errors(view: CharacterSets, share: float, keys: Ints, gains: bool) -> CharacterSets:
+    """Each organism loses a share of its characters, and may gain as many that others have."""
+    present = view.present.copy()
+    for own, key in zip(present, keys, strict=True):
+        lost = _lost(own, share, key)
+        own[_gained(~own, len(lost) * gains, key)] = True
+        own[lost] = False
+    return replace(view, present=present)
+
+
+def _lost(held: Bools, share: float, key: int) -> Ints:
+    own = np.flatnonzero(held)
+    return own[chosen(how_many(share, len(own), subkey(key, 0)), len(own), subkey(key, 1))]
+
+
+def _gained(possible: Bools, count: int, key: int) -> Ints:
+    others = np.flatnonzero(possible)
+    return others[chosen(count, len(others), subkey(key, 2))]
 
 
 def _among(numbers: Ints, wanted: Ints) -> Bools:

@@ -119,13 +119,19 @@ def _whom(view: PathwayGraphs, share: float) -> str:
 
 
 def explain_pair(view: PathwayGraphs, a: int, b: int, seed: int, **options: Any) -> PairExplanation:
-    parts = [
-        Part(id_, each.pair(a, b), sole_holder(view.ids, view.pathways[id_].holders, a, b))
-        for each in pathway_scores(view, seed, **options)
-        for id_ in [each.pathway]
-    ]
+    """A pathway's part is how far the pair scores below the better of the two against itself."""
+    pathways = pathway_scores(view, seed, **options)
+    parts, baseline = [], 0.0
+    for each in pathways:
+        score = each.pair(a, b)
+        best = max(score, each.pair(a, a), each.pair(b, b))
+        baseline += (1 - best) / len(pathways)
+        if best > score:
+            holder = sole_holder(view.ids, view.pathways[each.pathway].holders, a, b)
+            parts.append(Part(each.pathway, (best - score) / len(pathways), holder))
     reading = (
-        "A pathway scores the share of its links that the two have in common within a module. "
-        "The distance is 1 minus the mean score, so short bars push the two apart."
+        f"Differences in {len(parts)} of the {len(pathways)} pathways make up "
+        f"{sum(part.value for part in parts):.3f} of the distance. The other {baseline:.3f} would "
+        "also lie between identical organisms, because MMAL scores only a part of each pathway."
     )
-    return PairExplanation("pathway", "Score", parts, reading, small_values_part=True)
+    return PairExplanation("pathway", "Part of the distance", parts, reading, baseline)

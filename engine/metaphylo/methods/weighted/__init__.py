@@ -1,53 +1,80 @@
-"""The share of each organism's reactions that the other lacks, with weights learnt from the data.
+"""The share of each organism's characters that the other lacks, with learnt weights.
 
-A reaction weighs most if close organisms agree on it, and reactions that are gained and lost
-together share one weight. All matrix products are of whole numbers that add up exactly, so no
-byte depends on how the linear algebra library orders or divides its work.
+Characters are KOs, EC numbers or reactions. One weighs most if close organisms agree on it
+(`stability`), and those that are gained and lost together share one weight (`redundancy`). The
+atlas gives the first weights (`prior`), and the larger the selection, the more it changes them.
+
+All matrix products are of whole numbers that add up exactly, so no byte depends on the order of
+the organisms, or on how the linear algebra library divides its work.
 """
 
 import numpy as np
 
-from metaphylo.methods.explanation import PairExplanation, by_reaction
-from metaphylo.methods.weighted.containment import distance_matrix
+from metaphylo.methods.explanation import PairExplanation, Part
+from metaphylo.methods.weighted.containment import distance_matrix, one_way, whole_numbers
 from metaphylo.methods.weighted.patterns import Patterns
+from metaphylo.methods.weighted.prior import prior_of
 from metaphylo.methods.weighted.redundancy import redundancy_of
 from metaphylo.methods.weighted.stability import stability_of
 from metaphylo.model.arrays import Floats
 from metaphylo.model.distances import Distances
-from metaphylo.model.views import ReactionSets
+from metaphylo.model.views import CharacterSets
 from metaphylo.trees.building import RankedDistances
 
-ROUNDS = 2
-TOO_FEW_TO_LEARN = 8
-"""Among so few organisms, patterns agree by chance, and all reactions weigh the same."""
+TOO_FEW_TO_LEARN = 12
+"""Among so few organisms, patterns agree by chance."""
+PRIOR_HALVED_AT = 60
+STABILITY_HALF_AT = 160
+"""The numbers of organisms at which these factors count by their square root."""
 
 
-def distances(view: ReactionSets, seed: int) -> Distances:
+def distances(view: CharacterSets, seed: int) -> Distances:
     patterns = Patterns.of(view.present)
-    matrix = distance_matrix(patterns.present[patterns.ranks], _weights(patterns))
-    return RankedDistances(view.ids, matrix, ranks=tuple(patterns.ranks.tolist()))
+    weights, _ = _weights(view, patterns)
+    learnt = " and from the selection" * (len(view.ids) > TOO_FEW_TO_LEARN)
+    note = (
+        f"Weighted compared {len(patterns.held):,} {view.kind}s, with weights learnt from the "
+        f"atlas{learnt}."
+    )
+    ranks = tuple(np.argsort(patterns.order).tolist())
+    return RankedDistances(view.ids, distance_matrix(patterns.present, weights), (note,), ranks)
 
 
-def explain_pair(view: ReactionSets, a: int, b: int, seed: int) -> PairExplanation:
-    measure = "Share of the pair's reactions, by weight"
-    weighing = "Those that near neighbours agree on weigh most."
-    return by_reaction(view, a, b, reaction_weights(view), measure, weighing)
-
-
-def reaction_weights(view: ReactionSets) -> Floats:
-    """Each reaction's final weight, 0 if no organism has it. Only ratios mean anything."""
+def character_weights(view: CharacterSets) -> Floats:
+    """Each character's final weight, 0 if no organism has it. Only ratios mean anything."""
     patterns = Patterns.of(view.present)
-    return patterns.shared_out(_weights(patterns))
+    of_patterns, shares = _weights(view, patterns)
+    weights = np.zeros(len(view.characters))
+    weights[patterns.held] = whole_numbers(of_patterns)[patterns.pattern_of] * shares
+    return weights
 
 
-def _weights(patterns: Patterns) -> Floats:
-    """For each pattern, the weight of all its reactions together."""
-    present, reactions = patterns.present, patterns.reactions
-    trust = 1 - TOO_FEW_TO_LEARN / len(present)
-    if trust <= 0 or not present.size:
-        return reactions
-    weights = np.ones(len(reactions))
-    for _ in range(ROUNDS):
-        matrix = distance_matrix(present, weights)
-        weights = stability_of(present, matrix)
-    return reactions * (weights / redundancy_of(present, matrix) / reactions) ** trust
+def explain_pair(view: CharacterSets, a: int, b: int, seed: int) -> PairExplanation:
+    weights, parts = character_weights(view), []
+    for own, other in (a, b), (b, a):
+        alone = np.flatnonzero(view.present[own] & ~view.present[other])
+        if lacking := weights[alone].sum():
+            scale = one_way(lacking, weights[view.present[own]].sum()) / lacking
+            parts += [Part(view.characters[at], weights[at] * scale, view.ids[own]) for at in alone]
+    reading = (
+        f"They share {(view.present[a] & view.present[b]).sum():,} {view.kind}s. The "
+        f"{len(parts):,} that only one of them has add up to the distance. Those that close "
+        "organisms usually agree on count most."
+    )
+    return PairExplanation(view.kind, "Part of the distance", parts, reading)
+
+
+def _weights(view: CharacterSets, patterns: Patterns) -> tuple[Floats, Floats]:
+    """Each pattern's weight, and each held character's share of its pattern's."""
+    organisms = len(view.ids)
+    prior = prior_of([view.characters[column] for column in patterns.held.tolist()])
+    prior **= PRIOR_HALVED_AT / (PRIOR_HALVED_AT + organisms)
+    weights = np.bincount(patterns.pattern_of, prior)
+    shares = prior / weights[patterns.pattern_of]
+    if organisms > TOO_FEW_TO_LEARN and len(weights):
+        trust = 1 - TOO_FEW_TO_LEARN / organisms
+        weights /= patterns.sizes**trust
+        matrix = distance_matrix(patterns.present, weights)
+        weights *= stability_of(patterns, matrix) ** (organisms / (organisms + STABILITY_HALF_AT))
+        weights /= redundancy_of(patterns, matrix) ** trust
+    return weights, shares

@@ -7,28 +7,30 @@ Patterns are compared by their contrasts, the differences between sister clades 
 import numpy as np
 
 from metaphylo import jobs
-from metaphylo.methods.weighted.patterns import ROWS_PER_TILE, Singles
+from metaphylo.methods.weighted.patterns import ROWS_PER_TILE, Patterns, Singles
 from metaphylo.model.arrays import Floats
 from metaphylo.trees.nj import join_neighbours
 
-# Contrasts are rounded to whole 32nds, whose products add up exactly for 16,000 organisms.
+MOST_ORGANISMS = 2000
+"""Of a larger selection, these many stand for all."""
+# Contrasts are rounded to whole 32nds, whose products add up exactly.
 _STEPS = 32
 
 
-def redundancy_of(present: Singles, matrix: Floats) -> Floats:
-    """The sum of the fourth powers of a pattern's positive correlations, at least 1.
-
-    Overwrites the matrix.
-    """
-    [contrasts] = jobs.run(_contrasts, present, [matrix], "Weighted: first tree")
-    scales = 1 / np.sqrt(np.maximum(np.einsum("pc,pc->p", contrasts, contrasts), 1))
-    spans = jobs.spans(len(contrasts), ROWS_PER_TILE)
-    sums = jobs.run(_echoes, (contrasts, scales), spans, "Weighted: linked reactions")
-    return np.maximum(np.concatenate(list(sums)), 1)
+def redundancy_of(patterns: Patterns, matrix: Floats) -> Floats:
+    """The sum of the fourth powers of a pattern's positive correlations, at least 1."""
+    rows = patterns.order[:MOST_ORGANISMS]
+    contrasts = _contrasts(patterns.present[rows], matrix[np.ix_(rows, rows)])
+    scales = 1 / np.sqrt(np.maximum(np.einsum("cp,cp->p", contrasts, contrasts), 1))
+    spans = jobs.spans(len(scales), ROWS_PER_TILE)
+    sums = np.zeros(len(scales))
+    for part in jobs.run(_echoes, (contrasts, scales), spans, "Weighted: linked characters"):
+        sums[: len(part)] += part
+    return np.maximum(sums, 1)
 
 
 def _contrasts(present: Singles, matrix: Floats) -> Singles:
-    """Patterns × joins of the NJ tree. A clade's value is the mean of its two halves."""
+    """Joins of the NJ tree × patterns. A clade's value is the mean of its two halves."""
     parents, _ = join_neighbours(matrix)
     contrasts = np.empty((len(present) - 1, present.shape[1]), np.float32)
     means, row = dict(enumerate(present)), 0
@@ -38,14 +40,16 @@ def _contrasts(present: Singles, matrix: Floats) -> Singles:
             contrasts[row] = np.rint((mean - means[parent]) * _STEPS)
             mean, row = (mean + means[parent]) / 2, row + 1
         means[parent] = mean
-    return contrasts.T
+    return contrasts
 
 
-def _echoes(shared: tuple[Singles, Singles], rows: range) -> Floats:
+def _echoes(shared: tuple[Singles, Singles], own: range) -> Floats:
+    """What the pairs of these patterns with all up to the last of them add to each one's sum."""
     contrasts, scales = shared
-    block = np.maximum(contrasts[rows.start : rows.stop] @ contrasts.T, 0)
-    block *= scales
-    block *= scales[rows.start : rows.stop, None]
+    block = contrasts[:, own.start : own.stop].T @ contrasts[:, : own.stop]
+    np.maximum(block, 0, out=block)
+    block *= scales[: own.stop]
+    block *= scales[own.start : own.stop, None]
     block *= block
     block *= block
-    return block.sum(axis=1, dtype=np.float64)
+    return np.append(block[:, : own.start].sum(axis=0), block.sum(axis=1)).astype(np.float64)
