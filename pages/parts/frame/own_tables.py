@@ -1,53 +1,48 @@
 """The visitor's tree and table of metadata: uploaded once, on any page, and held for all."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny.reference import own_reference, with_reference
+from metaphylo.analyses.phylogeny.reference import own_reference
+from metaphylo.api import datasets
 from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.side_tables.metadata import read_metadata
 from pages.parts.frame import link, show, widgets
 
 
 class _Table(NamedTuple):
     label: str
-    joined: Callable[[Dataset, File], Result[Dataset]]
+    joined: Callable[..., Result[Dataset]]
     help: str
 
 
 TABLES = {
     "newick": _Table(
         "Newick tree",
-        lambda dataset, file: Result(with_reference(dataset, file)),
+        datasets.with_reference,
         "Your own tree, such as one from sequences. It takes the place of the taxonomy on every "
         "page. Its tips are matched by organism id or name.",
     ),
     "metadata": _Table(
         "Table of metadata",
-        lambda dataset, file: Result(
-            replace(
-                dataset, metadata={**dataset.metadata, **read_metadata(file, dataset.organisms)}
-            )
-        ),
+        datasets.with_metadata,
         "A row for each organism, with its id or name, and a column for each trait or measurement.",
     ),
 }
 
 
-def joined(selected: Dataset) -> Dataset:
+def joined(selected: Dataset, whole: Dataset) -> Dataset:
     """The selection with the uploaded tree and metadata, as far as they fit its organisms."""
     matches = st.session_state["matches"] = {}
     for name, table in TABLES.items():
         if (file := link.attachment(name, partial(File.of, table.label))) and len(selected):
             try:
-                found = table.joined(selected, file)
+                found = table.joined(selected, file, among=whole)
                 selected, matches[name] = found.value, found.holding(None)
             except InputError as error:
                 matches[name] = Result(None, warnings=(f"Not used for these organisms. {error}",))

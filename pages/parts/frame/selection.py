@@ -65,7 +65,7 @@ def chosen() -> Dataset:
         ids = split_ids(text)
         # Where it can, an analysis file gives its results on its own catalogue, as it did then.
         whole = given if given.position.keys() >= set(ids) else dataset()
-        return own_tables.joined(whole.select(ids))
+        return own_tables.joined(whole.select(ids), whole)
 
     def select(text: str) -> Dataset:
         key = text, *map(link.address().get, own_tables.TABLES)

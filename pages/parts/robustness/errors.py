@@ -1,5 +1,7 @@
 """The tree under errors. It reaches the screen first, and the replicates fill in behind it."""
 
+import time
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,6 +23,9 @@ from pages.parts.robustness import slider
 from pages.parts.robustness.curves import Curves
 from pages.parts.server import hosting, queue
 
+RESTING_SECONDS = 0.25
+"""How long the slider must rest before the charts follow. They cost more than the tree."""
+
 
 def replicates_setting() -> int:
     most = 30 if hosting.is_hosted() else 100
@@ -37,7 +42,8 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     with tree_place:
         picture = _two_trees(dataset, trial)
     with slider_place:
-        slider.show(trial.rate)
+        moved = slider.show(trial.rate)
+    _prepare_next_steps(dataset, trial, pause=moved)
 
     shown = trials.outcome(dataset, trial)
     places = [splits_place.container(), *st.columns(2)]
@@ -55,6 +61,15 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     _survival(dataset, trial, replicates)
 
     curves.fill()
+
+
+def _prepare_next_steps(dataset: Dataset, trial: Trial, pause: bool) -> None:
+    """Builds the trees of the rates beside this one. While the slider moves, that is all we do."""
+    end = time.monotonic() + RESTING_SECONDS * pause
+    for rate in slider.beside(trial.rate) if len(dataset) <= trials.MOST_SIDE_BY_SIDE else ():
+        with suppress(InputError):
+            trials.tree(dataset, trial._replace(rate=rate))
+    time.sleep(max(0, end - time.monotonic()))
 
 
 def _file_name(content: str, trial: Trial, ending: str) -> str:

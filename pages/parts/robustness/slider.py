@@ -31,8 +31,16 @@ def rate() -> float:
     return link.read("rate", "0.02", rate_of)
 
 
-def show(current: float) -> None:
-    """Call it once this rate's tree is drawn: that is the slider's cue to send the next rate."""
+def beside(current: float) -> list[float]:
+    """The next stop above, and the next below."""
+    return [s for s in STOPS if s > current][:1] + [s for s in STOPS if s < current][-1:]
+
+
+def show(current: float) -> bool:
+    """Whether it has just been moved.
+
+    Call it once this rate's tree is drawn: that is the slider's cue to send the next rate.
+    """
 
     def request() -> dict[str, object]:
         return st.session_state.get(_KEY, {}).get("request") or {}
@@ -40,6 +48,7 @@ def show(current: float) -> None:
     def moved() -> None:
         if request():
             link.put_in_place(rate=str(request().get("rate")))
+            st.session_state["slider moved"] = True
 
     stops = sorted({*STOPS, current})
     component = st.components.v2.component("rate_slider", html=_HTML, css=_STYLE, js=_SCRIPT)
@@ -52,3 +61,4 @@ def show(current: float) -> None:
         },
         on_request_change=moved,
     )
+    return bool(st.session_state.pop("slider moved", False))

@@ -41,8 +41,8 @@ def test_a_step_replaces_its_share_of_nodes_and_keeps_the_size(kegg2018):
     untouched = before.edges.copy()
     [after] = model.after(model.ancestor, 0.05, key=1)
     old, new = ({*map(tuple, graph.edges.tolist())} for graph in (before, after))
-    assert (after.present.sum(), len(new)) == (1176, 1732)
-    assert (before.present & ~after.present).sum() in (58, 59)
+    assert (after.present.sum(), len(new)) == (before.present.sum(), len(old))
+    assert abs((before.present & ~after.present).sum() - 0.05 * before.present.sum()) < 1
     assert after.present[after.edges].all()
     assert all(source != target for source, target in new)
     # An edge lasts if both its ends do, and it is not removed itself.

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import metaphylo
-from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from tests.builders import random_dataset
@@ -34,7 +33,7 @@ def test_the_command_and_the_api_agree(command):
     assert "With wrong links, the RDL tree keeps" in printed.err
     assert rows.attrs["rdl"]["seed"] == 5
     tree = metaphylo.perturbed_tree(DATASET, rate=0.4, replicate=3, **settings)
-    scores = metaphylo.score(tree, metaphylo.tree(DATASET))
+    scores = metaphylo.score(tree, metaphylo.tree(DATASET, "rdl"))
     assert scores["clade_recovery"] == rows["shared_splits"].iloc[-1]
 
 
@@ -82,8 +81,8 @@ def test_a_method_that_cannot_feel_a_kind_is_left_out_with_a_note(command):
     assert "Jaccard reads no links" in printed.err
 
 
-def test_a_new_seed_alone_is_the_methods_tree_for_that_seed(kegg2018):
-    dataset = kegg2018.select(PRESETS["heymans-16"].ids)
+def test_a_new_seed_alone_is_the_methods_tree_for_that_seed():
+    dataset = metaphylo.load(preset="familiar")
     rows = metaphylo.robustness(dataset, "mmal", kind="seed", replicates=10)
     trees = [metaphylo.tree(dataset, "mmal", seed=seed) for seed in range(11)]
     shared = [metaphylo.score(tree, trees[0])["clade_recovery"] for tree in trees[1:]]

@@ -10,7 +10,7 @@ from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.analyses.robustness.simulation import known_tree
 from metaphylo.analyses.robustness.trials import Outcome, Trial
-from metaphylo.api.robustness import Experiment
+from metaphylo.api.robustness import moving_organisms, robustness
 from metaphylo.methods.recipe import Recipe
 from metaphylo.trees.formats import read_newick
 from metaphylo.trees.rooting import at_midpoint
@@ -33,14 +33,16 @@ def test_rate_0_gives_the_original_tree(kind):
 @pytest.mark.parametrize("kind", kinds.KINDS)
 def test_a_seed_repeats_whatever_the_threads_and_the_cache(kind, monkeypatch):
     def table(threads, seed=0):
+        settings = {"kind": kind, "replicates": 3, "seed": seed}
         with jobs.running(threads=threads):
-            experiment = Experiment.run(DATASET, Recipe.several(seed=seed), kind, [0.1, 0.4], 3)
-        return experiment.replicates().table.to_csv() + experiment.organisms().table.to_csv()
+            rows = robustness(DATASET, rates=[0.1, 0.4], **settings)
+            moves = moving_organisms(DATASET, rate=[0.1, 0.4], **settings)
+        return rows.value.to_csv() + moves.value.to_csv()
 
     memory.clear()
     first = table(1)
     memory.clear()
-    Experiment.run(DATASET, ALL, kind, [0.4], 2)
+    robustness(DATASET, kind=kind, rates=0.4, replicates=2)
     assert table(4) == first != table(1, seed=1)
     memory.clear()
     monkeypatch.setattr(trials, "MOST_SIDE_BY_SIDE", 3)
@@ -66,9 +68,7 @@ def test_the_cached_original_data_is_never_changed():
         kinds.perturbed_view(DATASET, recipe, "links", 0, 1)
     before = snapshot()
     for kind in kinds.KINDS:
-        assert (
-            Experiment.run(DATASET, ALL, kind, [0.6], 2).replicates().table.shared_splits.min() < 1
-        )
+        assert robustness(DATASET, kind=kind, rates=0.6, replicates=2).value.shared_splits.min() < 1
     assert snapshot() == before
 
 
@@ -101,10 +101,10 @@ def test_survival_counts_the_replicates_trees():
 
 
 def test_replicates_without_a_tree_are_named_and_leave_the_curve():
-    experiment = Experiment.run(DATASET, ALL[1:2], "incomplete", [0.1, 1], 2)
-    table = experiment.replicates().table
+    found = robustness(DATASET, "rdl", kind="incomplete", rates=[0.1, 1], replicates=2)
+    table = found.value
     assert table.shared_splits.isna().tolist() == [False, False, True, True]
-    assert "RDL without a tree in some replicates (2 at 100%)" in experiment.problems[0]
+    assert "RDL without a tree in some replicates (2 at 100%)" in found.warnings[0]
     table.loc[2, "shared_splits"] = 0.5
     assert summary.curve(table, "rate", "shared_splits").rate.tolist() == [0.1]
 
@@ -148,3 +148,20 @@ def test_branches_crossed_against_sets(seed):
         for id_ in ids:
             expected[id_] += np.mean([id_ in move for move in fewest])
     assert branches_crossed(original, other) == pytest.approx([*expected.values()])
+
+
+@pytest.mark.parametrize(
+    ("kept", "words"),
+    [
+        ({"rdl": (0.9, 0.5), "jaccard": (0.8, 0.8)}, "Jaccard does best"),
+        ({"rdl": (0.9, 0.7), "jaccard": (0.8, 0.801)}, "Jaccard and RDL do best"),
+        ({"rdl": (0.6, 0.6), "jaccard": (1, None)}, "RDL 60%, Jaccard 50%."),
+    ],
+)
+def test_the_sentence_on_all_methods(kept, words):
+    outcomes = [
+        Outcome(Trial(Recipe.of(method), "reactions", rate, 1), share)
+        for method, shares in kept.items()
+        for rate, share in zip((0, 0.1, 0.5), (1, *shares), strict=True)
+    ]
+    assert words in summary.steadiest(summary.replicate_table(outcomes))
