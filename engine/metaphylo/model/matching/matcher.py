@@ -3,7 +3,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -61,7 +61,8 @@ class Matcher:
             if len(ids) == len(written) or (distinct and len(ids) == len(self.organisms)):
                 break
         in_order = {name: ids[name] for name in written if name in ids}
-        return self.outcome(in_order, [name for name in written if name not in ids], strains)
+        matches = self.outcome(in_order, [name for name in written if name not in ids], strains)
+        return matches if distinct else replace(matches, advice=partial(self._advice, ()))
 
     def outcome(
         self, ids: Mapping[str, str], unmatched: Iterable[str], strains: Mapping[str, Named]
@@ -110,9 +111,11 @@ class Matcher:
     def _strains(self, name: str) -> list[Named]:
         """``E. coli K-12``: a species, and some of the words of a strain."""
         words = loosely(name).split()
-        species = self._spelt(spellings.OF_SPECIES, " ".join(words[:2])) if words[2:] else []
+        if len(words) < 3 or not words[1].isalpha():
+            return []
+        species = self._spelt(spellings.OF_SPECIES, " ".join(words[:2]))
         wanted = set(words[2:]) - _STRAIN_WORDS
-        return [each for each in species if wanted <= set(loosely(each.name).split())]
+        return [each for each in species if wanted <= set(loosely(each.name).split()[2:])]
 
     def _renamed(self, name: str) -> list[Named]:
         return self._renames.get(loosely(name), [])
