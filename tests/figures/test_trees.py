@@ -1,17 +1,22 @@
 import io
 import itertools
+import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
 
+import cairosvg
+import numpy as np
 import pytest
 from Bio import Phylo
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.api.figures import FORMATS, figure
-from metaphylo.figures.colouring import by_column, by_rank
+from metaphylo.figures.colouring import by_rank
+from metaphylo.figures.conversion import to_png
 from metaphylo.figures.names import clade_name
 from metaphylo.figures.trees import Panel, Scene, composition
 from metaphylo.figures.trees.outline import Outline
@@ -19,6 +24,7 @@ from metaphylo.figures.trees.untangle import crossings, untangled
 from metaphylo.methods.recipe import Recipe
 from metaphylo.sources import atlas
 from tests.builders import random_dataset
+from tests.trees.plain import parsed
 
 
 def two_trees(seed):
@@ -65,10 +71,12 @@ def test_support_follows_its_split_through_rooting_and_pruning():
 @pytest.mark.parametrize("shape", composition.SHAPES)
 def test_names_stay_text_in_every_file(shape):
     plain = random_dataset(1)
-    name = "<script>alert(1)</script> & =1+1 \x0b"
+    name = "<script>alert(1)</script> & =1+1 \x0b\ufffe"
     dataset = replace(plain, organisms=tuple(replace(o, name=name + o.id) for o in plain.organisms))
-    scene = replace(Scene.of(dataset), colouring=by_column(name, dict.fromkeys(dataset.ids, name)))
-    exports = replace(figure(dataset, "rdl", support=5, shape=shape, names=True).value, scene=scene)
+    dataset = replace(dataset, metadata={name: dict.fromkeys(dataset.ids, name)})
+    exports = figure(
+        dataset, "rdl", support=5, shape=shape, names=True, colour=name, tracks=[name]
+    ).value
     files = {format_: exports.write(format_) for format_ in FORMATS}
     for format_ in ("svg", "phyloxml"):
         root = ET.fromstring(files[format_])
@@ -89,12 +97,6 @@ def test_clades_are_named_for_their_members():
     assert name("eco stm bsu sau") == "Bacillota, Pseudomonadota"
 
 
-def test_many_numbers_are_coloured_by_fifths():
-    colouring = by_column("pH", {str(n): str(n) for n in range(11)} | {"unknown": ""})
-    assert list(colouring.legend) == ["0 to 2", "2 to 4", "4 to 6", "6 to 8", "8 to 10"]
-    assert (colouring.groups["0"], colouring.groups["10"]) == ("0 to 2", "8 to 10")
-
-
 def test_the_command_line_writes_support_and_figures(cli):
     flags = "tree", "--preset", "green-14", "--method", "jaccard", "--support", 10
     tree = Phylo.read(io.StringIO(cli(*flags, "--outgroup", "det,dly").out), "newick")
@@ -102,6 +104,65 @@ def test_the_command_line_writes_support_and_figures(cli):
     assert {"det", "dly"} in [{tip.name for tip in c.get_terminals()} for c in tree.root]
     drawn = cli(*flags, "--format", "svg", "--against", "reference", "--colour", "class").out
     assert {"NCBI taxonomy", "Chlorobiia"} <= set(ET.fromstring(drawn).itertext())
+
+
+def test_a_clade_shown_alone_keeps_its_verdicts_and_has_its_own_legend():
+    dataset = atlas.load().select(["eco", "stm", "ype", "bsu", "sau", "mja"])
+    left = AnnotatedTree(parsed("(((eco,stm),ype),(bsu,sau),mja);"), "left")
+    right = AnnotatedTree(parsed("((((eco,bsu),stm),ype),sau,mja);"), "right")
+    alone = figure(dataset, left, right, only=["eco", "stm", "ype"], colour="phylum").value
+    texts = set(ET.fromstring(alone.write()).itertext())
+    assert {"Contradicted by the other tree", "Pseudomonadota"} <= texts
+    assert not {"Split in both trees", "Bacillota"} & texts
+
+
+def test_an_unrooted_upload_is_drawn_from_its_midpoint():
+    dataset = atlas.load().select(["eco", "stm", "bsu", "mja"])
+    unrooted = replace(dataset, reference="(eco:1,stm:1,(bsu:2,mja:9):1);")
+    rooted = replace(dataset, reference="(eco:1,(stm:1,(bsu:2,mja:9):1):1);")
+    assert figure(unrooted, "reference").value.panels[0].tree.tips_below(1) == ("mja",)
+    assert figure(rooted, "reference").value.panels[0].tree.tips_below(1) == ("eco",)
+
+
+def test_collapsed_clades_have_names_of_their_own():
+    dataset = atlas.load().select(atlas.load().ids[::12])
+    drawn = ET.fromstring(figure(dataset, "jaccard").value.drawing())
+    names = [label.text for label in drawn.iterfind(".//{*}g[@class='label']/{*}text")]
+    assert len(names) == len(set(names)) == 60
+
+
+def test_own_genomes_are_marked_only_among_the_atlas():
+    plain = atlas.load().select(["eco", "stm", "bsu", "mja"])
+    first, *rest = plain.organisms
+    sources = {**plain.sources, "mine": replace(plain.sources[first.source], name="mine")}
+    mixed = replace(plain, organisms=(replace(first, source="mine"), *rest), sources=sources)
+    assert "Your own genome" not in figure(plain, "reference").value.drawing()
+    assert figure(mixed, "reference").value.drawing().count('class="own"') == 2  # tip and legend
+
+
+@pytest.mark.parametrize("shape", composition.SHAPES)
+@pytest.mark.parametrize("step", [600, 110])
+def test_each_support_value_is_drawn_or_counted(shape, step):
+    dataset = atlas.load().select(atlas.load().ids[::step])
+    drawn = figure(dataset, "jaccard", support=5, shape=shape).value
+    root = ET.fromstring(drawn.drawing())
+    numbers = root.findall(".//{*}text[@class='note']")
+    left_out = re.search(r"No room for the numbers of (\d+)", "".join(root.itertext()))
+    assert len(numbers) + int(left_out[1] if left_out else 0) == len(drawn.about.value[0].support)
+    assert len(numbers) >= 5
+
+
+def test_support_numbers_can_be_seen_outside_a_browser():
+    dataset = atlas.load().select(["eco", "stm", "bsu", "sau", "mja", "afu"])
+    text = figure(dataset, "jaccard", support=5).value.write()
+    notes = ET.fromstring(text).findall(".//{*}text[@class='note']")
+    assert notes
+    for png, scale in (cairosvg.svg2png(text, background_color="white"), 1), (to_png(text), 3):
+        image = Image.open(io.BytesIO(png)).convert("L")
+        for note in notes:
+            x, y = float(note.get("x")), float(note.get("y"))
+            ink = np.array(image.crop([scale * edge for edge in (x, y - 7, x + 10, y - 1)]))
+            assert (ink < 160).mean() > 0.05
 
 
 def test_a_renamed_phylum_has_one_colour(kegg2018):

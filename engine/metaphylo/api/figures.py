@@ -1,6 +1,6 @@
 """Trees and ordinations as figures and files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,21 +10,23 @@ from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.phylogeny.losses import held_by_loss
 from metaphylo.analyses.phylogeny.reference import reference_title
 from metaphylo.api import trees
-from metaphylo.api.arguments import Method, Organisms, file_of, ids_of, recipe_of, recipes_of
+from metaphylo.api.arguments import Method, Organisms, ids_of, recipe_of, recipes_of
 from metaphylo.api.results import Result, result
-from metaphylo.errors import one_of
-from metaphylo.figures import svg
-from metaphylo.figures.colouring import Colouring, by_column, by_rank, telling_rank
+from metaphylo.api.tracks import TOP, Heatmap, Tracks, colouring_of, tracks_of
+from metaphylo.errors import InputError, one_of
+from metaphylo.figures import conversion, svg
 from metaphylo.figures.ordination import ordination_plot
 from metaphylo.figures.report import report
-from metaphylo.figures.trees import Panel, Scene, composition
+from metaphylo.figures.trees import Panel, Scene, composition, itol
 from metaphylo.figures.trees.scene import AUTO, NONE
+from metaphylo.methods.recipe import default_method
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.taxonomy import RANKS
-from metaphylo.sources.side_tables.metadata import read_metadata
-from metaphylo.trees.formats import TREE_FORMATS, itol_colours, tip_labels, write_tree
+from metaphylo.trees.formats import TREE_FORMATS, tip_labels, write_tree
+from metaphylo.trees.rooting import at_midpoint
 
-FORMATS = {**TREE_FORMATS, "itol": "-itol.txt", "svg": ".svg", "html": ".html"}
+PICTURES = {"svg": ".svg", "pdf": ".pdf", "png": ".png"}
+FORMATS = {**TREE_FORMATS, "itol": "-itol.txt", "zip": "-itol.zip", **PICTURES, "html": ".html"}
 """Each format's file ending."""
 REFERENCE = "reference"
 Shown = Method | AnnotatedTree
@@ -44,6 +46,8 @@ class TreeFigure:
     only: Sequence[str]
     selected: Sequence[str] = ()
     """A clade to mark."""
+    decorate: Callable[[Panel], Panel] = lambda panel: panel
+    """Adds an analysis's own marks."""
 
     @cached_property
     def panels(self) -> list[Panel]:
@@ -51,17 +55,21 @@ class TreeFigure:
             replace(each, by_loss=held_by_loss(self.dataset, each.tree)) if each.recipe else each
             for each in self.about.value
         ]
-        return composition.panels(marked, self.only, self.selected)
+        return list(map(self.decorate, composition.panels(marked, self.only, self.selected)))
 
     def drawing(self) -> str:
         """The SVG without its notes, for a page that shows them itself."""
         return composition.drawing(self.panels, self.scene, self.shape)
 
-    def write(self, format_: str | None = None, side: int = 0) -> str:
-        """A figure shows all trees; a tree file or iTOL's colours, the one on that side."""
+    def for_print(self) -> "TreeFigure":
+        """At the width that commands use, whatever the window's."""
+        return replace(self, scene=replace(self.scene, width=svg.PRINT_WIDTH))
+
+    def write(self, format_: str | None = None, side: int = 0) -> str | bytes:
+        """A figure shows all trees; a tree file or iTOL's datasets, the one on that side."""
         format_, dataset, shown = format_ or self.format, self.dataset, self.about.value
-        if format_ == "svg":
-            return captioned(self.about.holding(self.drawing()))
+        if format_ in PICTURES:
+            return picture(self.about.holding(self.drawing()), format_)
         if format_ == "html":
             scores = {t.recipe: inference.scores(dataset, t.recipe) for t in shown if t.recipe}
             notes = [*self.about.warnings, *self.about.notes]
@@ -69,95 +77,111 @@ class TreeFigure:
             return report(dataset, title, self.drawing(), notes, scores, reference_title(dataset))
         tree, colouring = shown[side], self.scene.colouring
         names = {o.id: o.name for o in dataset.organisms} if self.names else None
-        if format_ != "itol":
+        if format_ in TREE_FORMATS:
             return write_tree(tree.tree, format_, names=names, support=tree.support)
-        labels = tip_labels(tree.tree, names)
-        colours = {label: colouring.colour(id_) for id_, label in labels.items()}
-        return itol_colours(colours, colouring.legend, colouring.title)
+        tips = tip_labels(tree.tree, names)
+        if format_ == "itol":
+            return itol.dataset(colouring, tips)
+        newick = write_tree(tree.tree, "newick", names=names, support=tree.support)
+        return itol.archive(newick, replace(self.scene, labels=False).shown_tracks, tips)
 
 
 def figure(
     dataset: Dataset,
-    method: Shown = "rdl",
+    method: Shown | None = None,
     against: Shown | None = None,
     *,
     support: int = 0,
     outgroup: Organisms = (),
     colour: str = AUTO,
-    metadata: Any = None,
+    heatmap: Heatmap = None,
+    top: int = TOP,
+    tracks: Tracks = (),
     shape: str = "rectangular",
     collapse: str = AUTO,
+    labels: bool = True,
     lengths: bool | None = None,
     only: Organisms = (),
     highlight: Organisms = (),
     format: str = "svg",
     names: bool = False,
-    width: int = svg.WIDTH,
+    width: int = svg.PRINT_WIDTH,
     **settings: Any,
 ) -> Result[TreeFigure]:
-    """A method's tree, alone or facing another method's or the ``"reference"``, as SVG text.
+    """A method's tree or the ``"reference"``, alone or facing another, as SVG text.
 
-    ``colour`` is a rank or a column of the table ``metadata``. The figure shows ``only`` these
-    organisms, if any are given. ``format`` may also be ``html``, ``itol`` or a tree file's, in
-    which ``names`` puts full names in place of ids.
+    ``colour`` is a rank or a column of the dataset's metadata. A single tree can carry ``tracks``
+    (such columns or ranks, ``"completeness"``, ``"reactions"``) and a ``heatmap``: of given ids,
+    or of the ``top`` ``"modules"``, ``"reactions"``, ``"kos"`` or ``"enzymes"`` that differ most.
+    Without ``labels``, hundreds of tips fit on a page.
 
-    >>> "Escherichia coli" in metaphylo.figure(metaphylo.load(preset="familiar"), shape="circular")
+    ``format`` may also be ``pdf``, ``png`` or ``zip`` (for iTOL), which give bytes, or ``html``,
+    ``itol`` or a tree file's, in which ``names`` puts full names in place of ids.
+
+    >>> familiar = metaphylo.load(preset="familiar")
+    >>> "Methanogenesis" in metaphylo.figure(familiar, heatmap="M00001,M00567", tracks="reactions")
     True
     """
     format, shape = one_of(FORMATS, format, "format"), one_of(composition.SHAPES, shape, "shape")
-    scene = Scene(
-        {organism.id: organism for organism in dataset.organisms},
-        colouring_of(dataset, colour, metadata),
-        one_of([AUTO, NONE, *RANKS], collapse, "rank"),
-        frozenset(ids_of(dataset, highlight)),
-        width,
+    scene = replace(
+        Scene.of(dataset, width),
+        colouring=colouring_of(dataset, colour),
+        collapse=one_of([AUTO, NONE, *RANKS], collapse, "rank"),
+        found=frozenset(ids_of(dataset, highlight)),
+        labels=labels,
     )
     root, part = ids_of(dataset, outgroup), ids_of(dataset, only)
-    about = _trees(dataset, [method, against] if against else [method], support, root, settings)
+    beside = tracks_of(dataset.select(part) if part[1:] else dataset, tracks, heatmap, top)
+    if against and beside.value:
+        raise InputError("Tracks and a heatmap go beside one tree, not between two")
+    wanted = [method or default_method(dataset), *([against] if against else [])]
+    about = _trees(dataset, wanted, support, root, settings).noting(beside.notes, beside.warnings)
     if lengths is not None:
         about = about.holding([replace(each, lengths=lengths) for each in about.value])
     if any(len(each.tree.node_of.keys() & part) < 2 for each in about.value):
         part = []
+    if part:
+        about = about.noting(
+            [f"Shown are {len(part):,} of {len(dataset):,} organisms; branches keep their marks."]
+        )
+    scene = replace(scene, tracks=beside.value)
     return about.holding(TreeFigure(dataset, about, scene, shape, format, names, part))
 
 
 def ordination_figure(
     dataset: Dataset,
-    method: Method = "rdl",
+    method: Method | None = None,
     *,
     colour: str = AUTO,
-    metadata: Any = None,
-    width: int = svg.WIDTH,
+    format: str = "svg",
+    width: int = svg.PRINT_WIDTH,
     **settings: Any,
-) -> Result[str]:
-    """The `ordination` as SVG text, coloured like a tree.
+) -> Result[str | bytes]:
+    """The `ordination` as SVG text, or as the bytes of a ``pdf`` or ``png``, coloured like a tree.
 
     >>> "PCoA 1" in metaphylo.ordination_figure(metaphylo.load(preset="familiar"))
     True
     """
     from metaphylo.api.comparison import ordination
 
-    scene = replace(Scene.of(dataset, width), colouring=colouring_of(dataset, colour, metadata))
-    recipe = recipe_of(method, **settings)
+    format = one_of(PICTURES, format, "format")
+    scene = replace(Scene.of(dataset, width), colouring=colouring_of(dataset, colour))
+    recipe = recipe_of(method or default_method(dataset), **settings)
     points = ordination(dataset, recipe)
     plot = ordination_plot(points.value, recipe.method.title, scene)
-    return points.holding(captioned(points.holding(plot)))
-
-
-def colouring_of(dataset: Dataset, colour: str, metadata: Any) -> Colouring:
-    columns = {}
-    if metadata is not None:
-        columns = read_metadata(file_of(metadata, "the metadata"), dataset.organisms)
-    titles = {title.lower(): title for title in columns}
-    name = colour if colour in columns else one_of([AUTO, *RANKS, *titles], colour, "colour")
-    if (title := titles.get(name, name)) in columns:
-        return by_column(title, columns[title])
-    return by_rank(dataset.organisms, telling_rank(dataset.organisms) if name == AUTO else name)
+    return points.holding(picture(points.holding(plot), format))
 
 
 def captioned(drawn: Result[str]) -> str:
     """An SVG with its notes below it and its provenance inside."""
     return svg.captioned(drawn.value, [*drawn.warnings, *drawn.notes], drawn.records)
+
+
+def picture(drawn: Result[str], format_: str) -> str | bytes:
+    """The `captioned` SVG in one of the `PICTURES` formats."""
+    if format_ == "svg":
+        return captioned(drawn)
+    return (conversion.to_pdf if format_ == "pdf" else conversion.to_png)(captioned(drawn))
 
 
 def _trees(
@@ -167,15 +191,20 @@ def _trees(
     names = [each for each in wanted if isinstance(each, str) and each != REFERENCE]
     recipes = {recipe.method.name: recipe for recipe in recipes_of(names, **settings)}
     parts: list[Result[AnnotatedTree]] = []
-    for each in wanted:
-        given = AnnotatedTree.reference(dataset) if each == REFERENCE else each
+    for given in [_reference(dataset) if each == REFERENCE else each for each in wanted]:
         if isinstance(given, AnnotatedTree):
             parts.append(Result(rooted := given.rooted(root), rooted.notes))
         else:
             recipe = recipes[given] if isinstance(given, str) else given
             parts.append(trees.tree(dataset, recipe, support=support, outgroup=root))
     shown = [part.value for part in parts]
-    return result(shown, dataset, [each.recipe for each in shown if each.recipe]).noting(
+    return result(shown, dataset, [each.recipe for each in shown if each.recipe] or None).noting(
         (note for part in parts for note in part.notes),
         (warning for part in parts for warning in part.warnings),
     )
+
+
+def _reference(dataset: Dataset) -> AnnotatedTree:
+    """An unrooted tree's file begins at an arbitrary node, which must not pass for its root."""
+    given = AnnotatedTree.reference(dataset)
+    return given if given.tree.is_rooted else replace(given, tree=at_midpoint(given.tree))

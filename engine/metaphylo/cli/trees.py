@@ -2,35 +2,45 @@
 
 from typing import Annotated, Any
 
-from metaphylo.cli import options
+from metaphylo.cli import figure_flags, options
 from metaphylo.cli.command import on_selection
+from metaphylo.cli.figure_flags import PICTURES
 from metaphylo.cli.formats import TABLE, TREE
 from metaphylo.cli.options import flag
 
+Method = Annotated[str | None, flag("Default: weighted, or rdl for plain networks.", "NAME")]
+Shown = Annotated[
+    str | None,
+    flag("A method, or 'reference'. Default: weighted, or rdl for plain networks.", "NAME"),
+]
+
 
 @on_selection([*TABLE, "phylip"])
-def distances(dataset: Any, method: options.Method = "rdl", **settings: Any) -> Any:
+def distances(dataset: Any, method: Method = None, **settings: Any) -> Any:
     """Write a method's distance matrix."""
     from metaphylo.api import trees
 
     return trees.distances(dataset, method, **settings)
 
 
-@on_selection([*TREE, "itol", "svg", "html"])
+@on_selection([*TREE, *PICTURES, "html", "itol", "zip"])
 def tree(
     dataset: Any,
     format_: str,
-    method: options.Method = "rdl",
+    method: Shown = None,
     support: Annotated[int, flag("Jackknife replicates for support values.", "N")] = 0,
     outgroup: Annotated[str, flag("Root on these organisms, not at the midpoint.", "IDS")] = "",
     names: Annotated[bool, flag("Full names as tips, in place of ids.", None, "--names")] = False,
     against: Annotated[
         str | None, flag("Figures: face another method's tree, or 'reference'.", "NAME")
     ] = None,
-    shape: Annotated[str, flag("Figures: rectangular or circular.", "NAME")] = "rectangular",
+    shape: figure_flags.Shape = "rectangular",
     colour: options.Colour = "auto",
-    metadata: options.Metadata = None,
-    collapse: Annotated[str, flag("Figures: auto, none or a rank.", "RANK")] = "auto",
+    heatmap: figure_flags.Heatmap = None,
+    top: figure_flags.Top = 30,
+    tracks: figure_flags.Tracks = "",
+    collapse: figure_flags.Collapse = "auto",
+    labels: figure_flags.Labels = True,
     lengths: Annotated[bool | None, flag("Figures: draw branch lengths.", None)] = None,
     only: Annotated[str, flag("Figures: show only these organisms.", "IDS")] = "",
     highlight: Annotated[str, flag("Figures: mark these organisms.", "IDS")] = "",
@@ -46,7 +56,10 @@ def tree(
         support=support,
         outgroup=outgroup,
         colour=colour,
-        metadata=metadata,
+        heatmap=heatmap,
+        top=top,
+        tracks=tracks,
+        labels=labels,
         shape=shape,
         collapse=collapse,
         lengths=lengths,
@@ -58,13 +71,12 @@ def tree(
     return drawn.holding(drawn.value.write(format_))
 
 
-@on_selection([*TABLE, "svg"])
+@on_selection([*TABLE, *PICTURES])
 def ordination(
     dataset: Any,
     format_: str,
-    method: options.Method = "rdl",
+    method: Method = None,
     colour: options.Colour = "auto",
-    metadata: options.Metadata = None,
     **settings: Any,
 ) -> Any:
     """Place the organisms on two axes that keep their distances (PCoA)."""
@@ -72,7 +84,7 @@ def ordination(
 
     if format_ in TABLE:
         return comparison.ordination(dataset, method, **settings)
-    return figures.ordination_figure(dataset, method, colour=colour, metadata=metadata, **settings)
+    return figures.ordination_figure(dataset, method, colour=colour, format=format_, **settings)
 
 
 COMMANDS = distances, tree, ordination

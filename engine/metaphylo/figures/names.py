@@ -1,32 +1,25 @@
 """Short names for organisms and clades, as figures show them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from metaphylo.model.dataset import Organism
+from metaphylo.model.matching.names import plain_name, species_name, with_initial
 
-_PREFIXES = ("Candidatus ", "uncultured ")
-_NO_EPITHET = {"archaeon", "bacterium", "division", "endosymbiont", "group", "symbiont"}
+__all__ = ["clade_name", "clade_names", "short_names", "with_initial"]
+
 _MOSTLY = 0.75
 
 
 def short_names(organisms: Sequence[Organism]) -> dict[str, str]:
     """The species where that is enough to tell an organism from the others, else more."""
-    species = {organism.id: _species(organism.name) for organism in organisms}
+    species = {organism.id: species_name(organism.name) for organism in organisms}
     counts = Counter(species.values())
     names = {}
     for organism in organisms:
         name = species[organism.id]
-        names[organism.id] = name if counts[name] == 1 else _plain(organism.name)
+        names[organism.id] = name if counts[name] == 1 else plain_name(organism.name)
     return names
-
-
-def with_initial(name: str) -> str:
-    """``E. coli`` for ``Escherichia coli``. Anything but a binomial stays as it is."""
-    genus, _, rest = name.partition(" ")
-    epithet = rest.partition(" ")[0]
-    is_binomial = genus.istitle() and genus.isalpha() and epithet.isalpha() and epithet.islower()
-    return f"{genus[0]}. {rest}" if is_binomial and epithet not in _NO_EPITHET else name
 
 
 def clade_name(members: Sequence[Organism]) -> str:
@@ -49,12 +42,30 @@ def clade_name(members: Sequence[Organism]) -> str:
     return name if len(inside) == len(members) else f"mostly {name}"
 
 
-def _plain(name: str) -> str:
-    for prefix in _PREFIXES:
-        name = name.removeprefix(prefix)
-    return name.partition(" = ")[0]  # the rest is the same strain in other collections
+def clade_names(clades: Mapping[int, Sequence[Organism]]) -> dict[int, str]:
+    """Each `clade_name`. Namesakes also name the taxon or organism most typical of each."""
+    names = {node: clade_name(members) for node, members in clades.items()}
+    uses = Counter(names.values())
+    parts = {
+        node: Counter(name for organism in members for name in _own_names(organism))
+        for node, members in clades.items()
+    }
+    overall: Counter[str] = Counter()
+    for own in parts.values():
+        overall.update(own)
+    taken: set[str] = set()
+    for node, own in parts.items():
+        if uses[names[node]] > 1:
+            free = [name for name in own if name not in taken and name not in names[node]]
+            typical = max(free, key=lambda n: own[n] ** 3 / overall[n] ** 2, default="")
+            taken.add(typical := typical or clades[node][0].id)
+            whole = own[typical] == len(clades[node])
+            names[node] = typical if whole else f"{with_initial(typical)}, …"
+    return names
 
 
-def _species(name: str) -> str:
-    name = _plain(name)
-    return " ".join(name.split()[:2]) if with_initial(name) != name else name
+def _own_names(organism: Organism) -> list[str]:
+    """Its taxa, its genus, which a short lineage may lack, and its species."""
+    species = species_name(organism.name)
+    genus = species.split()[:1] if with_initial(species) != species else []
+    return list(dict.fromkeys([*(t.name for t in organism.lineage if t.rank), *genus, species]))

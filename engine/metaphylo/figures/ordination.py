@@ -6,7 +6,8 @@ import numpy as np
 
 from metaphylo.figures import palette, svg
 from metaphylo.figures.names import with_initial
-from metaphylo.figures.trees import Scene, marks
+from metaphylo.figures.trees import Scene, legend
+from metaphylo.figures.trees.labels import organism_dot
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,17 +34,16 @@ def ordination_plot(table: "pd.DataFrame", method: str, scene: Scene) -> str:
     ]
     taken = [(x - 4, x + 4, y) for x, y in places] if len(table) <= MOST_NAMED else []
     for id_, (x, y) in zip(table.index, places, strict=True):
-        dot = svg.dot(x, y, 5 if taken else 3, scene.colouring.colour(id_), 'fill-opacity="0.85"')
+        dot = organism_dot(x, y, 5 if taken else 3, scene.colouring.colour(id_), id_ in scene.own)
         parts.append(svg.group([dot], tip=(scene.organisms[id_].name, id_)))
         name = svg.fitted(with_initial(scene.names[id_]), 11, 150)
         room = svg.text_width(name, 11)
-        for start in (x + 8, x - 8 - room) if taken else ():
-            clashes = any(a < start + room and start < b and abs(y - c) < 11 for a, b, c in taken)
+        beside = [(start, y + step) for step in (0, -7, 7) for start in (x + 8, x - 8 - room)]
+        for start, row in beside if taken else ():
+            clashes = any(a < start + room and start < b and abs(row - c) < 11 for a, b, c in taken)
             if not clashes and _LEFT < start < scene.width - room:
-                parts.append(svg.text(start, y, name, 11))
-                taken.append((start, start + room, y))
+                parts.append(svg.text(start, row, name, 11))
+                taken.append((start, start + room, row))
                 break
-    legend, bottom = marks.legend([], scene, _TOP + height + 44, scene.width)
-    return svg.document(
-        parts + legend, scene.width, bottom + 8, f"PCoA of {len(table):,} organisms"
-    )
+    key, bottom = legend.drawn(legend.colours(scene, table.index), _TOP + height + 44, scene.width)
+    return svg.document(parts + key, scene.width, bottom + 8, f"PCoA of {len(table):,} organisms")

@@ -11,6 +11,8 @@ GREEN = "#009e73"
 PURPLE = "#b5569b"
 AMBER = "#e6a817"
 GREY = "#8d949e"
+PALE = "#d3d7dc"
+DEEP_BLUE = "#2468b0"
 
 CATEGORIES = (
     *("#56b4e9", "#e6a817", "#009e73", "#cc6677", "#6f63c6"),

@@ -11,11 +11,27 @@ from metaphylo.io.text import one_line
 
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 WIDTH = 1250
-"""Of a figure that fills a wide page."""
+"""Of a figure that fills a wide screen."""
+PRINT_WIDTH = 950
+"""At a journal's 180 mm, names are then nearly 7 points high, and small print over 5."""
+BOLD = 'font-weight="bold"'
+END = 'text-anchor="end"'
+_ARIAL = {
+    0.222: "ijl'‘’",
+    0.278: " .,:;!/[]Ift|",
+    0.333: "r()-",
+    0.5: "cksvxyzJ",
+    0.556: "abdeghnopquL0123456789_?#–",
+    0.611: "FTZ",
+    0.667: "ABEKPSVXY&",
+    0.722: "CDHNRUw",
+    0.833: "mM",
+    1.0: "W@%…→⇄",
+}
 
 
 def text_width(text: str, size: float) -> float:
-    """Close to Arial's, and never much less."""
+    """In Arial, or a little more."""
     return size * sum(map(_character_width, text))
 
 
@@ -34,6 +50,8 @@ def text(
 ) -> str:
     """Centred on ``y``. A note follows in small print."""
     small = 'dx="4" font-size="10" font-style="normal" fill-opacity="0.65"'
+    if END in attributes:  # renderers disagree on how spans share an anchor
+        small = small.replace('dx="4"', f'x="{x - text_width(content, size) - 4:.1f}"')
     after = f"<tspan {small}>{escape(one_line(note))}</tspan>" if note else ""
     return (
         f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" font-size="{size:g}" {attributes}>'
@@ -45,6 +63,10 @@ def path(data: str, colour: str, width: float = 1.2, attributes: str = "") -> st
     return f'<path d="{data}" fill="none" stroke="{colour}" stroke-width="{width:g}" {attributes}/>'
 
 
+def shape(data: str, fill: str, attributes: str = "") -> str:
+    return f'<path d="{data}" fill="{fill}" {attributes}/>'
+
+
 def dot(x: float, y: float, radius: float, fill: str, attributes: str = "") -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" {attributes}/>'
 
@@ -54,6 +76,11 @@ def box(x: float, y: float, width: float, height: float, fill: str, opacity: flo
         f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="3" '
         f'fill="{fill}" opacity="{opacity:g}"/>'
     )
+
+
+def backing(x: float, y: float, width: float) -> str:
+    """Keeps small print legible over lines. The dashboard gives it the theme's colour."""
+    return shape(f"M{x:.1f} {y - 4.5:.1f}h{width:.1f}v9h{-width:.1f}z", "#fff", 'class="paper"')
 
 
 def group(parts: list[str], attributes: str = "", tip: tuple[str, ...] = ()) -> str:
@@ -72,10 +99,15 @@ def document(parts: list[str], width: float, height: float, description: str) ->
     )
 
 
+def size_of(figure: str) -> tuple[int, int]:
+    width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', figure[:200])[0])
+    return width, height
+
+
 def captioned(figure: str, notes: Sequence[str], records: Sequence[str]) -> str:
     """A `document` with notes in small print below it, and its provenance as the description."""
     opening, _, rest = figure.partition(">")
-    width, height = map(int, re.findall(r'viewBox="0 0 (\d+) (\d+)"', opening)[0])
+    width, height = size_of(figure)
     lines = textwrap.wrap(one_line(" ".join(notes)), max(int((width - 24) / 5.8), 20))
     caption = (
         text(12, height + 8 + 15 * row, line, 11, 'fill-opacity="0.75"')
@@ -97,14 +129,7 @@ def _elided(text: str, keep: int) -> str:
 
 @cache
 def _character_width(character: str) -> float:
-    if character in "ijl'|":
-        return 0.23
-    if character in " .,:;!/[]Ift":
-        return 0.29
-    if character in "r()-":
-        return 0.34
-    if character in "cksvxyz":
-        return 0.51
-    if character in "mwMW@%…" or unicodedata.east_asian_width(character) in "WF":
-        return 1.0 if character in "W@…" or not character.isascii() else 0.87
-    return 0.75 if character.isupper() or character == "&" else 0.58
+    letter = unicodedata.normalize("NFD", character)[0]
+    wide = unicodedata.east_asian_width(character) in "WF"
+    usual = 1.0 if wide else 0.78 if letter.isupper() else 0.6
+    return next((width for width, letters in _ARIAL.items() if letter in letters), usual)

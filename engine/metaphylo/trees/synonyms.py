@@ -27,6 +27,7 @@ _CURRENT = {
     "Cyanobacteria": "Cyanobacteriota",
     "Deferribacteres": "Deferribacterota",
     "Deinococcus-Thermus": "Deinococcota",
+    "Desulfobacterota": "Thermodesulfobacteriota",
     "Dictyoglomi": "Dictyoglomota",
     "Elusimicrobia": "Elusimicrobiota",
     "Fibrobacteres": "Fibrobacterota",
@@ -64,10 +65,15 @@ def current_names(names: Sequence[str]) -> list[str]:
     return current
 
 
-def taxa_at(organisms: Sequence[Organism], rank: str) -> dict[str, str]:
-    """Each organism's taxon of a rank, or nothing. One spelled in two ways gets today's name."""
+def taxa_at(organisms: Sequence[Organism], rank: str, join_parts: bool = False) -> dict[str, str]:
+    """Each organism's taxon of a rank, or nothing. One spelled in two ways gets today's name.
+
+    With ``join_parts``, GTDB's parts of a taxon, such as Bacillota_A, are spellings of it.
+    """
     given = {organism.id: name_at(organism.lineage, rank) for organism in organisms}
     current = {name: current_names([name])[0] for name in set(given.values())}
+    if join_parts:
+        current = {name: _GTDB_PART.split(new)[0] for name, new in current.items()}
     spellings = Counter(current.values())
     return {i: current[name] if spellings[current[name]] > 1 else name for i, name in given.items()}
 

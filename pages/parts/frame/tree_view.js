@@ -1,5 +1,9 @@
-// Adds hover, zoom and clicks to an SVG that the engine drew.
+// Adds hover, zoom, clicks and keys to an SVG that the engine drew.
 const MOST_ZOOM = 8;
+// On a phone a wide figure scrolls sideways rather than shrink below this share of its size.
+const LEAST_SCALE = 0.88;
+const PHONE_WIDTH = 600;
+const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const states = new WeakMap();
 
 export default function ({ data, parentElement: root, setTriggerValue }) {
@@ -17,25 +21,67 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     view.scrollTop = ((view.scrollTop + y) * state.zoom) / before - y;
   }
 
+  function legible() {
+    if (state.byHand) return zoom(1);
+    const wanted = view.firstElementChild.getAttribute("width") * LEAST_SCALE;
+    const onPhone = view.offsetWidth && view.offsetWidth < PHONE_WIDTH;
+    zoom((onPhone ? wanted / view.offsetWidth : 1) / state.zoom, 0);
+  }
+
+  function zoomByHand(...how) {
+    state.byHand = true;
+    view.classList.add("tall");
+    zoom(...how);
+  }
+
+  function showTip(element, x, y) {
+    tip.textContent = element?.dataset.tip ?? "";
+    tip.hidden = !tip.textContent;
+    tip.style.left = `${Math.min(x + 14, innerWidth - tip.offsetWidth - 8)}px`;
+    tip.style.top = `${Math.min(y + 16, innerHeight - tip.offsetHeight - 8)}px`;
+  }
+
+  function choose(target) {
+    const { panel, node } = target.dataset;
+    setTriggerValue("click", { panel, node, branch: target.classList.contains("branch") });
+  }
+
+  // The figure is one stop of the Tab key. Arrows move within it, clades first.
+  function targets() {
+    const all = data.clickable ? [...view.querySelectorAll("[data-node]")] : [];
+    return all.sort((a, b) => b.classList.contains("clade") - a.classList.contains("clade"));
+  }
+
   if (state.svg !== data.svg) {
+    const hadFocus = view.contains(view.getRootNode().activeElement);
     view.innerHTML = state.svg = data.svg;
     // The browser's own tooltip is slow, and would double ours.
     for (const title of view.querySelectorAll("title")) {
       title.parentNode.dataset.tip = title.textContent;
       title.remove();
     }
-    zoom(1);
+    const stops = targets();
+    if (stops.length) view.firstElementChild.setAttribute("role", "tree");
+    for (const stop of stops) {
+      stop.setAttribute("role", "treeitem");
+      stop.setAttribute("aria-label", stop.dataset.tip ?? stop.textContent);
+    }
+    state.stop = hadFocus ? Math.min(state.stop, stops.length - 1) : 0;
+    stops[state.stop]?.setAttribute("tabindex", 0);
+    if (hadFocus) stops[state.stop]?.focus({ preventScroll: true });
+    legible();
   }
   view.classList.toggle("clickable", data.clickable);
 
   for (const button of root.querySelectorAll("[data-zoom]")) {
-    button.onclick = () => zoom(Number(button.dataset.zoom));
+    button.onclick = () => zoomByHand(Number(button.dataset.zoom));
   }
   view.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const box = view.getBoundingClientRect();
-    zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, event.clientX - box.left, event.clientY - box.top);
+    const factor = event.deltaY < 0 ? 1.15 : 1 / 1.15;
+    zoomByHand(factor, event.clientX - box.left, event.clientY - box.top);
   };
   view.onpointerdown = () => (state.dragged = 0);
   view.onpointerleave = () => (tip.hidden = true);
@@ -44,20 +90,31 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
       view.scrollBy(-event.movementX, -event.movementY);
       state.dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
     }
-    tip.textContent = event.target.closest("[data-tip]")?.dataset.tip ?? "";
-    tip.hidden = !tip.textContent;
-    tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
-    tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 8)}px`;
+    showTip(event.target.closest("[data-tip]"), event.clientX, event.clientY);
   };
   view.onclick = (event) => {
     const target = event.target.closest("[data-node]");
-    if (target && data.clickable && !(state.dragged > 5)) {
-      setTriggerValue("click", { panel: target.dataset.panel, node: target.dataset.node });
-    }
+    if (target && data.clickable && !(state.dragged > 5)) choose(target);
+  };
+  view.onkeydown = (event) => {
+    const stops = targets();
+    const place = stops.indexOf(event.target);
+    if (place < 0 || !(event.key in STEPS || event.key === "Enter" || event.key === " ")) return;
+    event.preventDefault();
+    if (!(event.key in STEPS)) return choose(event.target);
+    state.stop = (place + STEPS[event.key] + stops.length) % stops.length;
+    const next = stops[state.stop];
+    next.setAttribute("tabindex", 0);
+    next.focus();
+    if (next !== event.target) event.target.removeAttribute("tabindex");
+    next.onblur = () => (tip.hidden = true);
+    const box = next.getBoundingClientRect();
+    showTip(next, box.right, box.top);
   };
 
   state.observer?.disconnect();
   state.observer = new ResizeObserver(() => {
+    legible();
     const room = data.widths.findLast((width) => width <= view.offsetWidth * 1.08) ?? data.widths[0];
     if (view.offsetWidth && room !== data.width && room !== state.asked) {
       setTriggerValue("room", (state.asked = room));

@@ -18,7 +18,7 @@ _HTML = """
 <div class="view"></div>
 <div class="tip" hidden></div>
 """
-WIDTHS = (600, 730, 950, WIDTH)
+WIDTHS = (360, 480, 600, 730, 950, WIDTH)
 _FIRST_GUESS = {"page": WIDTH, "column": 730}
 
 
@@ -28,12 +28,22 @@ def width(place: str = "page") -> int:
 
 
 def show(
-    svg: str, key: str, on_click: Callable[[int, int], None] | None = None, place: str = "page"
+    svg: str,
+    key: str,
+    on_click: Callable[[int, int], None] | None = None,
+    place: str = "page",
+    on_branch: Callable[[int], None] | None = None,
 ) -> None:
-    """``on_click`` is called with the panel and the node, before the next run."""
+    """``on_click`` is called with the panel and the node, before the next run.
+
+    A click on a branch reports its lower node, to ``on_branch`` if that is given.
+    """
 
     def clicked() -> None:
-        if on_click and (target := st.session_state[key].get("click")):
+        target = st.session_state[key].get("click")
+        if target and on_branch and target["branch"]:
+            on_branch(int(target["node"]))
+        elif target and on_click:
             on_click(int(target["panel"]), int(target["node"]))
 
     def resized() -> None:

@@ -2,16 +2,17 @@
 
 from metaphylo.figures.trees.circular import circular
 from metaphylo.figures.trees.rectangular import rectangular, tanglegram
-from metaphylo.figures.trees.scene import Key, Panel, Scene, compared, face_to_face
+from metaphylo.figures.trees.scene import Key, Panel, Scene, compared
+from metaphylo.figures.trees.tracks import Bars
 from metaphylo.figures.trees.untangle import facing, ladderised
 
 __all__ = [
+    "Bars",
     "Key",
     "Panel",
     "Scene",
     "circular",
     "compared",
-    "face_to_face",
     "facing",
     "ladderised",
     "rectangular",

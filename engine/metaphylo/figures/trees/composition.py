@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.figures.trees.circular import circular
 from metaphylo.figures.trees.rectangular import rectangular, tanglegram
-from metaphylo.figures.trees.scene import Panel, Scene, face_to_face
-from metaphylo.figures.trees.untangle import ladderised
+from metaphylo.figures.trees.scene import Panel, Scene, compared
+from metaphylo.figures.trees.untangle import ladderised, untangled
+from metaphylo.trees.tree import Tree
 
 SHAPES = {"rectangular": rectangular, "circular": circular}
 
@@ -17,37 +19,43 @@ def panels(
     only: Sequence[str] = (),
     selected: Sequence[str] = (),
 ) -> list[Panel]:
-    """One or two trees, cut down to ``only`` if given, with the clade ``selected`` marked."""
-    plain = [
-        Panel(each.tree.pruned(only) if only else each.tree, each.title, each.lengths)
-        for each in subjects
-    ]
-    turned = (
-        face_to_face(*plain) if plain[1:] else [replace(plain[0], tree=ladderised(plain[0].tree))]
-    )
-    return [_annotated(*pair, set(selected)) for pair in zip(turned, subjects, strict=True)]
+    """One or two trees, cut down to ``only`` if given, with the clade ``selected`` marked.
+
+    Whatever is cut away, a branch's marks are those that it has in the whole tree.
+    """
+    cut = [each.tree.pruned(only) if only else each.tree for each in subjects]
+    turned = untangled(*cut) if cut[1:] else [ladderised(cut[0])]
+    others = [each.tree for each in reversed(subjects)] if cut[1:] else [None]
+    return [_panel(*each, set(selected)) for each in zip(turned, subjects, others, strict=True)]
 
 
 def drawing(shown: Sequence[Panel], scene: Scene, shape: str = "rectangular") -> str:
     return tanglegram(shown[0], shown[1], scene) if shown[1:] else SHAPES[shape](shown[0], scene)
 
 
-def _annotated(panel: Panel, subject: AnnotatedTree, selected: set[str]) -> Panel:
-    tree = panel.tree
-    whole = len(tree.tips) == len(subject.tree.tips)
+def _panel(tree: Tree, subject: AnnotatedTree, other: Tree | None, selected: set[str]) -> Panel:
+    whole = tree if len(tree.tips) == len(subject.tree.tips) else subject.tree
+    judged = Panel(whole, subject.title, subject.lengths)
+    judged = compared(judged, other) if other else judged
 
-    def split(node: int) -> int:
-        return tree.split(node) if whole else subject.tree.split_of(tree.tips_below(node))
+    @cache
+    def original(node: int) -> int:
+        return node if whole is tree else whole.ancestor(tree.tips_below(node))
 
     def reduced(node: int) -> bool:
         # A split has two sides, and the mark belongs to the smaller.
-        smaller = 2 * len(tree.tips_below(node)) <= len(subject.tree.tips)
-        return node >= 0 and smaller and split(node) in subject.by_loss
+        smaller = node >= 0 and 2 * len(whole.tips_below(node)) <= len(whole.tips)
+        return smaller and whole.split(node) in subject.by_loss
 
     node = tree.ancestor(selected) if selected and selected <= tree.node_of.keys() else None
+    method = subject.recipe.method if subject.recipe else None
     return replace(
-        panel,
-        support=lambda node: subject.support.get(split(node)),
-        by_loss=lambda node: reduced(node) and not reduced(tree.parents[node]),
+        judged,
+        trusted=method.trusted_support if method else None,
+        trust_legend=method.support_legend if method else "",
+        tree=tree,
+        branch=cache(lambda node: judged.branch(original(node))),
+        support=lambda node: subject.support.get(whole.split(original(node))),
+        by_loss=lambda n: reduced(original(n)) and not reduced(whole.parents[original(n)]),
         selected=node if node is not None and len(tree.tips_below(node)) == len(selected) else None,
     )

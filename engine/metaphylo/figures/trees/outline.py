@@ -8,6 +8,8 @@ from metaphylo.figures.trees.scene import AUTO, NONE, Panel, Scene
 from metaphylo.trees.synonyms import taxa_at
 from metaphylo.trees.tree import Tree
 
+MOST_THIN_ROWS = 600
+"""Of a tree without names."""
 MOST_REVEALED = 20
 """A search opens collapsed clades down to its hits only when they are this few."""
 
@@ -48,6 +50,10 @@ class Outline:
             height[tree.parents[node]] = max(height[tree.parents[node]], height[node] + 1)
         depth = {node: 1 - height[node] / max(height[0], 1) for node in nodes}
         return cls(nodes, rows, row, depth, dict.fromkeys(rows, 1.0), 0)
+
+    def rows_below(self, tree: Tree, node: int) -> list[int]:
+        start, stop = tree.spans[node]
+        return [row for row in self.rows if start <= tree.spans[row][0] < stop]
 
 
 def _by_length(

@@ -1,6 +1,6 @@
 """What a tree figure is asked to show."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from metaphylo.analyses.comparison.agreement import Agreement, Verdict
 from metaphylo.figures import palette, svg
 from metaphylo.figures.colouring import Colouring, by_rank, telling_rank
 from metaphylo.figures.names import short_names
-from metaphylo.figures.trees.untangle import untangled
+from metaphylo.figures.trees.tracks import Track
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.sources.atlas.with_atlas import own_ids
 from metaphylo.trees.tree import Tree
 
 AUTO, NONE = "auto", "none"
@@ -22,6 +23,10 @@ class Key(NamedTuple):
     label: str
     colour: str
     dashed: bool = False
+    width: float = 2.6
+
+
+_PLAIN_PIE = Key("", palette.BLUE)
 
 
 @dataclass(frozen=True)
@@ -32,10 +37,22 @@ class Panel:
     title: str
     lengths: bool = True
     keys: tuple[Key, ...] = ()
+    """In the legend if a drawn branch has them."""
+    legend: tuple[Key, ...] = ()
+    """In the legend in any case."""
     branch: Callable[[int], Key | None] = lambda node: None
     support: Callable[[int], float | None] = lambda node: None
+    trusted: float | None = None
+    """The support from which a node's dot is filled."""
+    trust_legend: str = ""
     by_loss: Callable[[int], bool] = lambda node: False
     """Whether a clade is held together mainly by what its members lack."""
+    words: Callable[[int], Sequence[tuple[str, str]]] = lambda node: ()
+    """Texts and their colours, written at the branch above a node."""
+    pie: Callable[[int], float | None] = lambda node: None
+    pie_key: Key = _PLAIN_PIE
+    tip: Callable[[int], Sequence[str]] = lambda node: ()
+    """More lines to show on hover. A branch that has some can be clicked."""
     selected: int | None = None
 
 
@@ -50,12 +67,26 @@ class Scene:
     found: frozenset[str] = field(default_factory=frozenset)
     """Organisms to highlight."""
     width: int = svg.WIDTH
+    tracks: tuple[Track, ...] = ()
+    """Drawn beside a single tree."""
+    labels: bool = True
+    """Without the tips' names, rows are thin and a large tree fits on a page."""
+    own: frozenset[str] = frozenset()
+    """The user's organisms, where others are from the atlas."""
 
     @classmethod
     def of(cls, dataset: Dataset, width: int = svg.WIDTH) -> "Scene":
         organisms = dataset.organisms
         colouring = by_rank(organisms, telling_rank(organisms))
-        return cls({o.id: o for o in organisms}, colouring, width=width)
+        own = frozenset(own_ids(dataset))
+        own = own if len(own) < len(dataset) else frozenset()
+        return cls({o.id: o for o in organisms}, colouring, width=width, own=own)
+
+    @property
+    def shown_tracks(self) -> tuple[Track, ...]:
+        """Without names there are no dots, so a strip takes their colours."""
+        needed = not self.labels and self.colouring.groups and self.colouring not in self.tracks
+        return (self.colouring, *self.tracks) if needed else self.tracks
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -78,9 +109,3 @@ def compared(panel: Panel, other: Tree, keys: Mapping[Verdict, Key] = AGREEMENT_
         return keys.get(verdict) if verdict else None
 
     return replace(panel, keys=tuple(keys.values()), branch=branch)
-
-
-def face_to_face(left: Panel, right: Panel) -> tuple[Panel, Panel]:
-    """Plain panels, turned to cross little and coloured by each other. Nodes are renumbered."""
-    a, b = untangled(left.tree, right.tree)
-    return compared(replace(left, tree=a), b), compared(replace(right, tree=b), a)

@@ -1,7 +1,6 @@
 """Trees and distance matrices as files."""
 
 from metaphylo.trees.formats.biopython import from_biopython, to_biopython
-from metaphylo.trees.formats.itol import itol_colours
 from metaphylo.trees.formats.labels import tip_labels
 from metaphylo.trees.formats.matching import match_tips, users_tree
 from metaphylo.trees.formats.matrices import MATRIX_FORMATS, write_matrix
@@ -12,7 +11,6 @@ __all__ = [
     "MATRIX_FORMATS",
     "TREE_FORMATS",
     "from_biopython",
-    "itol_colours",
     "match_tips",
     "read_newick",
     "tip_labels",

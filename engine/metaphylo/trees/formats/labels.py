@@ -1,5 +1,6 @@
 """What a tree's nodes are called outside metaphylo."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -14,7 +15,7 @@ Support = Mapping[int, float]
 
 def tip_labels(tree: Tree, names: Names | None = None) -> dict[str, str]:
     """What tree files call each organism. Tips that would share a name get their ids added."""
-    wanted = {id_: _plain((names or {}).get(id_, "")) or _plain(id_) for id_ in sorted(tree.tips)}
+    wanted = {id_: _safe((names or {}).get(id_, "")) or _plain(id_) for id_ in sorted(tree.tips)}
     uses = Counter(wanted.values())
     taken = set(uses)
     for id_, name in wanted.items():
@@ -29,7 +30,7 @@ def tip_labels(tree: Tree, names: Names | None = None) -> dict[str, str]:
 def node_names(tree: Tree, names: Names | None) -> list[str]:
     tips = tip_labels(tree, names)
     nodes = zip(tree.labels, tree.children, strict=True)
-    return [_plain(label) if below else tips[label] for label, below in nodes]
+    return [_safe(label) if below else tips[label] for label, below in nodes]
 
 
 def node_support(tree: Tree, support: Support | None) -> dict[int, float]:
@@ -39,6 +40,12 @@ def node_support(tree: Tree, support: Support | None) -> dict[int, float]:
         for node, below in enumerate(tree.children)
         if support and below and tree.split(node) in support
     }
+
+
+def _safe(name: str) -> str:
+    """R's ape loses a name with an apostrophe; in Nexus, also one with brackets or a semicolon."""
+    name = re.sub(r"(?<!\S)'", "‘", _plain(name))
+    return name.translate(str.maketrans("'[];", "’(),"))
 
 
 def _plain(label: str) -> str:

@@ -16,12 +16,22 @@ _BARE = re.compile(r"[A-Za-z0-9.]*")
 
 
 def write_tree(
-    tree: Tree, format: str, *, names: Names | None = None, support: Support | None = None
+    tree: Tree,
+    format: str,
+    *,
+    names: Names | None = None,
+    support: Support | None = None,
+    comments: Sequence[str] = (),
 ) -> str:
-    """The text of a tree file, with ``names`` in place of the ids that it covers."""
-    writers = {"newick": _newick, "nexus": _nexus, "phyloxml": _phyloxml}
-    writer = writers[one_of(writers, format, "tree format")]
-    return writer(tree, node_names(tree, names), node_support(tree, support))
+    """The text of a tree file, with ``names`` in place of the ids that it covers.
+
+    In Newick and Nexus, each node's entry of ``comments`` follows its label as it is.
+    """
+    format = one_of(TREE_FORMATS, format, "tree format")
+    labels, shares = node_names(tree, names), node_support(tree, support)
+    if format == "phyloxml":
+        return _phyloxml(tree, labels, shares)
+    return (_newick if format == "newick" else _nexus)(tree, labels, shares, comments)
 
 
 def _tour(tree: Tree) -> Iterator[tuple[int, bool]]:
@@ -40,19 +50,24 @@ def _quoted(label: str) -> str:
     return label if _BARE.fullmatch(label) else "'" + label.replace("'", "''") + "'"
 
 
-def _newick(tree: Tree, labels: Sequence[str], support: Mapping[int, float]) -> str:
+def _newick(
+    tree: Tree, labels: Sequence[str], support: Mapping[int, float], comments: Sequence[str]
+) -> str:
     parts = []
     for node, down in _tour(tree):
         if down:
             parts.append("," * (node != tree.parents[node] + 1) + "(" * bool(tree.children[node]))
         else:
             label = f"{support[node]:.4g}" if node in support else _quoted(labels[node])
+            label += comments[node] if comments else ""
             length = f":{tree.lengths[node]:.10g}" if node and tree.has_lengths else ""
             parts.append(")" * bool(tree.children[node]) + label + length)
     return "".join(parts) + ";\n"
 
 
-def _nexus(tree: Tree, labels: Sequence[str], support: Mapping[int, float]) -> str:
+def _nexus(
+    tree: Tree, labels: Sequence[str], support: Mapping[int, float], comments: Sequence[str]
+) -> str:
     # Nexus readers often ignore quotes inside the tree itself, so its tips are numbers.
     taxa = [_quoted(labels[node]) for node in tree.tip_nodes]
     numbered = [" ".join(re.split(r"[\s(),:;\[\]]+", label)).strip() for label in labels]
@@ -63,7 +78,8 @@ def _nexus(tree: Tree, labels: Sequence[str], support: Mapping[int, float]) -> s
     return (
         f"#NEXUS\nBEGIN TAXA;\n  DIMENSIONS NTAX={len(taxa)};\n  TAXLABELS\n{listed}\n  ;\nEND;\n"
         f"BEGIN TREES;\n  TRANSLATE\n{table}\n  ;\n"
-        f"  TREE metaphylo = [&{'R' if tree.is_rooted else 'U'}] {_newick(tree, numbered, support)}"
+        f"  TREE metaphylo = [&{'R' if tree.is_rooted else 'U'}] "
+        f"{_newick(tree, numbered, support, comments)}"
         "END;\n"
     )
 
