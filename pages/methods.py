@@ -11,20 +11,22 @@ from pages.parts.frame import frame, selection, show
 with frame.page("Methods"):
     st.title("Methods", anchor=False)
     st.markdown(
-        "Each method turns two organisms' networks into a distance, and the distances into a "
-        "tree. None of them sees names or lineages: those only score the result."
+        "Each method turns two organisms' metabolism into a distance, and a tree is built from "
+        "the distances. No method sees names or lineages: those are used only to score the tree."
     )
 
     st.header("MMAL: align pathways, compare modules")
     words, picture = st.columns(2, gap="large")
     words.markdown(
-        "For each pathway that all organisms have, MMAL matches their reactions by enzyme and by "
-        "compound structure, and clusters the alignment into modules. Two organisms score by the "
-        "largest connected part that they share in the largest module. Their distance is 1 minus "
-        "the mean score over pathways.\n\n"
-        "**Where we depart from the paper.** Its compound scores are not public, so we compare "
-        "Morgan fingerprints. Ties follow fixed rules, and the clustering's seed is a parameter. "
-        "Even identical organisms come out far apart, so its trees open without branch lengths."
+        "In each pathway, MMAL matches the organisms' reactions by enzyme and by compound "
+        "structure, and groups similar reactions into modules (its own, not KEGG's). Two organisms "
+        "score by the largest connected part that they share in the largest module. Their "
+        "distance is 1 minus the mean score. Even identical organisms come out far apart, so "
+        "MMAL's trees open without branch lengths.\n\n"
+        "**Differences from the paper.** The paper uses only the pathways that all organisms "
+        "have, so one reduced genome can remove most of them. We use those that half have; "
+        "Parameters offers the paper's rule. The paper's compound scores are not public, so we "
+        "compare chemical fingerprints."
     )
     words.caption(METHODS["mmal"].citation)
     graph, reading = examples.mmal_example()
@@ -34,37 +36,40 @@ with frame.page("Methods"):
     st.header("RDL: describe one network, given the other")
     words, picture = st.columns(2, gap="large")
     words.markdown(
-        "A network can be written down by naming what each compound is made from. Knowing a "
-        "related network makes that cheaper. RDL is the cost with that help over the cost "
-        "without it, summed both ways: 0 for equal networks, about 2 for unrelated ones.\n\n"
-        "**Where we depart from the paper.** It names the parents that a compound keeps, which "
-        "puts a network far from itself; we name those that it drops. We also run stage 3, which "
-        "describes a new compound by a similar one, in full."
+        "A network can be written down by saying what each compound is made from. That takes "
+        "fewer bits if the reader knows a related network. RDL divides the bits needed with that "
+        "help by the bits needed without it, and adds both directions. It is 0 for equal networks "
+        "and about 2 for unrelated ones.\n\n"
+        "**Differences from the paper.** The paper lists the precursors that a compound keeps, "
+        "which puts a network far from itself. We list those that it loses. We also describe each "
+        "new compound by a similar one (the paper's stage 3), where the paper offers a shortcut."
     )
     words.caption(METHODS["rdl"].citation)
     graph, reading = examples.rdl_example()
     picture.graphviz_chart(graph)
     picture.caption(reading)
 
-    st.header("Jaccard and Weighted: count reactions")
+    st.header("Weighted: count what is inherited")
     words, picture = st.columns(2, gap="large")
     words.markdown(
-        f"**Jaccard.** {METHODS['jaccard'].summary} Any method should beat it.\n\n"
-        "**Weighted** is this project's own. Two organisms are close if each lacks little of what "
-        "the other has. A reaction counts for more the better near neighbours agree on it, and "
-        "reactions that come and go together share one weight. Large differences are damped, so "
-        "that a parasite is placed by what it kept. The weights are learnt from the selection "
-        "itself, once it has more than eight organisms."
+        "Weighted is this project's own method, and the most accurate of the four in our tests. "
+        "It compares KOs if every organism has them, else EC numbers, else reactions. Two "
+        "organisms are close if each lacks little of what the other has.\n\n"
+        "A function counts for more if close organisms usually agree on it, and functions that "
+        "come and go together share one weight. The weights are learnt from the atlas and, above "
+        "12 organisms, also from your selection. Large differences are damped, so that a parasite "
+        "is placed by what it kept.\n\n"
+        "**Jaccard** is the baseline: the share of two organisms' reactions that only one of them "
+        "has, with every reaction counting the same."
     )
-    presence, jaccard = examples.presence_example()
-    picture.table(presence, border="horizontal")
+    picture.table(examples.weights_example(), border="horizontal")
     picture.caption(
-        f"By Jaccard, A and B are {jaccard:.2f} apart, with every reaction counting the same. "
-        "By weight, reactions that near neighbours agree on count most."
+        "Five reactions in four organisms of the atlas. Making methane stays within lineages and "
+        "weighs much. Splitting lactose is often gained and lost, and weighs little."
     )
 
-    st.header("The papers' results, on this data")
-    whole = selection.dataset()
+    st.header("The papers' results, reproduced")
+    whole = selection.built_in()
     with st.spinner("Building the papers' trees…"):
         results = memory.results.remember(
             ("reproduction", whole.digest), lambda: reproduction(whole)
@@ -84,9 +89,9 @@ with frame.page("Methods"):
     st.table(shown, border="horizontal", hide_index=True)
     show.notes(
         [
-            f"Computed now, on {selection.origin()}. The published scores are cousin similarities "
-            "from an older KEGG, an older taxonomy and a program that is no longer available, so "
-            "ours need not equal them. Groups are given by organism code; choose a set on the "
-            "Data page to see its tree."
+            f"Computed on {selection.built_in_name()}, with MMAL's published rule for pathways. "
+            "The published scores are cousin similarities from an older KEGG and an older "
+            "taxonomy, so ours need not equal them. Groups are given by KEGG's organism codes. "
+            "Choose a set on the Data page to see its tree."
         ]
     )

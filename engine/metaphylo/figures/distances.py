@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from metaphylo.analyses.comparison.breakdown import BASELINE
 from metaphylo.figures import palette
 from metaphylo.figures.charts import chart, plain, shortened
 from metaphylo.figures.names import short_names, with_initial
@@ -74,14 +75,14 @@ def scatter(dataset: Dataset, titled: list[tuple[str, Distances]]) -> tuple[go.F
 
 def breakdown_chart(dataset: Dataset, parts: pd.DataFrame) -> go.Figure:
     """The rows that part the two most, coloured by who has each."""
-    top = parts.head(MOST_BARS).reset_index()
+    top = parts.drop(BASELINE, errors="ignore").head(MOST_BARS).reset_index()
     labels = [plain(f"{name} ({id_})") for id_, name in zip(top["id"], top["name"], strict=True)]
     names = short_names(dataset.organisms)
     holders = sorted(set(parts["only_in"]) - {""})
     colours = {"": palette.GREY, **dict(zip(holders, (palette.BLUE, palette.AMBER), strict=False))}
     bars = [
         go.Bar(
-            name=plain(f"Only in {names[holder]}") if holder else "In both",
+            name=plain(f"Only in {names[holder]}") if holder else "Differs between the two",
             y=[labels[row] for row in rows.index],
             x=rows["value"],
             orientation="h",

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.figures import palette
-from metaphylo.methods import jaccard, mmal, rdl, weighted
+from metaphylo.methods import mmal, rdl, weighted
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.pathway_graphs import PathwayGraphs
-from metaphylo.model.views import CharacterSets, CompoundGraphs, ReactionSets
+from metaphylo.model.views import CharacterSets, CompoundGraphs
+from metaphylo.sources import atlas
 from metaphylo.sources.networks.graphs import dataset_from_graphs
 
 _PALE = {palette.BLUE: "#cfe3f5", palette.AMBER: "#fae6b4", palette.GREY: "#eceef1"}
@@ -35,10 +36,10 @@ def rdl_example() -> tuple[str, str]:
         boxes.append(_box(direction.described, nodes, pairs[direction.described], shared))
     a, b = parts.a_given_b, parts.b_given_a
     return _picture(boxes), (
-        "Each compound shows the bits that name its parents, given the other network: none where "
-        "they are the same (blue). Yellow compounds are new. With the list of "
-        f"absent compounds, A takes {a.bits:.1f} bits in place of {a.plain_bits:.1f}, and B "
-        f"{b.bits:.1f} in place of {b.plain_bits:.1f}. The ratios add up to {parts.distance:.2f}."
+        "Each compound shows the bits needed to say what it is made from, to someone who knows "
+        "the other network. Blue compounds need none, and yellow ones are new. With that help, "
+        f"A takes {a.bits:.1f} bits instead of {a.plain_bits:.1f}, and B {b.bits:.1f} instead of "
+        f"{b.plain_bits:.1f}. The two ratios add up to the distance, {parts.distance:.2f}."
     )
 
 
@@ -73,8 +74,8 @@ def mmal_example() -> tuple[str, str]:
     distance = mmal.distances(view, 0).matrix[0, 1]
     return _picture(boxes), (
         "Reactions are nodes, and colours are modules. B's R6 is matched to A's R2, which has a "
-        "like enzyme and the same compounds. The links that both have in the largest module, over "
-        f"the links of the larger pathway, give a score of {1 - distance:.2f}."
+        f"similar enzyme and the same compounds. The score is {1 - distance:.2f}: the links that both "
+        "have in the largest module, divided by the links of the larger pathway."
     )
 
 
@@ -106,16 +107,24 @@ def _picture(boxes: list[str]) -> str:
     )
 
 
-def presence_example() -> tuple[pd.DataFrame, float]:
-    """Made-up reactions × organisms with the weighted method's weights, and Jaccard for A and B."""
-    columns = (
-        "111111111111 111111000000 000000111111 111000000000 000111000000 000000111000 "
-        "000000000111 100100100100"
-    )
-    present = np.array([[mark == "1" for mark in column] for column in columns.split()]).T
-    rows = "ABCDEFGHIJKL"
-    view = ReactionSets(tuple(rows), tuple(f"R{n}" for n in range(1, 9)), present)
-    table = pd.DataFrame(np.where(present.T, "●", ""), view.reactions, list(rows))
-    weights = weighted.character_weights(CharacterSets(view.ids, view.reactions, present))
-    table["Weight"] = [f"{weight:.2f}" for weight in weights / weights.max()]
-    return table, jaccard.distances(view, 0).matrix[0, 1]
+def weights_example() -> pd.DataFrame:
+    """Some reactions of four atlas organisms, with the weights that Weighted gives them there."""
+    organisms = {
+        "eco": "E. coli",
+        "bsu": "B. subtilis",
+        "syn": "Synechocystis",
+        "mja": "Methanogen",
+    }
+    reactions = {
+        "R04541": "Making methane",
+        "R05817": "Making the pigment phycocyanobilin",
+        "R03350": "Making Kdo, for the outer membrane",
+        "R03191": "Making peptidoglycan",
+        "R01678": "Splitting lactose",
+    }
+    view = CharacterSets.of(atlas.load().select(organisms))
+    rows, columns = map(view.ids.index, organisms), list(map(view.characters.index, reactions))
+    marks = np.where(view.present[list(rows)][:, columns].T, "●", "")
+    table = pd.DataFrame(marks, list(reactions.values()), list(organisms.values()))
+    weights = weighted.character_weights(view)[columns]
+    return table.assign(Weight=[f"{weight:.0f}" for weight in weights / weights.min()])

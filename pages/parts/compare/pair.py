@@ -1,9 +1,10 @@
-"""The Two organisms tab: what their distance is made of."""
+"""The Two organisms tab: what their distance is made of, and what only one of them can do."""
 
 import streamlit as st
 
-from metaphylo.api import comparison, trees
+from metaphylo.api import pairs, trees
 from metaphylo.figures.distances import breakdown_chart
+from metaphylo.figures.names import short_names
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from pages.parts.frame import kegg_links, recipes, selection, show, widgets
@@ -16,25 +17,52 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         others = {id_: title for id_, title in titles.items() if id_ != first}
         second = widgets.choice("second", "Second organism", others, "bsu")
         recipe = recipes.one_of(available, "by")
-    explained = comparison.explain(dataset, first, second, recipe)
+    names = short_names([dataset.organism(first), dataset.organism(second)])
+    _distance(dataset, recipe, first, second, names)
+    if dataset.has_reactions:
+        _modules(dataset, first, second, names)
+
+
+def _distance(
+    dataset: Dataset, recipe: Recipe, first: str, second: str, names: dict[str, str]
+) -> None:
+    explained = pairs.explain(dataset, first, second, recipe)
     parts, matrix = explained.value, trees.distances(dataset, recipe).value.matrix
     distance = matrix[dataset.row(first), dataset.row(second)]
     st.subheader(f"{recipe.method.title} distance {distance:.3f}", anchor=False)
     if parts.empty:
         st.markdown("This method sees no difference between the two.")
         return
+    show.result(explained)
     if parts["value"].nunique() > 1:
         show.chart(breakdown_chart(dataset, parts), "")
-    show.result(explained)
     table = parts.assign(
         id=parts.index.map(kegg_links.url),
-        only_in=parts["only_in"].map(lambda id_: titles.get(id_, "")),
+        only_in=parts["only_in"].map(lambda id_: names.get(id_, "")),
     )
+    unit = parts.attrs["unit"]
     columns = {
-        "name": parts.attrs["unit"].capitalize(),
-        "value": st.column_config.NumberColumn(parts.attrs["value"], format="%.4g"),
+        "name": unit[0].upper() + unit[1:],
+        "value": st.column_config.NumberColumn(parts.attrs["value"], format="%.3g"),
         "only_in": "Only in",
         "id": kegg_links.column(),
     }
-    show.table(table[list(columns)], column_config=columns)
+    show.table(table[list(columns)], 320, column_config=columns)
     show.download("Table", "distance-parts.tsv", lambda: parts)
+
+
+def _modules(dataset: Dataset, first: str, second: str, names: dict[str, str]) -> None:
+    st.subheader("What only one of them can do", anchor=False)
+    modules = show.result(pairs.explain(dataset, first, second, of="modules"))
+    if modules.empty:
+        return
+    completeness = {
+        column: st.column_config.ProgressColumn(
+            names[id_], min_value=0, max_value=1, format="percent", color="blue"
+        )
+        for column, id_ in (("first", first), ("second", second))
+    }
+    columns = {"name": "Module", **completeness, "class": "Class", "id": kegg_links.column()}
+    table = modules.assign(id=modules.index.map(kegg_links.url))
+    show.table(table[list(columns)], 400, column_config=columns)
+    show.download("Modules", "module-differences.tsv", lambda: modules)

@@ -10,6 +10,7 @@ the organisms, or on how the linear algebra library divides its work.
 
 import numpy as np
 
+from metaphylo import memory
 from metaphylo.methods.explanation import PairExplanation, Part
 from metaphylo.methods.weighted.containment import distance_matrix, one_way, whole_numbers
 from metaphylo.methods.weighted.patterns import Patterns
@@ -19,6 +20,7 @@ from metaphylo.methods.weighted.stability import stability_of
 from metaphylo.model.arrays import Floats
 from metaphylo.model.distances import Distances
 from metaphylo.model.views import CharacterSets
+from metaphylo.store import content_key
 from metaphylo.trees.building import RankedDistances
 
 TOO_FEW_TO_LEARN = 12
@@ -50,7 +52,8 @@ def character_weights(view: CharacterSets) -> Floats:
 
 
 def explain_pair(view: CharacterSets, a: int, b: int, seed: int) -> PairExplanation:
-    weights, parts = character_weights(view), []
+    key = "weights", content_key(view.characters, np.packbits(view.present))
+    weights, parts = memory.results.remember(key, lambda: character_weights(view)), []
     for own, other in (a, b), (b, a):
         alone = np.flatnonzero(view.present[own] & ~view.present[other])
         if lacking := weights[alone].sum():
