@@ -1,149 +1,225 @@
-"""Scores every method and IQ-TREE 2 on the same samples, and prints docs/accuracy.md's table."""
+"""Scores every method and IQ-TREE 2 on the same samples, and prints docs/accuracy.md's tables."""
 
 import argparse
+import json
 import shutil
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, median, stdev
-from typing import NamedTuple
+from statistics import mean, stdev
 
 import numpy as np
 from scipy.stats import t as student
 
-import metaphylo
 from benchmarks import samples
-from benchmarks.harness import print_table, seconds
+from benchmarks.harness import print_table
 from metaphylo import jobs
-from metaphylo.errors import InputError
+from metaphylo.analyses.comparison.agreement import Agreement, Verdict
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny.support import support
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.views import ReactionSets
+from metaphylo.model.views import CharacterSets
 from metaphylo.trees.formats import read_newick
-from metaphylo.trees.reference import taxonomy_tree
-from metaphylo.trees.scores import clade_recovery
+from metaphylo.trees.scores import clade_recovery, shared_splits
 from metaphylo.trees.tree import Tree
 
-SEED = 8_2027
+SEED = 1_2027
 """No method was tuned on the samples that this draws."""
 IQTREE = "iqtree2"
 IQTREE_FLAGS = ("-st", "BIN", "-m", "GTR2+FO", "-fast", "-seed", "1", "-nt", "1", "-quiet")
+IQTREE_MOST = 500
 TITLES = {name: METHODS[name].title for name in ("weighted", "jaccard", "rdl", "mmal")}
 TITLES[IQTREE] = "IQ-TREE 2"
-
-
-def _recovery(tree: Tree, sample: Dataset) -> float:
-    reference = taxonomy_tree(sample.organisms)
-    recovery = clade_recovery(tree, reference) if reference else None
-    if recovery is None:
-        raise InputError("A sample's taxonomy has no split to recover")
-    return recovery
-
-
-def _together(tree: Tree, sample: Dataset) -> float:
-    return samples.wrongly_together(tree, sample.organisms)
+REDUCED_GENOME = "ndl"
+REPLICATES = 100
+LEVELS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.99
 
 
 @dataclass(frozen=True)
 class Row:
     title: str
-    size: int = 200
-    count: int = 6
+    source: str
+    size: int = 0
+    count: int = 1
     draw: Callable[[Dataset, int, np.random.Generator], Dataset] = samples.at_random
-    score: Callable[[Tree, Dataset], float] = _recovery
-    on_atlas: bool = False
 
 
 ROWS = {
-    "30": Row("30 organisms", size=30, count=40),
-    "200": Row("200 organisms"),
-    "1000": Row("1,000 organisms", size=1000, count=3),
-    "atlas": Row("200 of the atlas", on_atlas=True),
-    "lost": Row("200 that lost 0 to 40%", draw=samples.incomplete),
+    "atlas-12": Row("12 of the atlas", "atlas", 12, 200),
+    "atlas-30": Row("30 of the atlas", "atlas", 30, 80),
+    "atlas-200": Row("200 of the atlas", "atlas", 200, 6),
+    "kegg-30": Row("30 of KEGG 2018", "kegg", 30, 40),
+    "kegg-200": Row("200 of KEGG 2018", "kegg", 200, 12),
+    "kegg-1000": Row("1,000 of KEGG 2018", "kegg", 1000, 3),
+    "lost": Row("200 that lost 0 to 40%", "lost", 200, 6),
+    "yeasts": Row("343 yeasts, against their sequence tree", "yeasts", draw=samples.whole),
+    "arsenophonus": Row(
+        "Arsenophonus, against its core genome", "arsenophonus", draw=samples.whole
+    ),
     "reduced": Row(
-        "Reduced genomes wrongly together (lower is better)",
-        draw=samples.with_reduced,
-        score=_together,
+        "Reduced genomes wrongly together (lower is better)", "kegg", 200, 6, samples.with_reduced
     ),
 }
+JOINED_ROWS = Row("100 of KEGG 2018", "kegg", 100, 10), Row("100 of the atlas", "atlas", 100, 10)
+SUPPORT_ROWS = (
+    Row("30 of the atlas", "atlas", 30, 12),
+    Row("30 of KEGG 2018", "kegg", 30, 12),
+    Row("200 of KEGG 2018", "kegg", 200, 2),
+    ROWS["yeasts"],
+    ROWS["arsenophonus"],
+)
+Cells = list[object]
 
 
-class Run(NamedTuple):
-    tree: Tree
-    seconds: float
-    mark: str = ""
+@dataclass(frozen=True)
+class Study:
+    sources: samples.Sources
+    methods: Sequence[str]
+    seed: int
+    released: "subprocess.Popen[str] | None"
 
+    def drawn(self, row: Row) -> list[Dataset]:
+        """Without the samples whose reference has no split."""
+        generator = np.random.default_rng([self.seed, row.count, *row.title.encode()])
+        whole = self.sources.dataset(row.source)
+        drawn = (row.draw(whole, row.size, generator) for _ in range(row.count))
+        return [each for each in drawn if self.reference(row, each).splits]
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the KEGG 2018 dataset file")
-    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
-    parser.add_argument("--methods", nargs="+", choices=TITLES, default=list(TITLES))
-    parser.add_argument("--threads", type=int)
-    parser.add_argument("--no-times", action="store_true", help="for a busy machine")
-    parser.add_argument("--seed", type=int, default=SEED)
-    asked = parser.parse_args()
-    if IQTREE in asked.methods and not shutil.which(IQTREE):
-        parser.error(f"{IQTREE} is not installed: install it, or leave it out with --methods")
-    header = ["Sample", "Samples", *map(TITLES.get, asked.methods), "Weighted − Jaccard"]
-    with jobs.running(threads=asked.threads):
-        print_table([str(title) for title in header], (_row(name, asked) for name in asked.rows))
+    def reference(self, row: Row, sample: Dataset) -> Tree:
+        reference = self.sources.reference(row.source, sample)
+        assert reference
+        return reference
 
+    def trees(self, row: Row, method: str, drawn: list[Dataset]) -> dict[str, list[Tree]]:
+        """By version."""
+        if method == IQTREE:
+            runs = jobs.run(_iqtree, IQTREE_FLAGS, drawn, TITLES[IQTREE])
+            return {"now": list(runs)} if row.size <= IQTREE_MOST else {}
+        trees = {"now": [inference.tree(sample, Recipe.of(method)) for sample in drawn]}
+        if self.released and self.released.stdin and self.released.stdout:
+            for sample in drawn:
+                request = json.dumps([self.sources.files(row.source), method, sample.ids])
+                print(request, file=self.released.stdin, flush=True)
+                tree = read_newick(self.released.stdout.readline(), "The released version")
+                trees.setdefault("released", []).append(tree)
+        return trees
 
-def _row(name: str, asked: argparse.Namespace) -> list[object]:
-    row = ROWS[name]
-    whole = metaphylo.load(None if row.on_atlas else asked.data)
-    generator = np.random.default_rng([asked.seed, *name.encode()])
-    drawn = [row.draw(whole, row.size, generator) for _ in range(row.count)]
-    scores, cells = {}, {}
-    for method in asked.methods:
-        if method != IQTREE:
-            _run(method, whole.select(drawn[0].ids[:8]))  # loads its kernels
-            runs = [_run(method, sample) for sample in drawn]
-        else:
-            runs = list(jobs.run(_iqtree, IQTREE_FLAGS, drawn, TITLES[IQTREE]))
-        scores[method] = np.array(list(map(row.score, (run.tree for run in runs), drawn)))
-        cells[method] = interval(scores[method].tolist()) + max(run.mark for run in runs)
-        if not asked.no_times:
-            cells[method] += f" ({seconds(median(run.seconds for run in runs))} s)"
-    paired = {"weighted", "jaccard"} <= scores.keys()
-    lead = interval((scores["weighted"] - scores["jaccard"]).tolist(), "+") if paired else "not run"
-    return [row.title, row.count, *cells.values(), lead]
+    def recovery(self, row: Row) -> Iterator[Cells]:
+        drawn = self.drawn(row)
+
+        def score(tree: Tree, sample: Dataset) -> float:
+            if row.draw is samples.with_reduced:
+                return samples.wrongly_together(tree, sample.organisms)
+            return clade_recovery(tree, self.reference(row, sample)) or 0
+
+        found = [
+            {version: list(map(score, trees, drawn)) for version, trees in versions.items()}
+            for versions in (self.trees(row, method, drawn) for method in self.methods)
+        ]
+        for each in found:
+            if "released" in each:
+                each["change"] = np.subtract(each["now"], each["released"]).tolist()
+        for version in ("now", "released", "change") if self.released else ("now",):
+            sign = "+" * (version == "change")
+            cells = [interval(each[version], sign) if version in each else "" for each in found]
+            yield [*([row.title, len(drawn)] if version == "now" else ["", ""]), version, *cells]
+
+    def kept_splits(self, row: Row) -> Iterator[Cells]:
+        drawn, whole = self.drawn(row), self.sources.dataset(row.source)
+        joined = [whole.select([*sample.ids, REDUCED_GENOME]) for sample in drawn]
+        cells: dict[str, Cells] = {}
+        for method in filter(METHODS.__contains__, self.methods):
+            before, after = (self.trees(row, method, each) for each in (drawn, joined))
+            for version in before:
+                kept = list(map(shared_splits, before[version], after[version]))
+                cells.setdefault(version, []).append(f"{mean(kept):.2f} ({min(kept):.2f})")
+        return ([row.title, len(drawn), version, *own] for version, own in cells.items())
+
+    def support_levels(self, method: str) -> Iterator[Cells]:
+        for row in SUPPORT_ROWS:
+            judged = [
+                each for sample in self.drawn(row) for each in self._judged(row, sample, method)
+            ]
+            right = [[is_right for share, is_right in judged if share >= at] for at in LEVELS]
+            cells = [f"{mean(each):.2f} ({len(each)})" if each else "" for each in right]
+            yield [TITLES[method], row.title, *cells]
+
+    def _judged(self, row: Row, sample: Dataset, method: str) -> Iterator[tuple[float, bool]]:
+        """The support of each split that the reference has (True) or contradicts."""
+        recipe = Recipe.of(method)
+        tree, shares = inference.tree(sample, recipe), support(sample, recipe, REPLICATES).shares
+        agreement = Agreement(tree, self.reference(row, sample))
+        for split, node in tree.split_nodes.items():
+            if (verdict := agreement.verdict(node)) in (Verdict.SHARED, Verdict.CONFLICT):
+                yield shares[split], verdict is Verdict.SHARED
 
 
 def interval(values: Sequence[float], sign: str = "") -> str:
     """The mean and half of its 95% confidence interval, by Student's t."""
-    half = student.ppf(0.975, len(values) - 1) * stdev(values) / len(values) ** 0.5
-    return f"{mean(values):{sign}.3f} ± {half:.3f}".replace("-", "−")
+    text = f"{mean(values):{sign}.3f}"
+    if len(values) > 1:
+        text += f" ± {student.ppf(0.975, len(values) - 1) * stdev(values) / len(values) ** 0.5:.3f}"
+    return text.replace("-", "−")
 
 
-def _run(method: str, sample: Dataset, **options: float) -> Run:
-    recipe, start = Recipe.of(method, options), time.perf_counter()
-    try:
-        tree = recipe.tree(recipe.view(sample))
-    except InputError:
-        if method != "mmal" or options:
-            raise
-        # No pathway is common to all.
-        return _run(method, sample, share=0.5)
-    return Run(tree, time.perf_counter() - start, " †" if options else "")
-
-
-def _iqtree(flags: Sequence[str], sample: Dataset) -> Run:
-    start = time.perf_counter()
-    present = ReactionSets.of(sample).present
+def _iqtree(flags: Sequence[str], sample: Dataset) -> Tree:
+    """On the characters that Weighted reads."""
+    present = CharacterSets.of(sample).present
     digits = present[:, present.any(axis=0)].astype(np.uint8) + ord("0")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "reactions"
+        path = Path(folder) / "characters"
         records = zip(sample.ids, digits, strict=True)
         path.write_text("".join(f">{id_}\n{row.tobytes().decode()}\n" for id_, row in records))
         subprocess.run([IQTREE, "-s", path, *flags], check=True, capture_output=True)
-        tree = read_newick(path.with_suffix(".treefile").read_text(), TITLES[IQTREE])
-    return Run(tree, time.perf_counter() - start)
+        return read_newick(path.with_suffix(".treefile").read_text(), TITLES[IQTREE])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
+    tables = "recovery", "joined", "support"
+    parser.add_argument(
+        "--data", type=Path, required=True, help="holds kegg-2018/, yeasts/ and arsenophonus/"
+    )
+    parser.add_argument("--released", metavar="PYTHON", help="has another version of metaphylo")
+    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
+    parser.add_argument("--methods", nargs="+", choices=TITLES, default=list(TITLES))
+    parser.add_argument("--threads", type=int)
+    parser.add_argument("--seed", type=int, default=SEED)
+    asked = parser.parse_args()
+    if IQTREE in asked.methods and not shutil.which(IQTREE):
+        parser.error(f"{IQTREE} is not installed: install it, or leave it out with --methods")
+    with ExitStack() as stack:
+        stack.enter_context(jobs.running(threads=asked.threads))
+        stack.enter_context(warnings.catch_warnings(action="ignore"))
+        scratch, released = Path(stack.enter_context(tempfile.TemporaryDirectory())), None
+        if asked.released:
+            command = [asked.released, "-I", Path(__file__).with_name("released.py")]
+            released = stack.enter_context(
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            )
+        study = Study(samples.Sources(asked.data, scratch), asked.methods, asked.seed, released)
+        _print_tables(study, asked.tables, [ROWS[name] for name in asked.rows])
+
+
+def _print_tables(study: Study, tables: Sequence[str], rows: Sequence[Row]) -> None:
+    ours = [method for method in study.methods if method in METHODS]
+    if "recovery" in tables:
+        header = ["Clade recovery", "Samples", "Version", *(TITLES[m] for m in study.methods)]
+        print_table(header, (cells for row in rows for cells in study.recovery(row)))
+    if "joined" in tables:
+        title = f"Splits kept when {REDUCED_GENOME} joins: mean (least)"
+        header = [title, "Samples", "Version", *(TITLES[method] for method in ours)]
+        print_table(header, (cells for row in JOINED_ROWS for cells in study.kept_splits(row)))
+    if "support" in tables:
+        header = ["Right splits (of how many)", "Sample", *(f"≥ {100 * at:.0f}" for at in LEVELS)]
+        print_table(header, (cells for method in ours for cells in study.support_levels(method)))
 
 
 if __name__ == "__main__":

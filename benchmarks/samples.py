@@ -1,12 +1,17 @@
-"""Random samples of organisms for the accuracy table, and the measure of reduced genomes."""
+"""The data and random samples of the accuracy tables, and the measure of reduced genomes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from metaphylo.analyses.robustness.reactions import Reactions
+import metaphylo
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.trees.formats import read_newick
+from metaphylo.trees.reference import taxonomy_tree
 from metaphylo.trees.tree import Tree
 
 FEWEST_ENZYMES = 100
@@ -25,18 +30,70 @@ _REDUCED = """
 REDUCED_TAXA = frozenset(_REDUCED.split())
 
 
+class Sources:
+    """The atlas, and the datasets that any version of metaphylo can import from a folder."""
+
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self.data, self.scratch = data, scratch
+        self.files, self.dataset = cache(self._files), cache(self._dataset)
+
+    def reference(self, name: str, sample: Dataset) -> Tree | None:
+        """The sequence tree where there is one, else the taxonomy."""
+        if (path := self.data / name / "tree.nwk").exists():
+            return read_newick(path.read_text(), name)
+        return taxonomy_tree(sample.organisms)
+
+    def _dataset(self, name: str) -> Dataset:
+        files = dict(self.files(name))
+        return metaphylo.import_files(files.pop("path"), **files) if files else metaphylo.load()
+
+    def _files(self, name: str) -> dict[str, str]:
+        """The arguments of `import_files`; none for the atlas."""
+        kegg = self.data / "kegg-2018"
+        if name == "atlas":
+            return {}
+        if name == "yeasts":
+            return {"path": str(self.data / "yeasts" / "kos.tsv.gz")}
+        if name == "arsenophonus":
+            return {"path": self._written(name, _arsenophonus(self.data / name))}
+        enzymes = kegg / "enzymes.tsv.gz"
+        return {
+            "path": self._written(name, incomplete(enzymes)) if name == "lost" else str(enzymes),
+            "maps": str(kegg / "maps" / "ec"),
+            "taxonomy": str(kegg / "taxonomy.tsv"),
+            "structures": str(kegg / "structures.tsv.gz"),
+        }
+
+    def _written(self, name: str, table: pd.DataFrame) -> str:
+        table.to_csv(path := self.scratch / f"{name}.tsv", sep="\t", index=False)
+        return str(path)
+
+
+def incomplete(enzymes: Path) -> pd.DataFrame:
+    """Each organism has lost its own share of its EC numbers, from none to `MOST_LOST`."""
+    table, generator = pd.read_csv(enzymes, sep="\t", na_filter=False), np.random.default_rng(0)
+    lists = [generator.permutation(text.split()) for text in table["ec"]]
+    kept = [own[round(generator.uniform(0, MOST_LOST) * len(own)) :] for own in lists]
+    return table.assign(ec=list(map(" ".join, kept)))
+
+
+def _arsenophonus(folder: Path) -> pd.DataFrame:
+    """``genome ko``, under the names that the tree uses."""
+    counts = pd.read_csv(folder / "ko_hits-MATRIX.txt", sep="\t", index_col=0).iloc[:, 2:]
+    names = pd.read_csv(folder / "annotation_table.txt", sep="\t")
+    strain_of = dict(zip(names["name"].str.replace(" ", ""), names["strain"], strict=True))
+    strain_of["ONit"] = "ON"
+    counts.columns = [strain_of.get(name, name) for name in counts.columns.str.replace(" ", "")]
+    kos, genomes = np.nonzero(counts.to_numpy())
+    return pd.DataFrame({"genome": counts.columns[genomes], "ko": counts.index[kos]})
+
+
 def at_random(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
     return dataset.select(_one_a_species(_eligible(dataset), size, generator))
 
 
-def incomplete(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
-    """Each organism has lost its own share of its reactions, from none to `MOST_LOST`."""
-    reactions = Reactions.of(at_random(dataset, size, generator))
-    rows = [
-        reactions.without(own, generator.uniform(0, MOST_LOST), int(generator.integers(1 << 62)))
-        for own in np.ascontiguousarray(reactions.dataset.has_step())
-    ]
-    return reactions.dataset.with_steps(np.array(rows))
+def whole(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
+    return dataset
 
 
 def with_reduced(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
@@ -70,6 +127,7 @@ def _phylum(organism: Organism) -> str:
     return next((taxon for taxon in lineage if taxon.rank == "phylum"), lineage[1]).name
 
 
+@cache
 def _eligible(dataset: Dataset) -> list[Organism]:
     """Of the main source only, since a mix of sources is compared on fewer reactions."""
     sources = [organism.source for organism in dataset.organisms]

@@ -1,6 +1,7 @@
 import sys
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import accuracy, samples
 from metaphylo.model.dataset import Organism
@@ -28,23 +29,26 @@ def test_the_interval_is_students():
     assert accuracy.interval([-1, -2, -3]) == "−2.000 ± 2.484"
 
 
-def test_samples_have_one_organism_a_species_and_lose_what_they_should(kegg2018):
-    whole, partial = (
-        draw(kegg2018, 100, np.random.default_rng(0))
-        for draw in (samples.at_random, samples.incomplete)
+def test_samples_have_one_organism_a_species_and_lose_what_they_should(kegg2018, shared_data):
+    sample = samples.at_random(kegg2018, 100, np.random.default_rng(0))
+    assert len({organism.lineage[-1] for organism in sample.organisms}) == 100
+    path = shared_data / "kegg-2018" / "enzymes.tsv.gz"
+    before, after = (
+        table["ec"].str.split().str.len()
+        for table in (pd.read_csv(path, sep="\t"), samples.incomplete(path))
     )
-    assert len({organism.lineage[-1] for organism in whole.organisms}) == 100
-    kept = partial.count(partial.catalogue.reactions) / whole.count(whole.catalogue.reactions)
-    assert 0.59 < kept.min() < 0.65
-    assert 0.95 < kept.max() <= 1
+    assert 0.59 < (after / before).min() < 0.62
+    assert (after / before).max() == 1
 
 
-def test_the_table(kegg2018_file, program, monkeypatch, capsys):
+def test_the_table_beside_the_same_version(shared_data, program, monkeypatch, capsys):
     program(accuracy.IQTREE)
-    monkeypatch.setitem(accuracy.ROWS, "30", accuracy.Row("Small", size=12, count=2))
-    flags = f"--data {kegg2018_file} --rows 30 --methods weighted jaccard iqtree2 --seed 1"
-    monkeypatch.setattr(sys, "argv", ["accuracy", *flags.split()])
+    monkeypatch.setitem(accuracy.ROWS, "atlas-12", accuracy.Row("Small", "atlas", 12, 2))
+    flags = "--tables recovery --rows atlas-12 --methods weighted iqtree2 --seed 1"
+    places = "--data", str(shared_data), "--released", sys.executable
+    monkeypatch.setattr(sys, "argv", ["accuracy", *flags.split(), *places])
     accuracy.main()
-    header, _, row = capsys.readouterr().out.strip().splitlines()
-    assert header == "| Sample | Samples | Weighted | Jaccard | IQ-TREE 2 | Weighted − Jaccard |"
-    assert (row.count("±"), row.count(" s)")) == (4, 3)
+    header, _, now, _, change = capsys.readouterr().out.strip().splitlines()
+    assert header == "| Clade recovery | Samples | Version | Weighted | IQ-TREE 2 |"
+    assert now.count("±") == 2
+    assert "| change | +0.000 ± 0.000 |" in change

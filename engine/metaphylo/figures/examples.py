@@ -74,8 +74,8 @@ def mmal_example() -> tuple[str, str]:
     distance = mmal.distances(view, 0).matrix[0, 1]
     return _picture(boxes), (
         "Reactions are nodes, and colours are modules. B's R6 is matched to A's R2, which has a "
-        f"similar enzyme and the same compounds. The score is {1 - distance:.2f}: the links that both "
-        "have in the largest module, divided by the links of the larger pathway."
+        f"similar enzyme and the same compounds. The score is {1 - distance:.2f}: the links that "
+        "both have in the largest module, divided by the links of the larger pathway."
     )
 
 
