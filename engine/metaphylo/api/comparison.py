@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from metaphylo import memory
-from metaphylo.analyses.comparison import breakdown, signatures, taxa
 from metaphylo.analyses.comparison import misfits as misplaced
 from metaphylo.analyses.comparison import pathway_curve as curves
+from metaphylo.analyses.comparison import signatures, taxa
 from metaphylo.analyses.comparison.ordination import principal_coordinates
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.api import datasets, trees
@@ -16,7 +16,6 @@ from metaphylo.api.arguments import (
     Method,
     Methods,
     Organisms,
-    id_of,
     ids_of,
     recipe_of,
     recipes_of,
@@ -110,32 +109,15 @@ def signature(dataset: Dataset, clade: Organisms) -> Result[signatures.Signature
     return result(found, dataset).noting(warnings=[by_loss] * (found.by_loss and len(ids) > 1))
 
 
-def explain(
-    dataset: Dataset, first: str, second: str, method: Method = "rdl", **settings: Any
-) -> Result[pd.DataFrame]:
-    """The pathways, compounds or reactions that two organisms' distance is made of.
-
-    >>> metaphylo.explain(metaphylo.load(organisms="eco,bsu"), "eco", "bsu").attrs["unit"]
-    'compound'
-    """
-    recipe = recipe_of(method, **settings)
-    first, second = id_of(dataset, first), id_of(dataset, second)
-    table = memory.results.remember(
-        ("breakdown", dataset.digest, recipe, first, second),
-        lambda: breakdown.breakdown(dataset, recipe, first, second),
-    )
-    return result(table, dataset, recipe).noting([table.attrs["reading"]])
-
-
 def misfits(
-    dataset: Dataset, method: Method = "rdl", top: int = 25, **settings: Any
+    dataset: Dataset, method: Method | None = None, top: int = 25, **settings: Any
 ) -> Result[pd.DataFrame]:
     """The organisms whose metabolic neighbours disagree most with their taxonomy.
 
     >>> len(metaphylo.misfits(metaphylo.load(preset="familiar"), top=2))
     2
     """
-    recipe = recipe_of(method, **settings)
+    recipe = recipe_of(method or default_method(dataset), **settings)
     key = ("misfits", dataset.digest, recipe, at_least(1, top, "The number of misfits"))
     table = memory.results.remember(key, lambda: misplaced.misfits(dataset, recipe, top))
     return result(table.set_index("organism"), dataset, recipe)

@@ -8,11 +8,12 @@ from typing import Any, ParamSpec
 import pandas as pd
 
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
-from metaphylo.api import cache, comparison, datasets, figures, importing, kegg, trees
+from metaphylo.api import cache, comparison, datasets, figures, importing, kegg, pairs, trees
 from metaphylo.api import conserved as conservation
 from metaphylo.api import modules as functions
 from metaphylo.api import neighbours as placing
 from metaphylo.api import robustness as errors
+from metaphylo.api import traits as association
 from metaphylo.api.conserved import Conserved
 from metaphylo.api.results import Result
 from metaphylo.errors import InputError
@@ -81,7 +82,7 @@ compare = _public(comparison.compare)
 score = _public(comparison.score)
 named_taxa = _public(comparison.named_taxa)
 signature = _public(comparison.signature, lambda found: found.reactions.set_index("reaction"))
-explain = _public(comparison.explain)
+explain = _public(pairs.explain)
 misfits = _public(comparison.misfits)
 pathway_curve = _public(comparison.pathway_curve)
 ordination = _public(comparison.ordination)
@@ -93,6 +94,10 @@ module_steps = _public(functions.module_steps)
 
 neighbours = _public(placing.neighbours)
 with_neighbours = _public(placing.with_neighbours)
+predicted_lineages = _public(placing.predicted_lineages)
+with_predicted_lineages = _public(placing.with_predicted_lineages)
+
+traits = _public(association.traits)
 
 robustness = _public(errors.robustness)
 perturbed_tree = _public(errors.perturbed_tree)

@@ -13,7 +13,9 @@ from metaphylo.cli import (
     importing,
     kegg,
     modules,
+    neighbours,
     robustness,
+    traits,
     trees,
 )
 from metaphylo.cli.overwriting import refuse_overwrite
@@ -24,7 +26,10 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     dashboard.serve
 )
-for module in (importing, kegg, datasets, modules, trees, comparison, robustness, conserved):
+for module in (
+    *(importing, kegg, datasets, modules, neighbours, trees, comparison),
+    *(traits, robustness, conserved),
+):
     for command in module.COMMANDS:
         app.command(command.__name__.strip("_").replace("_", "-"))(refuse_overwrite(command))
 

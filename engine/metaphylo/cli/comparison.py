@@ -41,18 +41,25 @@ def signature(
 
 @on_selection(TABLE)
 def explain(
-    dataset: Any, first: Organism, second: Organism, method: options.Method = "rdl", **settings: Any
+    dataset: Any,
+    first: Organism,
+    second: Organism,
+    method: options.Method = None,
+    of: Annotated[
+        str, flag("distance for its parts, or modules for those that only one completes.", "NAME")
+    ] = "distance",
+    **settings: Any,
 ) -> Any:
-    """List what the distance between two organisms is made of."""
-    from metaphylo.api import comparison
+    """List what sets two organisms apart."""
+    from metaphylo.api import pairs
 
-    return comparison.explain(dataset, first, second, method, **settings)
+    return pairs.explain(dataset, first, second, method, of=of, **settings)
 
 
 @on_selection(TABLE)
 def misfits(
     dataset: Any,
-    method: options.Method = "rdl",
+    method: options.Method = None,
     top: Annotated[int, flag("How many to list.", "N")] = 25,
     **settings: Any,
 ) -> Any:
