@@ -44,7 +44,7 @@ def explain(
     dataset: Any,
     first: Organism,
     second: Organism,
-    method: options.Method = None,
+    method: options.UsualMethod = None,
     of: Annotated[
         str, flag("distance for its parts, or modules for those that only one completes.", "NAME")
     ] = "distance",
@@ -59,7 +59,7 @@ def explain(
 @on_selection(TABLE)
 def misfits(
     dataset: Any,
-    method: options.Method = None,
+    method: options.UsualMethod = None,
     top: Annotated[int, flag("How many to list.", "N")] = 25,
     **settings: Any,
 ) -> Any:

@@ -27,6 +27,9 @@ Colour = Annotated[str, flag("Figures: a rank, or a column of the metadata.", "N
 Metadata = Annotated[Path | None, flag("A table of your own, with a row an organism.", "FILE")]
 Rename = Annotated[Path | None, flag("Two columns: a name in your files, and its id.", "FILE")]
 Method = Annotated[str, flag(", ".join(METHODS), "NAME")]
+UsualMethod = Annotated[
+    str | None, flag(f"{', '.join(METHODS)}. Default: weighted, or rdl for plain networks.", "NAME")
+]
 Methods = Annotated[list[str] | None, flag("Repeat it or use commas. Default: all.", "NAME")]
 Options = Annotated[list[str] | None, flag(f"A method's own. {_OWN_OPTIONS}", "NAME=VALUE")]
 Builder = Annotated[str | None, flag("nj, upgma, bme or kitsch. Default: the method's.", "NAME")]
