@@ -7,9 +7,10 @@ import numpy as np
 
 from metaphylo import jobs
 from metaphylo.methods.rdl.bits import log_factorials
+from metaphylo.methods.rdl.holders import relatives_together
 from metaphylo.methods.rdl.stages import describe
 from metaphylo.methods.rdl.targets import Targets, targets_of
-from metaphylo.model.arrays import Floats
+from metaphylo.model.arrays import Floats, Ints
 from metaphylo.model.distances import Distances
 from metaphylo.model.views import CompoundGraphs, require_networks
 from metaphylo.store import content_key
@@ -20,11 +21,15 @@ PREPARATION = 1_000
 """Preparing a given graph costs about as much as streaming this many graphs past it."""
 FEWEST_TILES = 8
 MIRROR_ROWS = 128
+WORTH_ORDERING = 100
+"""With so many given graphs, it pays to put relatives side by side."""
 
 
 class _Job(NamedTuple):
     view: CompoundGraphs
     targets: Targets
+    columns: Ints
+    """Where each described graph lies among the targets."""
     stage3: bool
 
 
@@ -67,7 +72,7 @@ def targets_among(view: CompoundGraphs, rows: Sequence[int]) -> Targets:
     sizes = np.diff(view.starts)
     require_networks(view.ids, sizes)
     edges, starts = view.edges, view.starts
-    if rows != range(len(view.ids)):
+    if list(rows) != list(range(len(view.ids))):
         edges = np.concatenate([view.graph(row) for row in rows])
         starts = np.cumsum([0, *sizes[list(rows)]], dtype=np.int64)
     return targets_of(edges, starts, len(view.nodes), log_factorials(len(view.nodes)))
@@ -81,7 +86,11 @@ def _fill(
     stage3: bool,
 ) -> None:
     """Fill in DL(G2 | G1) / DL(G2), with a row for each G1 and a column for each G2."""
-    job = _Job(view, targets_among(view, described), bool(stage3))
+    order = np.arange(len(described))
+    if described == range(len(view.ids)) and len(given) >= WORTH_ORDERING:
+        order = relatives_together(view.edges, view.starts)
+    targets = targets_among(view, [described[place] for place in order])
+    job = _Job(view, targets, np.argsort(order), bool(stage3))
     streamed = len(view.edges) / len(view.ids) * (len(described) + PREPARATION)
     spans = jobs.spans(
         len(given), max(1, min(int(TILE_EDGES / streamed), len(given) // FEWEST_TILES))
@@ -96,7 +105,7 @@ def _fill(
 
 
 def _shares(job: _Job, given: Sequence[int]) -> Floats:
-    view, targets, stage3 = job
+    view, targets, columns, stage3 = job
     labels, logs = len(view.nodes), log_factorials(len(view.nodes))
     lengths = [describe(view.graph(row), targets, labels, logs, stage3).lengths for row in given]
-    return np.array(lengths) / targets.lengths
+    return (np.array(lengths) / targets.lengths)[:, columns]

@@ -10,6 +10,7 @@ import numpy as np
 
 from metaphylo.accelerate import kernel, kernel_part, popcount
 from metaphylo.methods.rdl.bits import plain, wide
+from metaphylo.methods.rdl.holders import Holders, holders_of
 from metaphylo.model.arrays import Ints
 
 
@@ -19,15 +20,11 @@ class Targets(NamedTuple):
     parents: Ints
     parent_starts: Ints
     """``parents[parent_starts[i] : parent_starts[i + 1]]`` are those of variant i, rising."""
-    holders: Ints
-    holder_starts: Ints
-    """``holders[holder_starts[i] : holder_starts[i + 1]]`` are the graphs that have variant i."""
-    present: Ints
-    """Graphs × labels, 64 to a word; see `has`."""
+    holders: Holders
     carriers: Ints
-    """Labels × graphs, likewise."""
+    """Labels × graphs, 64 to a word; see `has`."""
     in_any: Ints
-    """Whether any of the graphs has a label, as one such row."""
+    """Whether any of the graphs has a label, as one row of such bits."""
     sizes: Ints
     """n2 of each graph."""
     plain_bits: Ints
@@ -41,9 +38,9 @@ def has(bits: Ints, row: int, column: int) -> bool:
     return (bits[np.uint64(row), np.uint64(column >> 6)] >> (column & 63)) & 1 != 0
 
 
-@kernel
-def labels_of(edges: Ints, label_count: int) -> Ints:
-    """A graph's row of `Targets.present`."""
+@kernel_part
+def _labels_of(edges: Ints, label_count: int) -> Ints:
+    """A graph's nodes, 64 to a word."""
     words = np.zeros(label_count // 64 + 1, np.int64)
     for edge in range(len(edges)):
         for side in range(2):
@@ -62,9 +59,8 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
     parents = np.empty(len(edges), np.int32)
     parent_starts = np.empty(most + 1, np.int64)
     parent_starts[0] = 0
-    present = np.empty((graphs, label_count // 64 + 1), np.int64)
     carriers = np.zeros((label_count, graphs // 64 + 1), np.int64)
-    in_any = np.zeros((1, present.shape[1]), np.int64)
+    in_any = np.zeros((1, label_count // 64 + 1), np.int64)
     sizes, lengths = np.empty(graphs, np.int64), np.zeros(graphs, np.int64)
 
     # A hash table with chains, which hold 1 + a variant and end in 0.
@@ -78,8 +74,7 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
     for graph in range(graphs):
         edge, end = edge_starts[graph], edge_starts[graph + 1]
         count = wide(0)
-        for place, word in enumerate(labels_of(edges[edge:end], label_count)):
-            present[graph, place] = word
+        for place, word in enumerate(_labels_of(edges[edge:end], label_count)):
             in_any[0, place] |= word
             while word:
                 nodes[count] = 64 * place + popcount(np.uint64(~word & (word - 1)))
@@ -123,33 +118,14 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
     for degree in range(len(plain_bits)):
         for graph in range(graphs):
             plain_bits[degree, graph] = plain(logs, min(degree, sizes[graph]), sizes[graph])
-    holders, holder_starts = _holders(variants, starts, known)
     return Targets(
         labels[:known],
         parents[: parent_starts[known]],
         parent_starts[: known + 1],
-        holders,
-        holder_starts,
-        present,
+        holders_of(variants, starts, known),
         carriers,
         in_any,
         sizes,
         plain_bits,
         lengths,
     )
-
-
-@kernel_part
-def _holders(variants: Ints, starts: Ints, count: int) -> tuple[Ints, Ints]:
-    """Turn each graph's list of variants into each variant's list of graphs."""
-    places = np.zeros(count + 2, np.int64)
-    for place in range(starts[-1]):
-        places[variants[place] + 2] += 1
-    for variant in range(count):
-        places[variant + 2] += places[variant + 1]
-    holders = np.empty(starts[-1], np.uint32)
-    for graph in range(len(starts) - 1):
-        for place in range(starts[graph], starts[graph + 1]):
-            holders[places[variants[place] + 1]] = graph
-            places[variants[place] + 1] += 1
-    return holders, places[:-1]

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from metaphylo.accelerate import borrowing_kernel, kernel
+from metaphylo.accelerate import borrowing_kernel, inlined_kernel, kernel
 from metaphylo.methods.rdl.bits import enc, wide, within_ball
 from metaphylo.methods.rdl.given import Given, ball_bits
 from metaphylo.methods.rdl.targets import has
@@ -161,6 +161,16 @@ def search(
     shortlist[listed]["bits"] = best if listed < SHORTLIST else shortlist[listed - 1]["bits"]
     shortlist[listed]["label"] = -1
     return best
+
+
+@inlined_kernel
+def first_listed(shortlist: NDArray[Any], carriers: Ints, graph: int) -> tuple[int, bool]:
+    """The bits of a graph's best template, and True; if none is listed, a lower bound and False."""
+    for rank in range(SHORTLIST + 1):
+        listed = shortlist[rank]
+        if listed["label"] < 0 or has(carriers, listed["label"], graph):
+            break
+    return listed["bits"], listed["label"] >= 0
 
 
 @borrowing_kernel
