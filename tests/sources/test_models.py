@@ -13,7 +13,7 @@ from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
 from metaphylo.sources import atlas, models
-from metaphylo.sources.models.calibration import calibrated
+from metaphylo.sources.atlas.calibration import calibrated
 
 HEXOKINASE = {"HEX1": "glc__D_c atp_c > g6p_c adp_c h_c"}
 
@@ -164,33 +164,6 @@ def test_a_defect_is_named(text, message):
         read(text)
 
 
-def two_tools(first, second, missed=()):
-    """Atlas organisms as if from two tools, of which the second misses some reactions."""
-    parts = []
-    for name, ids in ("first", first), ("second", second):
-        part = atlas.load().select(ids)
-        has_step = part.has_step()
-        has_step[:, part.catalogue.reactions.steps_with(missed if name == "second" else ())] = False
-        organisms = [replace(each, id=name + each.id, source=name) for each in part.organisms]
-        source = replace(part.sources["atlas"], name=name)
-        parts.append(Dataset.of(part.catalogue, organisms, has_step, [source]))
-    return calibrated(Dataset.merged(parts)).sources
-
-
-def members(taxon):
-    ids = [o.id for o in atlas.load().organisms if any(t.name == taxon for t in o.lineage)]
-    return ids[:: len(ids) // 40]
-
-
-def test_twins_reveal_what_a_tool_misses_and_different_clades_keep_their_differences():
-    reportable = atlas.load().sources["atlas"].reportable
-    partners = two_tools(members("Bacteria"), members("Bacteria"), {"R00658"})
-    assert partners["first"].reportable == reportable
-    assert reportable - partners["second"].reportable == {"R00658"}
-    apart = two_tools(members("Bacillota"), members("Pseudomonadota"))
-    assert apart["first"].reportable == apart["second"].reportable == reportable
-
-
 def test_two_tools_models_give_trees_and_find_each_other(shared_data):
     dataset, _ = dataset_of(
         *(
@@ -199,6 +172,7 @@ def test_two_tools_models_give_trees_and_find_each_other(shared_data):
             for model in models.read(File.read(path))
         )
     )
+    dataset = calibrated(dataset)
     for tool, size in ("carveme", 25), ("modelseed", 26):
         own = dataset.select(id_ for id_ in dataset.ids if id_.startswith(tool))
         for method in METHODS:

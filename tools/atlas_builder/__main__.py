@@ -9,7 +9,7 @@ from metaphylo.sources import atlas, kgml
 from metaphylo.sources.kgml import pathway_maps
 from metaphylo.store import cache_folder
 
-from . import checks, inputs
+from . import checks, inputs, prior
 from .build import build as build_atlas
 from .ncbi import read_taxa
 
@@ -21,6 +21,8 @@ WHEELS = cache_folder() / "atlas-inputs"
 def build(wheels: Path = WHEELS, output: Path = atlas.FOLDER) -> None:
     """Fetch the pinned inputs into WHEELS and write the atlas's files to OUTPUT."""
     build_atlas(inputs.fetch(wheels), output)
+    if output.resolve() == atlas.FOLDER.resolve():
+        prior.write()
 
 
 @app.command()

@@ -7,12 +7,11 @@ import numpy as np
 
 from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.dataset import Dataset, Organism, Source
+from metaphylo.sources.atlas import MAIN_SOURCE
 
 from . import human
 from .modelseed import Biochemistry
 from .taxa import Node, ranked_lineage
-
-PROKARYOTE_SOURCE = "atlas"
 
 
 class Model(NamedTuple):
@@ -46,9 +45,9 @@ def build_dataset(
     provenance: Mapping[str, str],
 ) -> Dataset:
     """The prokaryotes in `taxids`, and the eukaryote models."""
-    organisms = [organism(code, PROKARYOTE_SOURCE, taxid, taxa) for code, taxid in taxids.items()]
+    organisms = [organism(code, MAIN_SOURCE, taxid, taxa) for code, taxid in taxids.items()]
     reactions = [seed.kegg_reactions(seed_reactions[code]) for code in taxids]
-    sources = [_source(PROKARYOTE_SOURCE, set().union(*reactions), catalogue)]
+    sources = [_source(MAIN_SOURCE, set().union(*reactions), catalogue)]
     for code, model in EUKARYOTES.items():
         own = seed.kegg_reactions(seed.reaction_aliases[model.name])
         in_namespace = seed.kegg_reactions(seed.reaction_aliases[model.namespace])

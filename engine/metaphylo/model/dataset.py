@@ -1,6 +1,5 @@
 """Organisms as sets of a catalogue's steps."""
 
-import difflib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,6 +14,7 @@ from metaphylo.model.bits import columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
 from metaphylo.model.genes import GeneRecords, Genes
 from metaphylo.model.id_lists import LIST_KINDS, IdLists, ListKind
+from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
@@ -57,8 +57,8 @@ class Source:
     reportable: frozenset[str]
     steps: frozenset[Step]
     biased: frozenset[str] | None = None
-    """The reactions that it reports far more or less often than the atlas does for the same kind
-    of organism. None until that has been estimated."""
+    """Its habits: the reactions, KOs and EC numbers that it reports far more or less often than
+    other sources do for the same organisms. None until they have been looked for."""
 
     @cached_property
     def digest(self) -> str:
@@ -68,7 +68,8 @@ class Source:
     def united(self, other: "Source") -> "Source":
         if other is self:
             return self
-        biased = self.biased if self.biased == other.biased else None
+        known = [each for each in (self.biased, other.biased) if each]
+        biased = frozenset().union(*known) if known else None
         return Source(
             self.name, self.reportable | other.reportable, self.steps | other.steps, biased
         )
@@ -211,16 +212,8 @@ class Dataset:
         return self.organisms[self.row(id_)]
 
     def row(self, id_: str) -> int:
-        """Where an organism is. An id in another letter case finds it, if only one fits."""
-        if id_ in self.position:
-            return self.position[id_]
-        rows = self._rows_by_folded_id.get(id_.casefold(), [])
-        if len(rows) == 1:
-            return rows[0]
-        close = ", ".join(f"{each.id} ({each.name})" for each in self._close_to(id_.casefold()))
-        raise InputError(
-            f"Unknown organism {id_!r}" + (f"; did you mean {close}?" if close else "")
-        )
+        """Where an organism is. Any name that fits only one organism finds it."""
+        return self.position[id_ if id_ in self.position else Matcher.of(self).one(id_)]
 
     def select(self, ids: Iterable[str]) -> "Dataset":
         """These organisms only, on the same catalogue."""
@@ -272,24 +265,6 @@ class Dataset:
             return []
         lists = [part for each in (kos, enzymes) for part in (each.ids, each.bits, each.listed)]
         return [inferred, self.metadata, *lists, genes.starts, genes.data]
-
-    @cached_property
-    def _rows_by_folded_id(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
-        for row, id_ in enumerate(self.ids):
-            rows.setdefault(id_.casefold(), []).append(row)
-        return rows
-
-    def _close_to(self, text: str, most: int = 3) -> list[Organism]:
-        text = text[:100]
-        named = [each for each in self.organisms if len(text) > 4 and text in each.name.casefold()]
-        spellings = {
-            spelling.casefold(): each
-            for each in self.organisms[::-1]
-            for spelling in (each.id, " ".join(each.name.split()[:2]))
-        }
-        close = named or [spellings[s] for s in difflib.get_close_matches(text, spellings, most)]
-        return close[:most]
 
 
 def in_id_order(organisms: Sequence[Organism]) -> list[int]:

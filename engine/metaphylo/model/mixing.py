@@ -3,7 +3,8 @@
 Each tool can report only some reactions, so organisms would cluster by tool. A selection that
 mixes sources is therefore compared on the reactions that all of them can report, with one source's
 steps for them. Reactions that a model has without a gene do not count there: gap-filling put them
-in, and each tool fills gaps in its own way.
+in, and each tool fills gaps in its own way. Nor do those that a source is known to report far too
+often or too seldom: see `habits`.
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Ints
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
+from metaphylo.model.id_lists import IdLists
 from metaphylo.model.unused import unused_reactions
 
 
@@ -39,12 +41,21 @@ def comparable(dataset: Dataset) -> Dataset:
     else:
         catalogue, rows = _common_catalogue(dataset.catalogue, sources)
         bits = with_evidence(dataset)[rows]
+        kos, enzymes = (_fair(each, sources) for each in (dataset.kos, dataset.enzymes))
+        dataset = replace(dataset, kos=kos, enzymes=enzymes)
     return replace(dataset, catalogue=catalogue, bits=bits, sources={})
+
+
+def habits_of(sources: Sequence[Source]) -> frozenset[str]:
+    """The ids that tell these sources apart. There are none within one source."""
+    if len({source.name for source in sources}) < 2:
+        return frozenset()
+    return frozenset().union(*(source.biased or () for source in sources))
 
 
 def common_steps(sources: Sequence[Source]) -> dict[str, list[Step]]:
     """The reactions that all can report, with the steps of the source that has most of them."""
-    common = frozenset.intersection(*(source.reportable for source in sources))
+    common = frozenset.intersection(*(source.reportable for source in sources)) - habits_of(sources)
     fullest = max(sources, key=lambda source: len(common.intersection(source.steps_of)))
     return {id_: steps for id_, steps in fullest.steps_of.items() if id_ in common}
 
@@ -59,6 +70,13 @@ def with_evidence(dataset: Dataset) -> Bits:
     return bits
 
 
+def _fair(lists: IdLists, sources: Sequence[Source]) -> IdLists:
+    """Without the sources' habits. Where those are not known, no lists: methods use reactions."""
+    habits = habits_of(sources)
+    biased = np.array([id_ in habits for id_ in lists.ids], bool)
+    return lists.only(~biased) if biased.any() else IdLists.none(len(lists.listed))
+
+
 def _gaps(organism: Organism) -> list[str]:
     return [reaction for reaction, genes in organism.genes.items() if not genes]
 
@@ -69,10 +87,17 @@ def mixing_note(dataset: Dataset) -> str | None:
         return None
     seen = comparable(dataset)
     left = len(seen.catalogue.reactions.items) - len(unused_reactions(seen))
+    biased = len(habits_of(sources).intersection(*(source.reportable for source in sources)))
     has_gaps = any(map(_gaps, dataset.organisms))
     return (
         f"The selection mixes {len(sources)} sources ({', '.join(s.name for s in sources)}), so "
         f"it is compared on the {left:,} reactions that all of them can report."
+        + (
+            f" Another {biased:,} are left out, as one source reports them far more often than "
+            "another in closely related organisms."
+            if biased
+            else ""
+        )
         + (" Reactions that a model has without a gene are left out." if has_gaps else "")
     )
 

@@ -92,9 +92,10 @@ def dataset_from_profiles(
     rows = rows[order]
 
     def all_ids(kind: IdKind) -> IdLists:
-        if kind in naming and not any(p.kind is kind for each in profiles for p in each.others):
+        """A supplement is only part of a list."""
+        if all(each.kind is kind for each in profiles) and kind in naming:
             return naming[kind].select(rows)
-        return _id_lists(kind, [profiles[row].parts + profiles[row].others for row in rows])
+        return _id_lists(kind, [(profiles[row], *profiles[row].others) for row in rows])
 
     reachable = {step for index in indexes.values() for step in index.steps.tolist()}
     reportable = frozenset(r for step in reachable for r in catalogue.steps[step].reactions)

@@ -1,6 +1,6 @@
 """Organisms × reactions, KOs, EC numbers or modules: what tables and analyses of traits read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -17,12 +17,13 @@ from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.bits import unpacked
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.id_lists import IdLists
-from metaphylo.model.mixing import comparable, mixing_note, sources_of
+from metaphylo.model.mixing import comparable, habits_of, mixing_note, sources_of
 from metaphylo.sources import atlas
 from metaphylo.sources.profiles import steps_by_enzyme, steps_by_ortholog
 
 Kind = Literal["reactions", "kos", "enzymes", "modules"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+MAX_CELLS = 500_000_000
 TITLES = {"reactions": "reactions", "kos": "KOs", "enzymes": "EC numbers", "modules": "modules"}
 
 
@@ -81,14 +82,14 @@ def comparable_characters(dataset: Dataset, of: str) -> Characters:
     """Under the rule for mixed sources, so that differences are not those between tools."""
     if len(dataset.sources) < 2 or len(sources_of(dataset)) < 2 or of not in KINDS:
         return characters(dataset, of)
-    seen = comparable(dataset)
+    habits = habits_of(sources_of(dataset))
     if of == "modules" and dataset.kos.listed.all():
-        biased = set(dataset.kos.ids).difference(seen.kos.ids)
-        known = {ko for module in modules().values() for ko in module.kos} - biased
-        return _as_modules(dataset, completeness(seen.kos.ids, seen.kos.has(), known), False)
+        known = {ko for module in modules().values() for ko in module.kos} - habits
+        return _as_modules(dataset, completeness(dataset.kos.ids, dataset.kos.has(), known), False)
     if of in ("kos", "enzymes"):
-        return characters(seen, of)
-    found = characters(replace(seen, kos=IdLists.none(0)), of)
+        found = characters(dataset, of)
+        return found.only([column for id_, column in found.position.items() if id_ not in habits])
+    found = characters(replace(comparable(dataset), kos=IdLists.none(0)), of)
     if of == "modules":
         found = replace(found, notes=("All modules are estimated from those reactions.",))
     return replace(found, notes=(mixing_note(dataset) or "", *found.notes))
@@ -96,17 +97,24 @@ def comparable_characters(dataset: Dataset, of: str) -> Characters:
 
 def genes_behind(dataset: Dataset, organism: str, id_: str) -> tuple[str, ...]:
     """The genes that give an organism a KO, an EC number or a reaction, if its file named them."""
+    if id_ in dataset.catalogue.reactions.position:
+        return genes_by_reaction(dataset, organism).get(id_, ())
+    return dataset.genes_of(organism).by_id.get(id_, ())
+
+
+def genes_by_reaction(dataset: Dataset, organism: str) -> Mapping[str, tuple[str, ...]]:
+    """An EC number's genes count only for a reaction that no KO gives the organism."""
     by_id, catalogue = dataset.genes_of(organism).by_id, dataset.catalogue
-    if own := dataset.organism(organism).genes.get(id_) or by_id.get(id_):
-        return own
-    steps = set(catalogue.reactions.holding(id_).tolist())
-    for index in (steps_by_ortholog(catalogue), steps_by_enzyme(catalogue)) if steps else ():
-        places = np.searchsorted(
-            index.starts, np.flatnonzero(np.isin(index.steps, [*steps])), "right"
-        )
-        if genes := {gene for place in places for gene in by_id.get(index.items[place - 1], ())}:
-            return tuple(sorted(genes))
-    return ()
+    found = dict(dataset.organism(organism).genes)
+    found |= {id_: own for id_, own in by_id.items() if id_ in catalogue.reactions.position}
+    for index in (steps_by_ortholog(catalogue), steps_by_enzyme(catalogue)) if by_id else ():
+        genes: dict[str, set[str]] = {}
+        for id_ in by_id.keys() & index.position.keys():
+            for step in index.holding(id_).tolist():
+                for reaction in catalogue.steps[step].reactions:
+                    genes.setdefault(reaction, set()).update(by_id[id_])
+        found = {reaction: tuple(sorted(own)) for reaction, own in genes.items()} | found
+    return found
 
 
 def reportable(dataset: Dataset, source: str) -> frozenset[str]:
@@ -114,6 +122,14 @@ def reportable(dataset: Dataset, source: str) -> frozenset[str]:
     if source in dataset.sources:
         return dataset.sources[source].reportable
     return frozenset(dataset.catalogue.reactions.items)
+
+
+def _check_size(dataset: Dataset, columns: int) -> None:
+    if len(dataset) * columns > MAX_CELLS:
+        raise InputError(
+            f"A table of {len(dataset):,} organisms by {columns:,} ids has more than {MAX_CELLS:,} "
+            f"cells. Choose at most {MAX_CELLS // columns:,} organisms at a time, or modules"
+        )
 
 
 def _by_source(dataset: Dataset) -> dict[str, Bools]:
@@ -125,6 +141,7 @@ def _reactions(dataset: Dataset) -> Characters:
     index = dataset.catalogue.reactions
     bits = dataset.item_bits(index)
     held = bits.any(axis=1)
+    _check_size(dataset, int(held.sum()))
     ids, has = tuple(compress(index.items, held)), unpacked(bits[held], len(dataset))
     values = has.astype(np.float32)
     for source, rows in _by_source(dataset).items():
@@ -143,6 +160,7 @@ def _listed(dataset: Dataset, of: str) -> Characters:
             f"None of these organisms has a list of {TITLES[of]}: the atlas, models, KGML and "
             "datasets made by metaphylo 0.1 give reactions only. Choose reactions or modules"
         )
+    _check_size(dataset, len(lists.ids))
     values = lists.has().astype(np.float32)
     values[~lists.listed] = np.nan
     estimated = lists.listed & ~(dataset.kos if of == "kos" else dataset.enzymes).listed

@@ -30,7 +30,7 @@ def completeness(ids: Sequence[str], present: Bools, reportable: Set[str] | None
     """
     by_kos = all(id_.startswith("K") and id_[1:].isdigit() for id_ in ids)
     if reportable is None and not by_kos:
-        reportable = atlas.load().sources["atlas"].reportable
+        reportable = atlas.load().sources[atlas.MAIN_SOURCE].reportable
     holders = dict(zip(ids, np.ascontiguousarray(present.T), strict=True))
     nobody = np.zeros(len(present), np.float32)
 

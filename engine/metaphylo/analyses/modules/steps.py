@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo.analyses.modules import formulas, names
-from metaphylo.analyses.modules.characters import genes_behind, reportable
+from metaphylo.analyses.modules.characters import genes_by_reaction, reportable
 from metaphylo.analyses.modules.completeness import reading
 from metaphylo.analyses.modules.definitions import Module
 from metaphylo.analyses.modules.formulas import Formula, Group
@@ -35,7 +35,8 @@ def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
     showing = reading(module, by_kos, known).showing
     found = {ko: sorted(own.intersection(ids)) for ko, ids in showing.items()}
     has = {ko: np.array(bool(ids), np.float32) for ko, ids in found.items()}
-    copies = organism.genes_of(id_).copies
+    record = organism.genes_of(id_)
+    genes_of, copies = record.by_id if by_kos else genes_by_reaction(organism, id_), record.copies
 
     def share(formula: Formula | None) -> float:
         return np.nan if formula is None else float(formulas.evaluate(formula, has))
@@ -56,7 +57,7 @@ def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
     for number, step in enumerate(formulas.steps_of(route), 1):
         kos, visible = list(formulas.kos_in(step)), formulas.known_part(step, showing)
         ids = list(dict.fromkeys(each for ko in kos for each in found.get(ko, ())))
-        genes = dict.fromkeys(gene for each in ids for gene in genes_behind(organism, id_, each))
+        genes = dict.fromkeys(gene for each in ids for gene in genes_of.get(each, ()))
         rows.append(
             ModuleStep(
                 number,

@@ -3,6 +3,9 @@
 An organism's nearest relatives in the tree come from its own source in some share. So do those in
 the reference, and that share is the one to expect: it is 1 for a eukaryote if all eukaryotes came
 from one source. For an organism without a lineage, the share in the whole selection stands in.
+
+The organisms of the other sources must keep to themselves too. Where each genome has two atlas
+organisms beside it, those pair up, and that is no fault.
 """
 
 import math
@@ -18,6 +21,7 @@ LEAST_EXCESS = 0.5
 LEAST_DEVIATIONS = 1.5
 LEAST_ORGANISMS = 1.5
 """The excess as a number of organisms: one misplaced organism is no pattern."""
+ADVICE = "To be sure, annotate all genomes with one tool."
 
 
 def warning(dataset: Dataset, tree: Tree) -> str | None:
@@ -26,13 +30,22 @@ def warning(dataset: Dataset, tree: Tree) -> str | None:
     sizes = Counter(source.values())
     if len(sizes) < 2 or len(source) < 4:
         return None
-    observed = _own_source_shares(tree, source)
     known = reference_of(dataset.select(source))
-    explained = _own_source_shares(known, source) if known else {}
     findings = []
     for name, size in sizes.items():
-        ids = [id_ for id_ in source if source[id_] == name]
-        expected = [explained.get(id_, (size - 1) / (len(source) - 1)) for id_ in ids]
+        if size < LEAST_ORGANISMS:
+            continue
+        side = {id_: own == name for id_, own in source.items()}
+        observed = _own_side_shares(tree, side)
+        explained = _own_side_shares(known, side) if known else {}
+        ids, others = ([id_ for id_ in side if side[id_] == own] for own in (True, False))
+        expected, expected_of_others = (
+            [explained.get(id_, (len(group) - 1) / (len(source) - 1)) for id_ in group]
+            for group in (ids, others)
+        )
+        excess_of_others = sum(observed[id_] for id_ in others) - sum(expected_of_others)
+        if excess_of_others < LEAST_EXCESS * (len(others) - sum(expected_of_others)):
+            continue
         found = sum(observed[id_] for id_ in ids)
         excess = found - sum(expected)
         # Organisms are each other's relatives in pairs, which doubles the variance.
@@ -48,24 +61,24 @@ def warning(dataset: Dataset, tree: Tree) -> str | None:
     if has_lineages:
         return (
             f"This tree clusters by source rather than by biology: {fact}, where their lineages "
-            f"would give {share:.0%}, so its scores partly measure the tools."
+            f"would give {share:.0%}. Its scores partly measure the tools. {ADVICE}"
         )
     return (
-        f"This tree clusters by source: {fact}, against {share:.0%} by chance, and only lineages "
-        "for them could show whether that is biology or the tools."
+        f"This tree clusters by source: {fact}, against {share:.0%} by chance. They may be "
+        f"relatives, or only share a tool; only lineages for them could tell. {ADVICE}"
     )
 
 
-def _own_source_shares(tree: Tree, source: Mapping[str, str]) -> dict[str, float]:
-    """For each tip, the share of the other tips below its parent that have its source."""
-    below: dict[int, Counter[str]] = {}
+def _own_side_shares(tree: Tree, side: Mapping[str, bool]) -> dict[str, float]:
+    """For each tip, the share of the other tips below its parent that are on its side."""
+    below: dict[int, Counter[bool]] = {}
     for node in reversed(range(len(tree.parents))):
         children = tree.children[node]
-        below[node] = Counter(() if children else [source[tree.labels[node]]])
+        below[node] = Counter(() if children else [side[tree.labels[node]]])
         for child in children:
             below[node].update(below[child])
     return {
-        id_: (below[tree.parents[node]][source[id_]] - 1)
+        id_: (below[tree.parents[node]][side[id_]] - 1)
         / max(below[tree.parents[node]].total() - 1, 1)
         for id_, node in tree.node_of.items()
     }

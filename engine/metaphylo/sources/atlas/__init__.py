@@ -19,6 +19,8 @@ from metaphylo.model.dataset import Dataset
 FOLDER = Path(__file__).parent
 DATASET_NAME = f"atlas{dataset_file.SUFFIX}"
 TABLE_SUFFIX = ".msgpack.gz"
+MAIN_SOURCE = "atlas"
+"""That of the prokaryotes. Each eukaryote has a source of its own."""
 
 Namespace = Literal["bigg", "seed", "metacyc"]
 Ids = tuple[str, ...]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
+from metaphylo.sources.atlas.calibration import calibrated
 
 SUFFIX = ".atlas"
 
@@ -37,4 +38,4 @@ def with_atlas(dataset: Dataset) -> Dataset:
         o if lacking[o.id] == o.id else replace(o, id=lacking[o.id]) for o in added.organisms
     ]
     # `merged` sorts the organisms again.
-    return Dataset.merged([dataset, replace(added, organisms=tuple(organisms))])
+    return Dataset.merged([calibrated(dataset), replace(added, organisms=tuple(organisms))])

@@ -11,7 +11,6 @@ from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.sources import atlas
 from metaphylo.sources.models import namespaces
-from metaphylo.sources.models.calibration import calibrated
 from metaphylo.sources.models.model_steps import ModelSteps, steps_of, with_compounds
 from metaphylo.sources.models.reduction import Model
 from metaphylo.sources.reports import Report
@@ -59,7 +58,7 @@ def dataset_from_models(
         organisms.append(Organism(model.organism, model.name, name, genes=_listed(genes)))
         reports.append(report)
     dataset = Dataset.of(whole, organisms, has_step[: len(organisms)], sources.values())
-    return calibrated(dataset), reports
+    return dataset, reports
 
 
 def _reactions(model: Model, mapped: ModelSteps) -> dict[str, tuple[str, ...]]:
