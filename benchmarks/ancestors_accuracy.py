@@ -156,7 +156,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path)
     parser.add_argument("--replicates", type=int, default=5)
-    parser.add_argument("--sample", type=int, default=50, help="characters for PastML")
+    parser.add_argument("--sample", type=int, default=30, help="characters for PastML")
     given = parser.parse_args()
     whole = read_newick(given.tree.read_text(), given.tree.name)
     print_table(HEADER, rows(whole, given.replicates, given.sample))

@@ -1,77 +1,91 @@
-"""The selected clade's signature."""
+"""The selected clade: what sets it apart today, and what changed on the branch to it."""
 
 import pandas as pd
 import streamlit as st
 
+from metaphylo.analyses.comparison import signatures
 from metaphylo.analyses.phylogeny.losses import CONTRAST
 from metaphylo.api import comparison
 from metaphylo.figures.names import clade_name
 from metaphylo.model.dataset import Dataset
+from pages.parts.ancestors import summary
 from pages.parts.frame import kegg_links, link, selection, show
 
-MOST_PATHWAYS = 8
+MOST_MODULES = 8
 _DRAFTS = "could be missing from incomplete genomes"
 
 
 def section(dataset: Dataset, ids: list[str]) -> None:
     members = [dataset.organism(id_) for id_ in ids]
     name = f"{clade_name(members)} ({len(ids):,} organisms)" if ids[1:] else members[0].name
-    joined = selection.join_ids(ids)
+    joined, is_all = selection.join_ids(ids), len(set(ids)) == len(dataset)
     with st.container(border=True, key="signature"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(show.plain(name), anchor="signature")
-            if len(ids) > 2:
+            if len(ids) > 2 and not is_all:
                 st.button("Show only this clade", on_click=link.put, kwargs={"only": joined})
-            st.button("Root here", on_click=link.put, kwargs={"root": joined})
+            if not is_all:
+                st.button("Root here", on_click=link.put, kwargs={"root": joined})
             st.button("Close", icon=":material/close:", on_click=link.drop, args=["clade"])
+        if not dataset.has_reactions:
+            st.markdown("Plain networks have no reactions or modules to describe a clade by.")
+            return
         with show.messages():
-            _signature(dataset, ids, name)
+            if is_all:
+                st.markdown("This is the whole selection. Click a smaller clade to compare it.")
+            else:
+                _signature(dataset, ids, name)
+            summary.of_clade(dataset, ids)
 
 
 def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
     found = show.result(comparison.signature(dataset, ids))
     # The signature may lie below the window, so its gist stays in sight.
-    firsts = found.pathways.drop_duplicates("change").sort_values("change")
-    gist = "; ".join(f"{row.change} {row.name}" for row in firsts.itertuples())
+    firsts = found.modules.drop_duplicates("change").sort_values("change", ascending=False)
+    gist = "; ".join(f"{row.change}: {row.name}" for row in firsts.itertuples())
     parts = f"**{show.plain(name)}**", show.plain(gist), "[Full signature](#signature)"
     st.bottom.markdown(" · ".join(filter(None, parts)))
-    if found.reactions.empty:
-        st.markdown("No reaction clearly sets this group apart from the other organisms.")
+    if found.reactions.empty and found.modules.empty:
+        st.markdown("Nothing clearly sets this group apart from the other organisms.")
         return
-    for column, change in zip(st.columns(2), ("gained", "lost"), strict=True):
+    changes = signatures.ENRICHED, signatures.DEPLETED
+    for column, change in zip(st.columns(2), changes, strict=True):
         count = (found.reactions["change"] == change).sum()
-        pathways = found.pathways[found.pathways["change"] == change].head(MOST_PATHWAYS)
+        modules = found.modules[found.modules["change"] == change]
         column.markdown(
-            f"**{change.capitalize()}: {count:,} reactions**\n"
+            f"**{change.capitalize()}: {summary.counted(len(modules), 'module')}, "
+            f"{summary.counted(count, 'reaction')}**\n"
             + "".join(
-                f"\n- {kegg_links.markdown(row.pathway, row.name)}: {row.reactions}"
-                + (f" ({_DRAFTS})" if row.incomplete else "")
-                for row in pathways.itertuples()
+                f"\n- {kegg_links.markdown(row.module, row.name)}: {row.inside:.0%} complete, "
+                f"elsewhere {row.outside:.0%}" + (f" ({_DRAFTS})" if row.incomplete else "")
+                for row in modules.head(MOST_MODULES).itertuples()
             )
         )
-    _reactions(dataset, found.reactions)
+    _reactions(found.reactions)
     st.caption(
-        f"Reactions whose shares inside and outside the clade differ by {CONTRAST:.0%} or more. "
-        "A pathway is named only for reactions that belong to it alone."
+        "Enriched means commoner in this clade than in the other organisms, and depleted rarer: "
+        f"by at least {100 * CONTRAST:.0f} percentage points for a reaction, and "
+        f"{100 * signatures.MODULE_CONTRAST:.0f} for a module's mean completeness."
     )
-    show.download("Signature", "signature.tsv", lambda: found.reactions)
+    with st.container(horizontal=True):
+        show.download("Modules", "signature-modules.tsv", lambda: found.modules)
+        show.download("Reactions", "signature.tsv", lambda: found.reactions)
 
 
-def _reactions(dataset: Dataset, reactions: pd.DataFrame) -> None:
-    names = dataset.catalogue.pathway_names
-    shown = reactions.sort_values("change", kind="stable").assign(
+def _reactions(reactions: pd.DataFrame) -> None:
+    shown = reactions.sort_values("change", ascending=False, kind="stable").assign(
+        modules=lambda rows: rows["reaction"].map(summary.module_names),
         reaction=lambda rows: rows["reaction"].map(kegg_links.url),
-        pathway=lambda rows: rows["pathway"].map(lambda id_: names.get(id_, id_)),
     )
     share = st.column_config.NumberColumn
     columns = {
         "name": st.column_config.TextColumn("Reaction", width="large"),
-        "change": "Change",
+        "change": "In the clade it is",
         "inside": share("In the clade", format="percent", step=0.01),
         "outside": share("Elsewhere", format="percent", step=0.01),
         "reaction": kegg_links.column(),
         "enzymes": st.column_config.TextColumn("EC", width="small"),
-        "pathway": "Specific to",
+        "modules": "Part of",
     }
     if shown["incomplete"].any():
         columns["incomplete"] = st.column_config.CheckboxColumn("Draft gap?", help=f"It {_DRAFTS}.")

@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from benchmarks import ancestors_accuracy as simulation
 from metaphylo import jobs
-from metaphylo.analyses.ancestors import model, passes
+from metaphylo.analyses.ancestors import fitting, model, passes
 from metaphylo.analyses.ancestors.passes import UNKNOWN, Observed
 from metaphylo.analyses.ancestors.pruning import Chain
 from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
@@ -27,7 +27,7 @@ def chances(tree, states, completeness=1.0):
 def test_both_passes_equal_the_enumeration_of_all_states(seed):
     rng, tree = np.random.default_rng(seed), random_tree(seed, tips=5)
     lengths, factors = model_lengths(tree, []), rng.lognormal(size=(2, len(tree.parents)))
-    rates = model.Rates(rng.lognormal(size=2), rng.uniform(0.05, 0.95, 2), lengths, factors)
+    rates = fitting.Rates(rng.lognormal(size=2), rng.uniform(0.05, 0.95, 2), lengths, factors)
     patterns = rng.integers(0, 3, (3, 5), np.uint8)
     completeness, weights = rng.choice([1, 0.9, 0.5], 5), rng.dirichlet([1, 1], 3)
     observed = Observed.of(tree, patterns, completeness)
@@ -85,7 +85,7 @@ def test_factors_for_the_branches_help_where_losses_come_in_bursts(shared_data, 
         return sum(simulation.scores(each, *simulation.ours(each))[0] for each in histories)
 
     with_factors = wrong()
-    monkeypatch.setattr(model, "ROUNDS", 0)
+    monkeypatch.setattr(fitting, "MOST_ROUNDS", 0)
     assert with_factors < 0.95 * wrong()
 
 

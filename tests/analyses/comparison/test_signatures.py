@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from metaphylo.analyses.comparison.breakdown import breakdown
-from metaphylo.analyses.comparison.misfits import misfits
 from metaphylo.analyses.comparison.signatures import signature
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.losses import held_by_loss
@@ -23,17 +21,15 @@ def mixed(request):
     return whole.select([*DEFAULT.ids, *REDUCED, "tel", "mth"])
 
 
-def gained(dataset, ids):
-    pathways = signature(dataset, ids).pathways
-    return pathways[pathways["change"] == "gained"]["name"].tolist()
+def modules(dataset, ids, change):
+    found = signature(dataset, ids).modules
+    return " ".join(found[found["change"] == change]["name"])
 
 
-def test_cyanobacteria_have_pigments_and_methanogens_methane(mixed):
-    assert set(gained(mixed, ["ana", "syn", "tel"])[:3]) >= {
-        "Carotenoid biosynthesis",
-        "Porphyrin and chlorophyll metabolism",
-    }
-    assert gained(mixed, ["mja", "mac", "mth"])[0] == "Methane metabolism"
+def test_methanogens_are_told_by_methanogenesis_and_parasites_by_what_they_cannot_make(mixed):
+    assert "Methanogenesis" in modules(mixed, ["mja", "mac", "mth"], "enriched")
+    assert "Histidine biosynthesis" in modules(mixed, ["mge", "mpn", "tpa"], "depleted")
+    assert "biosynthesis" not in modules(mixed, ["mge", "mpn", "tpa"], "enriched")
 
 
 def test_reduced_genomes_are_marked_and_free_living_clades_are_not(mixed):
@@ -49,12 +45,6 @@ def test_reduced_genomes_are_marked_and_free_living_clades_are_not(mixed):
         assert tree.split_of(clade) in tree.splits - marked
 
 
-def test_buchnera_is_a_misfit_for_what_it_lacks(mixed):
-    first = misfits(mixed, Recipe.of("rdl")).iloc[0]
-    assert first["organism"] == "buc"
-    assert first["pathways"].count("(less)") == 3
-
-
 def test_losses_that_drafts_could_explain_and_genes():
     one, two = (
         Step.of(reactions=[r], substrates="a", products="b", reversible=False) for r in "12"
@@ -66,26 +56,9 @@ def test_losses_that_drafts_could_explain_and_genes():
         drafts = replace(plain, organisms=tuple(replace(o, **facts) for o in plain.organisms))
         return signature(drafts, "ab").reactions.set_index("change")
 
-    assert reactions(0.7).loc["lost", "incomplete"]  # 0.3 × 0.3 is above 5%
-    assert not reactions(0.8).loc["lost", "incomplete"]
-    assert not reactions(None).loc["lost", "incomplete"]
-    assert reactions(0.7).loc["gained", "genes"] == "a: g7, b: g7"
+    assert reactions(0.7).loc["depleted", "incomplete"]  # 0.3 × 0.3 is above 5%
+    assert not reactions(0.8).loc["depleted", "incomplete"]
+    assert not reactions(None).loc["depleted", "incomplete"]
+    assert reactions(0.7).loc["enriched", "genes"] == "a: g7, b: g7"
     with pytest.raises(InputError, match="inside and outside"):
         signature(plain, "abcd")
-
-
-def test_the_parts_of_a_distance_add_up_to_it(mixed):
-    def parts(method):
-        recipe = Recipe.of(method)
-        distance = inference.distances(mixed, recipe).matrix[mixed.row("eco"), mixed.row("mja")]
-        return breakdown(mixed, recipe, "eco", "mja"), pytest.approx(distance)
-
-    by_pathway, distance = parts("mmal")
-    assert 1 - by_pathway.table["value"].mean() == distance
-    by_reaction, distance = parts("jaccard")
-    assert by_reaction.table["value"].sum() == distance
-    by_compound, _ = parts("rdl")
-    assert set(by_compound.table["only_in"]) == {"", "eco", "mja"}
-    weights, _ = parts("weighted")
-    assert set(weights.table["id"]) == set(by_reaction.table["id"])
-    assert weights.table["value"].nunique() > 5

@@ -2,32 +2,40 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.modules.characters import comparable_characters, genes_by_reaction
+from metaphylo.analyses.modules.definitions import modules_holding
 from metaphylo.analyses.phylogeny.losses import is_by_loss, is_sharp
-from metaphylo.analyses.selection.inventory import FEWEST_TO_NAME, specific_pathway
 from metaphylo.errors import InputError, some
-from metaphylo.model.arrays import Floats
+from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.mixing import comparable
 from metaphylo.model.views import ReactionSets
 
+ENRICHED, DEPLETED = "enriched", "depleted"
 PLAUSIBLE = 0.05
+MODULE_CONTRAST = 0.4
+NEARLY_COMPLETE = 0.75
+"""A module is named only if one side has this much of it: half a pathway is often no pathway."""
+MOST_GENOMES = 20
+"""The members whose genes are listed."""
 
 
 @dataclass(frozen=True)
 class Signature:
     reactions: pd.DataFrame
-    """``reaction name change inside outside enzymes pathway genes incomplete``, sharpest first."""
-    pathways: pd.DataFrame
-    """``pathway name change reactions incomplete``, by the number of specific reactions."""
+    """``reaction name change inside outside enzymes modules genes incomplete``, sharpest first."""
+    modules: pd.DataFrame
+    """``module name change inside outside incomplete``, with mean completeness, sharpest first."""
     by_loss: bool
 
 
 def signature(dataset: Dataset, ids: Iterable[str]) -> Signature:
-    """Gained and lost are relative to the other organisms, not to a reconstructed ancestor."""
+    """A comparison of today's organisms. It does not say on which side anything changed."""
     seen = comparable(dataset)
     view, catalogue = ReactionSets.of(seen), seen.catalogue
     member = np.zeros(len(seen), dtype=bool)
@@ -35,43 +43,60 @@ def signature(dataset: Dataset, ids: Iterable[str]) -> Signature:
     if member.all() or not member.any():
         raise InputError("A signature needs organisms both inside and outside the clade")
     inside, outside = view.present[member].mean(axis=0), view.present[~member].mean(axis=0)
-    members = [o for o, is_member in zip(seen.organisms, member, strict=True) if is_member]
-    at_least = _chance_of_missing(members)
-    contrast, pathway_of = inside - outside, specific_pathway(dataset.catalogue)
+    members = list(compress(seen.organisms, member))
+    at_least, contrast = _chance_of_missing(members), inside - outside
+    genes = {o.id: genes_by_reaction(dataset, o.id) for o in members[:MOST_GENOMES]}
     rows = []
     for column in sorted(np.flatnonzero(is_sharp(contrast)), key=lambda c: -abs(contrast[c])):
-        id_, gained = view.reactions[column], contrast[column] > 0
+        id_, enriched = view.reactions[column], contrast[column] > 0
         steps = [catalogue.steps[step] for step in catalogue.reactions.holding(id_)]
         rows.append(
             (
                 id_,
                 catalogue.reaction_names.get(id_, id_),
-                "gained" if gained else "lost",
+                ENRICHED if enriched else DEPLETED,
                 inside[column],
                 outside[column],
                 " ".join(sorted({enzyme for step in steps for enzyme in step.enzymes})),
-                pathway_of.get(id_, ""),
-                some((f"{o.id}: {gene}" for o in members for gene in o.genes.get(id_, ())), 20),
-                not gained and at_least[round((1 - inside[column]) * len(members))] >= PLAUSIBLE,
+                " ".join(module.id for module in modules_holding(id_)),
+                some((f"{o}: {gene}" for o, own in genes.items() for gene in own.get(id_, ())), 20),
+                not enriched and at_least[round((1 - inside[column]) * len(members))] >= PLAUSIBLE,
             )
         )
-    columns = "reaction name change inside outside enzymes pathway genes incomplete"
+    columns = "reaction name change inside outside enzymes modules genes incomplete"
     reactions = pd.DataFrame(rows, columns=columns.split())
-    pathways = (
-        reactions[reactions["pathway"] != ""]
-        .groupby(["pathway", "change"], as_index=False)
-        .agg(reactions=("reaction", "size"), incomplete=("incomplete", "all"))
-        .sort_values("reactions", ascending=False, kind="stable", ignore_index=True)
+    by_loss = is_by_loss(inside, outside, member.mean())
+    return Signature(reactions, _modules(dataset, member), by_loss)
+
+
+def _modules(dataset: Dataset, member: Bools) -> pd.DataFrame:
+    found = comparable_characters(dataset, "modules")
+    values = pd.DataFrame(found.values, dtype=float)
+    inside, outside = values[member].mean().round(4), values[~member].mean().round(4)
+    shown = np.mean([_completeness(each) for each in compress(dataset.organisms, member)])
+    table = pd.DataFrame(
+        {
+            "module": found.ids,
+            "name": found.names,
+            "change": np.where(inside > outside, ENRICHED, DEPLETED),
+            "inside": inside,
+            "outside": outside,
+            "incomplete": (inside < outside) & (shown * outside - inside < MODULE_CONTRAST / 2),
+        }
     )
-    pathways.insert(1, "name", [catalogue.pathway_names.get(p, p) for p in pathways["pathway"]])
-    named = pathways[pathways["reactions"] >= FEWEST_TO_NAME]
-    return Signature(reactions, named, is_by_loss(inside, outside, member.mean()))
+    contrast = (inside - outside).abs().round(4)
+    named = (contrast >= MODULE_CONTRAST) & (np.maximum(inside, outside) >= NEARLY_COMPLETE)
+    order = contrast[named].sort_values(ascending=False, kind="stable").index
+    return table.loc[order].reset_index(drop=True)
+
+
+def _completeness(organism: Organism) -> float:
+    return 1.0 if organism.completeness is None else min(organism.completeness, 1)
 
 
 def _chance_of_missing(members: Sequence[Organism]) -> Floats:
     """For each k, the chance that k or more drafts miss a reaction that all members really have."""
     chances = np.ones(1)
-    for organism in members:
-        complete = 1.0 if organism.completeness is None else min(organism.completeness, 1)
+    for complete in map(_completeness, members):
         chances = np.convolve(chances, [complete, 1 - complete])
     return np.cumsum(chances[::-1])[::-1]

@@ -1,0 +1,129 @@
+"""Gains and losses painted on a tree, and written into a tree file."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.analyses.modules.characters import TITLES
+from metaphylo.analyses.phylogeny.backbone import Backbone
+from metaphylo.figures import palette
+from metaphylo.figures.names import clade_name
+from metaphylo.figures.trees import Key, Panel
+from metaphylo.trees.formats import write_tree
+from metaphylo.trees.tree import Tree
+
+GAIN, LOSS, PRESENT = palette.BLUE, palette.VERMILION, palette.GREEN
+WORTH_MENTIONING = 0.2
+"""A less probable event is left to the tooltip."""
+_MORE_GAINS, _MORE_LOSSES = Key("More gains (+)", GAIN), Key("More losses (−)", LOSS)
+_GAINED, _LOST = Key("Gained", GAIN, width=4.5), Key("Lost", LOSS, dashed=True, width=4.5)
+_KEPT = Key("Kept", PRESENT)
+
+
+def node_title(backbone: Backbone, node: int) -> str:
+    """An organism's name, or what its clade is called."""
+    tree = backbone.tree
+    members = [backbone.dataset.organism(id_) for id_ in tree.tips_below(node)]
+    if not tree.children[node]:
+        return members[0].name
+    if not node and not tree.labels[node]:
+        return f"all {len(members):,} organisms"
+    return tree.labels[node] or clade_name(members)
+
+
+def node_in(backbone: Backbone, drawn: Tree, node: int) -> int:
+    """The backbone's number for a node of a figure, which may show only one clade."""
+    start, stop = drawn.spans[node]
+    return backbone.tree.ancestor([drawn.tips[start], drawn.tips[stop - 1]])
+
+
+def with_totals(history: History, panel: Panel) -> Panel:
+    """Each branch with its expected numbers of gains and losses, and as thick as they are many."""
+    present, gains, losses = history.totals
+    most, unit = max(1, (gains + losses).max()), TITLES[history.of]
+
+    def branch(node: int) -> Key | None:
+        if (events := gains[node] + losses[node]) < 0.5:
+            return None
+        key = _MORE_GAINS if gains[node] > losses[node] else _MORE_LOSSES
+        return key._replace(width=round(1.2 + 5.3 * math.sqrt(events / most), 1))
+
+    def words(node: int) -> list[tuple[str, str]]:
+        both = (("+", gains[node], GAIN), ("−", losses[node], LOSS))
+        return [(f"{sign}{count:,.0f}", colour) for sign, count, colour in both if count > 0.5]
+
+    def tip(node: int) -> tuple[str, ...]:
+        changes = f"Branch above: {gains[node]:,.1f} gains, {losses[node]:,.1f} losses"
+        return f"About {present[node]:,.0f} {unit}", *[changes] * bool(node)
+
+    return replace(
+        panel,
+        title=f"Gains and losses of {unit}",
+        legend=(_MORE_GAINS, _MORE_LOSSES),
+        **_renumbered(history, panel, branch=branch, words=words, tip=tip),
+    )
+
+
+def with_character(history: History, panel: Panel) -> Panel:
+    """The history of its only character."""
+    present, gain, loss = (each[:, 0] for each in history.at(range(len(history.backbone.names))))
+
+    def branch(node: int) -> Key | None:
+        if max(gain[node], loss[node]) >= LIKELY:
+            return _GAINED if gain[node] > loss[node] else _LOST
+        return _KEPT if present[node] - gain[node] >= LIKELY else None
+
+    def words(node: int) -> list[tuple[str, str]]:
+        both = (("gain", gain[node], GAIN), ("loss", loss[node], LOSS))
+        return [(f"{what} {p:.0%}", colour) for what, p, colour in both if p >= WORTH_MENTIONING]
+
+    def tip(node: int) -> tuple[str, ...]:
+        changes = f"Branch above: gain {gain[node]:.0%}, loss {loss[node]:.0%}"
+        return f"Probability of having it: {present[node]:.0%}", *[changes] * bool(node)
+
+    def pie(node: int) -> float:
+        return float(present[node])
+
+    (id_,), (name,) = history.ids, history.names
+    return replace(
+        panel,
+        title=name if name == id_ else f"{name} ({id_})",
+        legend=(_GAINED, _KEPT, _LOST),
+        pie_key=Key("Probability of having it", PRESENT),
+        **_renumbered(history, panel, branch=branch, words=words, tip=tip, pie=pie),
+    )
+
+
+def _renumbered(history: History, panel: Panel, **marks: Callable[[int], Any]) -> dict[str, Any]:
+    def on_panel(mark: Callable[[int], Any]) -> Callable[[int], Any]:
+        return lambda node: mark(node_in(history.backbone, panel.tree, node))
+
+    return {name: on_panel(mark) for name, mark in marks.items()}
+
+
+def tree_file(history: History, format_: str) -> str:
+    """Nexus with BEAST's comments, which FigTree and ggtree read; or Newick with the nodes' names.
+
+    A tree without branch lengths gets those that the model started from.
+    """
+    backbone, tree = history.backbone, history.backbone.tree
+    if not tree.has_lengths:
+        tree = replace(tree, lengths=tuple(backbone.lengths))
+    if format_ == "newick":
+        return write_tree(replace(tree, labels=backbone.names), format_)
+    comments = [
+        f'[&name="{_bare(name)}",present={present:.4f},gains={gains:.4f},losses={losses:.4f}]'
+        for name, present, gains, losses in zip(backbone.names, *history.totals, strict=True)
+    ]
+    tips = tuple(
+        "" if below else id_ for id_, below in zip(tree.labels, tree.children, strict=True)
+    )
+    return write_tree(replace(tree, labels=tips), format_, comments=comments)
+
+
+def _bare(name: str) -> str:
+    """Readers split a comment at these marks, even within quotes."""
+    return " ".join(re.sub(r"""[][(){}"',:;=&\\]""", " ", name).split())

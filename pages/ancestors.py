@@ -1,0 +1,48 @@
+"""What could the ancestors do, and what changed on each branch?"""
+
+import streamlit as st
+
+from metaphylo.figures.ancestors import node_title
+from pages.parts.ancestors import node, picture, recurring, search, tree_choice
+from pages.parts.ancestors.traced import Traced
+from pages.parts.frame import frame, link, own_tables, selection, show, tree_menus, widgets
+
+with frame.page("Gains and losses"):
+    st.title("Gains and losses", anchor=False)
+    dataset = selection.for_analysis()
+    menus = st.container(horizontal=True, vertical_alignment="bottom")
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    with buttons:
+        traced = Traced(dataset, tree_choice.menu(dataset))
+        own_tables.uploads(dataset)
+    backbone = traced.backbone
+    with menus:
+        overall = traced.history(widgets.segments("of", "Count", traced.kinds, default="reactions"))
+        one = search.box(traced)
+    shown = one or overall
+    with buttons:
+        look = tree_menus.view(backbone.dataset) | tree_menus.tracks(backbone.dataset, "none")
+
+    clade, clicked = traced.node("zoom") or 0, traced.node("node")
+    if clicked is None and not one:
+        _, gains, losses = overall.value.totals
+        clicked = max(backbone.tree.subtree(clade), key=(gains + losses).__getitem__)
+    is_wide = look.get("heatmap") or look.get("tracks")
+    left, right = (st.container(), st.container()) if is_wide else st.columns([3, 2], gap="medium")
+    with left:
+        figure = picture.tree(shown, clade, clicked, "page" if is_wide else "column", look)
+        show.result(shown)
+    with buttons:
+        picture.downloads(figure, shown.value)
+        if clade:
+            st.button("Show the whole tree", on_click=link.drop, args=["zoom"], type="tertiary")
+    with right, st.container(border=True, key="details"), show.messages():
+        if clicked is None:
+            search.panel(shown.value)
+        else:
+            node.panel(traced, clicked)
+    if link.address().get("node") and clicked is not None:
+        # The panel may lie outside the window.
+        st.bottom.markdown(f"**{show.plain(node_title(backbone, clicked))}** · [Details](#details)")
+
+    recurring.section(overall.value)

@@ -1,0 +1,112 @@
+"""The panel on one node: the events on the branch above it, and what it could do."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from metaphylo.analyses.ancestors import tables
+from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.analyses.modules.characters import TITLES
+from metaphylo.analyses.modules.definitions import modules
+from metaphylo.api import ancestors
+from metaphylo.figures.ancestors import node_title
+from metaphylo.model.dataset import Dataset
+from pages.parts.ancestors import summary
+from pages.parts.ancestors.traced import Traced
+from pages.parts.frame import kegg_links, link, selection, show, widgets
+
+EVENTS, STATE = "events", "state"
+
+
+def panel(traced: Traced, node: int) -> None:
+    backbone, histories = traced.backbone, traced.histories()
+    size = len(backbone.tree.tips_below(node))
+    title = node_title(backbone, node)
+    st.subheader(show.plain(f"Ancestor of {title}" if size > 1 else title), anchor="details")
+    st.caption(
+        f"{size:,} organisms descend from it. " * (size > 1)
+        + f"The tables call it {show.plain(backbone.names[node])}."
+    )
+    if size > 1:
+        _buttons(traced, node)
+    if node:
+        had = "What it could do" if size > 1 else "What it can do"
+        side, tab = widgets.tabs("about", {EVENTS: "Changes on the branch to it", STATE: had})
+    else:
+        side, tab = STATE, st.container()
+    with tab:
+        (_events if side == EVENTS else _state)(histories, node)
+
+
+def _buttons(traced: Traced, node: int) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button(
+            "Add to the selection",
+            icon=":material/add:",
+            help="As an inferred organism, to compare with its descendants on the other pages.",
+        ):
+            _add(traced, node)
+        if node:
+            setting = summary.node_setting(traced.backbone.tree, node)
+            st.button("Show only this clade", on_click=link.put, kwargs={"zoom": setting})
+
+
+def _add(traced: Traced, node: int) -> None:
+    name = traced.backbone.names[node]
+    both = ancestors.with_ancestor(traced.dataset, name, **traced.tree).value
+    whole = selection.dataset()
+    if new := set(both.ids) - set(whole.ids):
+        merged = Dataset.merged([whole, both.select(new)])
+        selection.use(replace(merged, reference=whole.reference), both.ids)
+    else:
+        selection.choose(both.ids)
+    st.toast("The ancestor is now in the selection, for Compare and Conserved regions.")
+    st.rerun()
+
+
+def _events(histories: dict[str, History], node: int) -> None:
+    for kind, history in histories.items():
+        if kind == "modules":
+            summary.modules_changed(history, node)
+            continue
+        _, gains, losses = history.totals
+        st.markdown(
+            f"**About {gains[node]:,.0f} {TITLES[kind]} gained, and {losses[node]:,.0f} lost**"
+        )
+        events = tables.events(history, [node])
+        _table(events.assign(change=events["change"].map(summary.CHANGES)), kind)
+    st.caption(
+        "Listed are the events that are more likely than not, each with its probability. The "
+        "totals add up all probabilities, so they can exceed the lists."
+    )
+
+
+def _state(histories: dict[str, History], node: int) -> None:
+    for kind, history in histories.items():
+        chance = history.at([node]).present[0]
+        had = pd.DataFrame({"id": history.ids, "name": history.names, "probability": chance})
+        had = had[chance > LIKELY]
+        st.markdown(f"**{len(had):,} {'complete ' * (kind == 'modules')}{TITLES[kind]}**")
+        _table(had, kind)
+    st.caption("Listed is what it more likely had than not. What all descendants lost is unseen.")
+
+
+def _table(rows: pd.DataFrame, kind: str) -> None:
+    if rows.empty:
+        return
+    ids = rows["id"]
+    group = (
+        [modules()[i].category for i in ids] if kind == "modules" else ids.map(summary.module_names)
+    )
+    columns = {
+        "change": st.column_config.TextColumn("Change", width=62),
+        "name": st.column_config.TextColumn("Name", width=250),
+        "probability": summary.probability(),
+        "id": kegg_links.column(),
+        "group": "Class" if kind == "modules" else "Part of",
+    }
+    shown = rows.assign(id=ids.map(kegg_links.url), group=group)
+    if kind == "modules":
+        shown = shown.sort_values("group", kind="stable")
+    show.table(shown[[c for c in columns if c in shown]], column_config=columns, max_height=283)
