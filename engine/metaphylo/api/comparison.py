@@ -21,7 +21,7 @@ from metaphylo.api.arguments import (
     recipes_of,
 )
 from metaphylo.api.results import Result, result
-from metaphylo.errors import at_least
+from metaphylo.errors import at_least, one_of
 from metaphylo.methods.recipe import applicable, default_method
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees import scores
@@ -92,21 +92,22 @@ def named_taxa(dataset: Dataset, methods: Methods = None, **settings: Any) -> Re
     return result(table.set_index("taxon"), dataset, list(built)).noting(warnings=problems)
 
 
-def signature(dataset: Dataset, clade: Organisms) -> Result[signatures.Signature]:
-    """The reactions that set these organisms apart from the dataset's others.
+def signature(dataset: Dataset, clade: Organisms, of: str = "reactions") -> Result[pd.DataFrame]:
+    """The ``reactions`` or ``modules`` that are enriched or depleted in a clade, against the rest.
 
     >>> found = metaphylo.signature(metaphylo.load(preset="familiar"), ["syn", "ana"])
     >>> bool(found["name"].str.contains("chlorophyll", case=False).any())
     True
     """
-    ids = sorted(ids_of(dataset, clade))
+    ids, of = sorted(ids_of(dataset, clade)), one_of(["reactions", "modules"], of, "table")
     key = ("signature", dataset.digest, *ids)
     found = memory.results.remember(key, lambda: signatures.signature(dataset, ids))
     by_loss = (
         "These are small networks, held together mainly by what they lack. Reduced genomes "
         "attract each other under every method, so this group may not be one of relatives."
     )
-    return result(found, dataset).noting(warnings=[by_loss] * (found.by_loss and len(ids) > 1))
+    table = getattr(found, of).set_index(of.removesuffix("s"))
+    return result(table, dataset).noting(warnings=[by_loss] * (found.by_loss and len(ids) > 1))
 
 
 def misfits(

@@ -8,6 +8,8 @@ from typing import Any, ParamSpec
 import pandas as pd
 
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
+from metaphylo.api import ancestors as history
+from metaphylo.api import ancestors_figure as painting
 from metaphylo.api import cache, comparison, datasets, figures, importing, kegg, pairs, trees
 from metaphylo.api import conserved as conservation
 from metaphylo.api import modules as functions
@@ -81,7 +83,7 @@ figure = _public(figures.figure, lambda drawn: drawn.write())
 compare = _public(comparison.compare)
 score = _public(comparison.score)
 named_taxa = _public(comparison.named_taxa)
-signature = _public(comparison.signature, lambda found: found.reactions.set_index("reaction"))
+signature = _public(comparison.signature)
 explain = _public(pairs.explain)
 misfits = _public(comparison.misfits)
 pathway_curve = _public(comparison.pathway_curve)
@@ -97,6 +99,9 @@ with_neighbours = _public(placing.with_neighbours)
 predicted_lineages = _public(placing.predicted_lineages)
 with_predicted_lineages = _public(placing.with_predicted_lineages)
 
+ancestors = _public(history.ancestors)
+ancestors_figure = _public(painting.ancestors_figure)
+with_ancestor = _public(history.with_ancestor)
 traits = _public(association.traits)
 
 robustness = _public(errors.robustness)

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from metaphylo.cli import (
+    ancestors,
     comparison,
     conserved,
     dashboard,
@@ -28,7 +29,7 @@ app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_o
 )
 for module in (
     *(importing, kegg, datasets, modules, neighbours, trees, comparison),
-    *(traits, robustness, conserved),
+    *(ancestors, traits, robustness, conserved),
 ):
     for command in module.COMMANDS:
         app.command(command.__name__.strip("_").replace("_", "-"))(refuse_overwrite(command))

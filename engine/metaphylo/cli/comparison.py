@@ -30,13 +30,14 @@ def named_taxa(dataset: Any, method: options.Methods = None, **settings: Any) ->
 
 @on_selection(TABLE)
 def signature(
-    dataset: Any, clade: Annotated[str, typer.Argument(help="a,b,c or @FILE.", metavar="CLADE")]
+    dataset: Any,
+    clade: Annotated[str, typer.Argument(help="a,b,c or @FILE.", metavar="CLADE")],
+    of: Annotated[str, flag("reactions or modules.", "NAME")] = "reactions",
 ) -> Any:
-    """List the reactions that set a clade apart from the other organisms."""
+    """List what is enriched or depleted in a clade."""
     from metaphylo.api import comparison
 
-    found = comparison.signature(dataset, clade)
-    return found.holding(found.value.reactions)
+    return comparison.signature(dataset, clade, of)
 
 
 @on_selection(TABLE)
