@@ -8,6 +8,8 @@ _WORD = re.compile(r"[A-Z][a-z]{3}|[a-z]{6}")
 # Abbreviations and formulas that a biologist knows better than the full name.
 _FAMILIAR = re.compile(r"[dc]?[ACGTUIX][MDT]P|NADP?H?|FAD(H2)?|FMN(H2)?|[DR]NA|CoA|H2O2?|C?O2|NH3")
 _MANGLED = re.compile(r"\d-\d|--")  # commas and brackets that were turned into hyphens
+_SYSTEMATIC = re.compile(r"[:(]")
+_EVERYDAY = re.compile(r"(?!\S*(transfer|reduct|ly|lig|hydrol)ase$)[^:;()\[\]]+ase")
 _NOT_A_NAME = re.compile(r"RXN|^(rxn|cpd|[RCG])\d{5}|^null$|^$|_|<|&")
 
 
@@ -26,8 +28,26 @@ def compound_name(own: str, synonyms: Sequence[str]) -> str:
 
 
 def reaction_name(candidates: Iterable[str]) -> str:
-    """The first candidate that is a name rather than an id, or nothing."""
-    return next(filter(_is_readable, candidates), "")
+    """The first candidate that is a name rather than an id, or nothing.
+
+    A systematic name gives way to an everyday one, such as galactokinase, that shares a word's
+    stem with it: the synonyms also hold enzymes for which this is a side reaction.
+    """
+    readable = list(filter(_is_readable, candidates))
+    first = next(iter(readable), "")
+    stems = {
+        word[:5] for word in re.findall("[a-z]{5,}", first.lower()) if not word.endswith("ase")
+    }
+    everyday = [
+        name
+        for name in readable
+        if _EVERYDAY.fullmatch(name) and any(stem in name.lower() for stem in stems)
+    ]
+    return (
+        max(everyday, key=_typicality(readable))
+        if everyday and _SYSTEMATIC.search(first)
+        else first
+    )
 
 
 def _is_readable(name: str) -> bool:

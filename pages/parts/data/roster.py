@@ -7,12 +7,11 @@ import streamlit as st
 from metaphylo.analyses.selection import inventory
 from metaphylo.api import datasets
 from metaphylo.errors import some
-from metaphylo.figures.coverage import coverage_heatmap
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.side_tables import completeness_table
+from pages.parts.data import modules
 from pages.parts.frame import selection, show, widgets
 
-FEW_PATHWAYS = 35
 USUAL_COMPLETENESS = 70
 
 
@@ -34,6 +33,11 @@ def organisms(chosen: Dataset) -> None:
         percents = [math.nan if share is None else round(100 * share, 4) for share in shares]
         summary = summary.assign(completeness=percents)
     rows = summary.sort_values(["lineage", "name"])
+    if "predicted_lineage" in rows:
+        predicted = ("predicted: " + rows["predicted_lineage"]).where(
+            rows["predicted_lineage"] != "", ""
+        )
+        rows["lineage"] = rows["lineage"].where(rows["lineage"] != "", predicted)
     size = st.column_config.ProgressColumn
     event = show.table(
         rows,
@@ -69,18 +73,7 @@ def organisms(chosen: Dataset) -> None:
 
 
 def coverage(chosen: Dataset) -> None:
-    shares = datasets.pathway_coverage(chosen).value
-    if shares.empty:
-        st.caption("These networks have no pathways.")
-        return
-    every = widgets.switch("all_pathways", f"Show all {shares.shape[1]} pathways", False)
-    with st.container(key="coverage"):
-        show.chart(
-            coverage_heatmap(chosen, shares, shares.shape[1] if every else FEW_PATHWAYS),
-            "Stronger blue means that an organism has more of the reactions that belong to that "
-            "pathway alone. Organisms stand in taxonomic order"
-            + ("." if every else ", and the pathways are those in which they differ most."),
-        )
+    modules.heatmap(chosen)
 
 
 def _filter_by_completeness(chosen: Dataset) -> None:

@@ -15,7 +15,7 @@ FEWEST_TO_NAME = 2
 
 def summary(dataset: Dataset) -> pd.DataFrame:
     catalogue = dataset.catalogue
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "organism": dataset.ids,
             "name": [organism.name for organism in dataset.organisms],
@@ -26,6 +26,8 @@ def summary(dataset: Dataset) -> pd.DataFrame:
             "lineage": [lineage_text(organism.lineage) for organism in dataset.organisms],
         }
     )
+    predicted = [lineage_text(organism.predicted_lineage) for organism in dataset.organisms]
+    return table.assign(predicted_lineage=predicted) if any(predicted) else table
 
 
 @once_a_catalogue
