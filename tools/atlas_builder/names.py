@@ -9,7 +9,7 @@ _WORD = re.compile(r"[A-Z][a-z]{3}|[a-z]{6}")
 _FAMILIAR = re.compile(r"[dc]?[ACGTUIX][MDT]P|NADP?H?|FAD(H2)?|FMN(H2)?|[DR]NA|CoA|H2O2?|C?O2|NH3")
 _MANGLED = re.compile(r"\d-\d|--")  # commas and brackets that were turned into hyphens
 _SYSTEMATIC = re.compile(r"[:(]")
-_EVERYDAY = re.compile(r"(?!\S*(transfer|reduct|ly|lig|hydrol)ase$)[^:;()\[\]]+ase")
+_EVERYDAY = re.compile(r"(?!\S*(transfer|reduct|ly|lig|hydrol)ase$|.*[a-z]{3}[A-Z])[^:;()\[\]]+ase")
 _NOT_A_NAME = re.compile(r"RXN|^(rxn|cpd|[RCG])\d{5}|^null$|^$|_|<|&")
 
 
