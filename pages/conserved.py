@@ -6,7 +6,7 @@ from pages.parts.conserved import controls, explorer, findings, modules
 from pages.parts.frame import frame, selection, show, widgets
 
 with frame.page("Conserved regions"):
-    st.title("Conserved regions")
+    st.title("Conserved regions", anchor=False)
     dataset, homologs = controls.compared(selection.for_analysis())
 
     sliders, histogram = st.columns([2, 3], gap="large")

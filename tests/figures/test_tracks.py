@@ -3,6 +3,7 @@ import re
 import xml.etree.ElementTree as ET
 import zipfile
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -102,7 +103,7 @@ def test_methanogenesis_is_in_the_methanogen_alone(dataset):
 
 def test_the_default_heatmap_differs_in_every_column_and_is_grouped(dataset):
     (found,) = figure(dataset, TREE, heatmap="Modules", top=12).value.scene.tracks
-    assert len(found.ids) == 12 and list(found.classes) == sorted(found.classes)
+    assert len(found.ids) == 12 and len(list(groupby(found.classes))) == len(set(found.classes)) > 1
     assert (np.nanmax(found.values, axis=0) - np.nanmin(found.values, axis=0)).min() > 0.5
 
 

@@ -7,12 +7,15 @@ import pandas as pd
 
 from metaphylo.analyses.conserved import modules, reports
 from metaphylo.analyses.conserved.networks import Networks, networks_of
+from metaphylo.analyses.conserved.parts import Part, part_of
 from metaphylo.analyses.conserved.pathways import enrichment
 from metaphylo.analyses.conserved.regions import Conservation, conserve, default_radius
 from metaphylo.api.arguments import file_of, recipe_of
-from metaphylo.api.figures import captioned
+from metaphylo.api.figures import PICTURES, captioned, picture
 from metaphylo.api.results import Result, result
-from metaphylo.figures.svg import WIDTH
+from metaphylo.errors import one_of
+from metaphylo.figures.conserved.graphs import region_figure
+from metaphylo.figures.svg import PRINT_WIDTH
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
 
@@ -42,7 +45,7 @@ class Conserved:
     @property
     def scores(self) -> pd.DataFrame:
         """Like `nodes`, for all that have a score."""
-        return self._marked(reports.node_table(self._found, conserved_only=False).set_index("node"))
+        return self._marked(reports.node_table(self._found, self._found.ranked).set_index("node"))
 
     @property
     def regions(self) -> pd.DataFrame:
@@ -62,15 +65,27 @@ class Conserved:
         """`nodes` and `edges` as a NetworkX graph."""
         return reports.graph(self._found)
 
-    def graphml(self) -> bytes:
-        """`graph` as a file for Cytoscape."""
-        return reports.graphml(self._found)
+    def graphml(self, region: int | None = None, pathway: str | None = None) -> bytes:
+        """`graph` as a file for Cytoscape: all of it, or what `svg` shows of a region."""
+        whole = region is None and pathway is None
+        return reports.graphml(self._found, None if whole else self._part(region, pathway))
 
-    def svg(self, region: int = 1, width: int = WIDTH) -> str:
-        from metaphylo.figures.conserved.graphs import region_figure
+    def svg(self, region: int = 1, width: int = PRINT_WIDTH, pathway: str | None = None) -> str:
+        """A region. Of a large one, a ``pathway`` such as ``"00240"``: by default its fullest."""
+        return captioned(self._drawn(region, pathway, width))
 
-        drawn = region_figure(self._found, self._found.region(region), width)
-        return captioned(self.about.holding(drawn))
+    def picture(
+        self, format: str, region: int | None = None, pathway: str | None = None
+    ) -> str | bytes:
+        """`svg` as ``pdf``, ``png`` or ``svg``."""
+        format = one_of(PICTURES, format, "format")
+        return picture(self._drawn(region, pathway, PRINT_WIDTH), format)
+
+    def _part(self, region: int | None, pathway: str | None) -> Part:
+        return part_of(self._found, self._found.region(1 if region is None else region), pathway)
+
+    def _drawn(self, region: int | None, pathway: str | None, width: int) -> Result[str]:
+        return self.about.holding(region_figure(self._found, self._part(region, pathway), width))
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         table.attrs = self._found.provenance()

@@ -12,6 +12,7 @@ from metaphylo.analyses.modules.characters import (
     characters,
     comparable_characters,
 )
+from metaphylo.analyses.modules.definitions import class_order, modules
 from metaphylo.api.results import Result
 from metaphylo.errors import InputError, at_least, some
 from metaphylo.figures import palette
@@ -118,7 +119,8 @@ def _differing_most(dataset: Dataset, kind: str, top: int) -> Result[list[Charac
     columns = found.differing_most(top).tolist()
     if not columns:
         return Result([], warnings=(f"No heatmap: these organisms have the same {TITLES[kind]}.",))
-    columns.sort(key=lambda column: (found.classes[column], found.ids[column]))
+    ids = found.ids
+    columns.sort(key=lambda at: class_order(modules()[ids[at]]) if kind == "modules" else ids[at])
     note = f"The heatmap shows the {len(columns)} {TITLES[kind]} that differ most."
     return Result([found.only(columns)], (note,))
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from metaphylo.cli.command import on_selection
+from metaphylo.cli.figure_flags import PICTURES
 from metaphylo.cli.formats import TABLE
 from metaphylo.cli.options import flag
 from metaphylo.errors import one_of
@@ -13,23 +14,36 @@ from metaphylo.errors import one_of
 TABLES = ("nodes", "regions", "edges", "pathways")
 
 
-@on_selection([*TABLE, "graphml", "svg"])
+@on_selection([*TABLE, "graphml", *PICTURES])
 def conserved(
     dataset: Any,
     format_: str,
     radius: Annotated[
-        int | None, flag("The hops around a node. Default: 3, and 1 in dense networks.", "D")
+        int | None,
+        flag("Compare this many steps around each node. Default: 3, and 1 in dense networks.", "D"),
     ] = None,
-    threshold: Annotated[float | None, flag("c: the highest score. Default: 0.9.", "C")] = None,
+    threshold: Annotated[
+        float | None,
+        flag("A node is conserved up to this score (0: identical). Default: 0.9.", "C"),
+    ] = None,
     share: Annotated[
-        float | None, flag("p: choose c so that fewer than this share of nodes pass.", "P")
+        float | None, flag("In place of a threshold: keep under this share of all nodes.", "P")
     ] = None,
-    pairs: Annotated[int | None, flag("k: in how many pairs. Default: half.", "K")] = None,
+    pairs: Annotated[
+        int | None,
+        flag("In how many pairs of organisms a node must be conserved. Default: half.", "K"),
+    ] = None,
     homologs: Annotated[
-        Path | None, flag("BLAST tabular output, or two ids and a score.", "FILE")
+        Path | None,
+        flag("Pairs two species' proteins: BLAST tabular, or two ids and a score.", "FILE"),
     ] = None,
     table: Annotated[str, flag(", ".join(TABLES), "NAME")] = "nodes",
-    region: Annotated[int, flag("For svg: which region.", "N")] = 1,
+    region: Annotated[
+        int | None, flag("The region of a figure (default: 1) or GraphML.", "N")
+    ] = None,
+    pathway: Annotated[
+        str | None, flag("Of a large region: this KEGG map. Default: its fullest.", "MAP")
+    ] = None,
 ) -> Any:
     """List the nodes whose neighbourhoods evolution kept, and their regions."""
     from metaphylo.api import conserved
@@ -41,7 +55,9 @@ def conserved(
     found = found.noting([found.value.about.value.summary()])
     if format_ in TABLE:
         return found.holding(getattr(found.value, table))
-    return found.holding(found.value.svg(region) if format_ == "svg" else found.value.graphml())
+    if format_ == "graphml":
+        return found.holding(found.value.graphml(region, pathway))
+    return found.holding(found.value.picture(format_, region, pathway))
 
 
 @on_selection(TABLE)

@@ -34,6 +34,11 @@ def compared(dataset: Dataset) -> tuple[Dataset, Homologs | None]:
             help="Pairs the proteins of two species. BLAST or DIAMOND tabular output, or three "
             "columns of two ids and a score, in either order of species.",
         )
+    else:
+        st.caption(
+            "Finds compounds whose surroundings in the network are alike in different organisms. "
+            "It works on protein networks too: upload two on the Data page, with a table of homologs."
+        )
     if len(dataset) > 2:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             scopes = {"all": f"All {len(dataset):,}", "pair": "A pair"}
@@ -63,11 +68,11 @@ def pair(dataset: Dataset) -> tuple[str, str]:
 
 
 def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | None:
-    """The sliders, and what they find. None where p allows no threshold."""
+    """The sliders, and what they find. None where the share allows no threshold."""
     compared = conserved.networks(dataset, homologs)
     radius = widgets.number(
         "d",
-        "Radius d, in hops",
+        "Radius d, in steps",
         1,
         LARGEST_RADIUS,
         regions.default_radius(compared),
@@ -77,17 +82,19 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | 
     threshold = share = None
     from_p = widgets.switch(
         "from_p",
-        "Choose c from p",
+        "Keep a fixed share of the nodes",
         False,
-        help="As in the paper: the largest c at which fewer than p of all nodes are conserved.",
+        help="Sets the threshold for you, so that only the best-conserved nodes pass.",
     )
     with strictness:
         if from_p:
             share = widgets.number(
-                "p", "Share of nodes p", 0.01, LARGEST_SHARE, regions.SHARE, step=0.01
+                "p", "Share of all nodes to keep", 0.01, LARGEST_SHARE, regions.SHARE, step=0.01
             )
         else:
-            meaning = "A node is conserved if its score is at most c. 0 asks for no difference."
+            meaning = (
+                "Nodes up to this score count as conserved. At 0, only identical surroundings do."
+            )
             threshold = widgets.number(
                 "c",
                 "Threshold c",
@@ -107,13 +114,13 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | 
             if ties.radius and ties.radius <= LARGEST_RADIUS:
                 _offer(f"Use radius {ties.radius}", d=str(ties.radius))
             if ties.share <= LARGEST_SHARE:
-                _offer(f"Use p = {ties.share:g}", p=str(ties.share))
+                _offer(f"Keep {ties.share:.0%} of the nodes", p=str(ties.share))
         return None
     found = show.result(result).about.value
     if len(found.ranked) and not len(found.nodes) and not from_p:
         looser = math.ceil(100 * np.quantile(found.scores[found.ranked], 0.1)) / 100
         if looser <= LARGEST_THRESHOLD:
-            _offer(f"Keep the best tenth: c = {looser:g}", c=str(looser))
+            _offer(f"Keep the best tenth: threshold {looser:g}", c=str(looser))
     return found
 
 
@@ -129,9 +136,9 @@ def _k(compared: Networks) -> int:
         link.put(k=str(regions.default_k(compared)), k_of=str(compared.pairs))
     return widgets.number(
         "k",
-        f"Pairs of organisms k, of {compared.pairs:,}",
+        f"Conserved in how many of the {compared.pairs:,} pairs",
         1,
         compared.pairs,
         regions.default_k(compared),
-        help="In how many pairs a node must be conserved. Its score is its k-th smallest.",
+        help="Organisms are compared two by two. A node must pass in at least this many pairs.",
     )

@@ -15,8 +15,8 @@ def overview(found: Conservation) -> None:
     st.markdown(f"**{found.summary()}**")
     show.chart(
         charts.score_histogram(found),
-        "A node's score is the RDL distance between its neighbourhoods in two organisms: 0 if "
-        "they are equal. Nodes up to the dashed line are conserved.",
+        "A node's score says how much its surroundings differ between organisms: 0 if they are "
+        "identical. Nodes left of the dashed line count as conserved.",
     )
 
 
@@ -27,13 +27,13 @@ def enriched_pathways(found: Conservation) -> None:
         return
     beyond = int((table["q"] < pathways.FALSE_DISCOVERIES).sum())
     st.markdown(
-        f"**{beyond} of {len(table)} pathways pass the test: more conserved than by chance.**"
+        f"**{beyond} of {len(table)} pathways are more conserved than expected by chance.**"
     )
     show.chart(
         charts.enrichment_chart(table),
-        "A bar that passes its diamond holds more than a random choice of the scored compounds "
-        "would. q is corrected for testing many pathways (Benjamini and Hochberg). Neighbours have "
-        "similar scores, which the test ignores, so read it as a ranking.",
+        "Bars show the conserved compounds in each pathway. The diamond marks the number expected "
+        "by chance. q is the p-value corrected for testing many pathways. Neighbouring compounds "
+        "are not independent, so both are too small: use them to rank pathways.",
     )
     conserved, members = set(found.nodes.tolist()), pathways.scored_members(found)
     links = [
@@ -67,8 +67,9 @@ def degree(found: Conservation) -> None:
     rho = reports.degree_correlation(found)
     show.chart(
         charts.degree_chart(found),
-        "The paper finds that conserved nodes have many neighbours: if so here, the median falls "
-        "to the right." + ("" if rho is None else f" Spearman's correlation is {rho:.2f}."),
+        "Each dot is a node. If the median falls to the right, well-connected nodes are the better "
+        "conserved ones, as Chor and Tuller found."
+        + ("" if rho is None else f" Spearman's correlation is {rho:.2f}."),
     )
 
 

@@ -35,8 +35,8 @@ def section(dataset: Dataset) -> None:
     tree_view.show(figure, "module")
     st.caption(
         f"Module {comparison.module + 1}. Nodes are reactions, and an arrow leads to one that uses "
-        "the product. Edges in the largest connected part that both have, drawn in blue: "
-        f"{len(comparison.largest_common)}."
+        "the product. Blue marks the largest connected part that both organisms have, with "
+        f"{len(comparison.largest_common)} arrows."
     )
     show.download("Module as SVG", f"module-{comparison.module + 1}.svg", lambda: figure)
 
@@ -52,9 +52,10 @@ def _grid(dataset: Dataset, alignment: mmal.Alignment, module: int) -> None:
         cells = alignment_grid(dataset, alignment, module, tree_view.width())
         tree_view.show(cells, "grid", lambda _, clicked: link.put(module=str(clicked + 1)))
         st.caption(
-            "Each column is a composite node: a reaction of "
-            f"{show.plain(dataset.organism(alignment.largest).name)}, which has most, and what "
-            "MMAL matches to it in the others. Click a module to open it below."
+            "Each column is a reaction of "
+            f"{show.plain(dataset.organism(alignment.largest).name)}, which has the most in this "
+            "pathway, with the reactions that MMAL aligns to it. MMAL's modules are groups of such "
+            "columns, not KEGG modules. Click one to open it below."
         )
     with st.container(horizontal=True):
         show.download("Alignment as TSV", "alignment.tsv", lambda: modules.table(alignment))

@@ -9,17 +9,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from metaphylo import align_pathway, conserved, from_graphs
-from metaphylo.analyses.conserved import modules
+from metaphylo import align_pathway, conserved, from_graphs, load
+from metaphylo.analyses.conserved import modules, parts, pathways
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import conserve
-from metaphylo.figures import palette
+from metaphylo.errors import InputError
+from metaphylo.figures import palette, svg
 from metaphylo.figures.conserved import charts, graphs, layout
 from metaphylo.figures.conserved.modules import alignment_grid, module_figure
 from metaphylo.methods import mmal
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model import dataset_file
+from metaphylo.sources import atlas
 from tests.builders import random_dataset
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -76,7 +78,7 @@ def test_figures_mark_the_differences_and_keep_labels_text():
     odd = '<b>&"'
     first, second = nx.DiGraph([(odd, "b"), ("b", "c")]), nx.DiGraph([(odd, "b"), ("d", "b")])
     found = conserve(networks_of(from_graphs({"one": first, "two": second})), 1, 9)
-    nodes, edges = drawn(graphs.region_figure(found, found.region(1), 600))
+    nodes, edges = drawn(graphs.region_figure(found, parts.part_of(found, found.region(1)), 600))
     assert (len(nodes), edges) == (2, [(f"{odd} → b", palette.BLUE)])
 
     around = neighbourhood(found, found.networks.position["b"], "one", "two")
@@ -93,8 +95,10 @@ def test_figures_mark_the_differences_and_keep_labels_text():
 def test_a_large_region_is_drawn_around_the_chosen_node():
     path = nx.path_graph([f"n{number:03}" for number in range(400)])
     found = conserve(networks_of(from_graphs({"one": path, "two": path})), 1)
-    nodes, edges = drawn(graphs.region_figure(found, found.region(1), 950, 399))
-    assert sorted(node for node, _ in nodes) == list(range(400 - graphs.MOST_REGION_NODES, 400))
+    nodes, edges = drawn(
+        graphs.region_figure(found, parts.part_of(found, found.region(1), node=399))
+    )
+    assert sorted(node for node, _ in nodes) == list(range(400 - parts.MOST_NODES, 400))
     assert len(edges) == len(nodes) - 1
 
 
@@ -120,3 +124,57 @@ def test_the_layout_keeps_hops_as_lengths():
     assert np.ptp(y) < 0.3
     loose = layout.positions(5, path[:0])
     assert min(np.linalg.norm(a - b) for a, b in combinations(loose, 2)) > 0.5
+
+
+@pytest.fixture(scope="module")
+def familiar():
+    return conserved(load(preset="familiar"))
+
+
+@pytest.mark.parametrize("width", [360, 950, 1250])
+def test_every_pathway_of_a_large_region_has_all_its_names_and_none_overlap(familiar, width):
+    found = familiar.about.value
+    listed = parts.pathway_nodes(found, found.region(1))
+    assert len(found.region(1).nodes) > 100 and len(listed) > 10
+    for pathway in list(listed)[:12]:
+        root = ElementTree.fromstring(familiar.svg(1, width, pathway))
+        names = root.findall(".//{*}g[@class='label']/{*}text")
+        assert len(names) == len(root.findall(".//{*}g[@class='label']")) <= parts.MOST_NODES
+        boxes = [(float(n.get("x")), float(n.get("y")), svg.text_width(n.text, 11)) for n in names]
+        for (x, y, length), (other_x, other_y, other) in combinations(boxes, 2):
+            assert abs(y - other_y) >= 11 or x + length <= other_x or other_x + other <= x
+
+
+def test_graphml_holds_the_part_that_is_drawn(familiar):
+    nodes, _ = drawn(familiar.svg(pathway="map00240"))
+    graph = nx.parse_graphml(familiar.graphml(1, "00240"))
+    assert set(graph) == {familiar.about.value.networks.view.nodes[node] for node, _ in nodes}
+    assert "UMP" in dict(graph.nodes(data="name")).values()
+    with pytest.raises(InputError, match="no pathway 99999, but 00"):
+        familiar.svg(pathway="99999")
+
+
+def test_a_pair_has_the_score_that_it_would_have_alone(dataset):
+    found = conserve(networks_of(dataset), 2)
+    alone = conserve(networks_of(dataset.select(["o01", "o03"])), 2)
+    differences = []
+    for node in alone.ranked:
+        same = found.networks.position[alone.networks.view.nodes[node]]
+        score = neighbourhood(found, same, "o03", "o01").score
+        assert score == pytest.approx(alone.scores[node])
+        differences.append(abs(score - found.scores[same]))
+    assert max(differences) > 0.1
+
+
+@pytest.mark.parametrize(
+    ("pair", "has", "lacks"),
+    [
+        ("hsa eco", "00010 00020 00030 00230 00240", "00710 00720 00680"),
+        ("eco bsu", "00010 00020 00550", "00710 00720 00680"),
+        ("syn ana", "00710 00860", "00680"),
+        ("mja mac", "00680", "00550"),
+    ],
+)
+def test_pathways_are_named_only_for_organisms_that_have_them(pair, has, lacks):
+    held = pathways.held_pathways(conserve(networks_of(atlas.load().select(pair.split())), 1))
+    assert held & {*has.split(), *lacks.split()} == set(has.split())

@@ -6,6 +6,7 @@ import numpy as np
 
 from metaphylo.analyses.conserved.balls import spread
 from metaphylo.analyses.conserved.regions import Conservation
+from metaphylo.analyses.conserved.scores import pair_score
 from metaphylo.model.arrays import Ints
 
 
@@ -16,6 +17,8 @@ class Neighbourhood:
     """The two networks."""
     hops: Ints
     """For each of the two, every node's hops from the centre, or −1 outside its ball."""
+    score: float | None
+    """Of these two balls; None if a network lacks the centre."""
 
     def nearest(self, most: int) -> Ints:
         """Up to so many nodes of either ball. Within a hop, the two balls' own take turns."""
@@ -37,4 +40,6 @@ def neighbourhood(found: Conservation, centre: int, first: str, second: str) -> 
     for row, own in zip(rows, hops, strict=True):
         if networks.has_node[row, centre]:
             spread(networks.adjacency, row, centre, found.radius, own, np.empty_like(own))
-    return Neighbourhood(centre, rows, hops)
+    in_both = networks.has_node[list(rows), centre].all()
+    score = pair_score(networks, rows, centre, found.radius) if in_both else None
+    return Neighbourhood(centre, rows, hops, score)

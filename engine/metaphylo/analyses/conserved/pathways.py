@@ -1,25 +1,17 @@
 """The reactions and pathways behind conserved nodes and regions."""
 
 from collections.abc import Iterable
-from itertools import groupby
 from math import comb
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from metaphylo import memory
+from metaphylo.analyses.conserved.holders import pathway_holders
 from metaphylo.analyses.conserved.networks import Networks
 from metaphylo.analyses.conserved.regions import Conservation, Region
-from metaphylo.analyses.selection.inventory import (
-    FEWEST_SPECIFIC_REACTIONS,
-    FEWEST_TO_NAME,
-    specific_reactions,
-)
-from metaphylo.model.arrays import Ints
 from metaphylo.model.catalogue import Step
-from metaphylo.model.dataset import Dataset
 from metaphylo.model.views import require_reactions
 
 FEWEST_TESTED = 3
@@ -55,8 +47,10 @@ def region_pathways(found: Conservation, region: Region) -> dict[str, list[int]]
 def held_pathways(found: Conservation) -> set[str]:
     """Those that both members of k or more pairs have."""
     dataset = found.networks.dataset
+    if not found.networks.is_metabolic:
+        return set()
     holders = memory.results.remember(
-        ("pathway holders", dataset.digest), lambda: _holders(dataset)
+        ("pathway holders", dataset.digest), lambda: pathway_holders(dataset)
     )
     return {pathway for pathway, count in holders.items() if comb(count, 2) >= found.k}
 
@@ -100,26 +94,6 @@ def enrichment(found: Conservation) -> pd.DataFrame:
         }
     )
     return table.sort_values(["p", "pathway"], ignore_index=True)
-
-
-def _holders(dataset: Dataset) -> dict[str, int]:
-    """Maps overlap, so it takes reactions specific to a pathway to have it.
-
-    Where there are few of those, or none as in the citrate cycle, it takes half the map too.
-    """
-    index, specific = dataset.catalogue.reactions, specific_reactions(dataset.catalogue)
-    present, holders = dataset.has(index), {}
-
-    def count(reactions: list[str]) -> Ints:
-        return present[:, [index.position[reaction] for reaction in reactions]].sum(axis=1)
-
-    for pathway, nodes in groupby(dataset.catalogue.pathway_reactions.items, itemgetter(0)):
-        own, on_map = specific.get(pathway, []), [reaction for _, reaction in nodes]
-        has = count(own) >= min(len(own), FEWEST_TO_NAME)
-        if len(own) < FEWEST_SPECIFIC_REACTIONS:
-            has &= count(on_map) >= max(len(on_map) / 2, FEWEST_SPECIFIC_REACTIONS)
-        holders[pathway] = int(has.sum())
-    return holders
 
 
 def _steps(networks: Networks, edge: int) -> list[Step]:

@@ -106,9 +106,11 @@ class Conservation:
         return self.regions[number - 1]
 
     def summary(self) -> str:
-        among = "both networks" if self.networks.pairs == 1 else f"{self.k:,} or more pairs"
+        among = (
+            "both networks" if self.networks.pairs == 1 else f"{self.k:,} or more pairs of networks"
+        )
         if not len(self.ranked):
-            return f"No node is in {among} of networks."
+            return f"No node is in {among}."
         scored = f"of the {len(self.ranked):,} nodes in {among}"
         if not len(self.nodes):
             return f"None {scored} is conserved: the lowest score is {self.scores.min():.3f}."

@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.conserved.parts import Part
 from metaphylo.analyses.conserved.pathways import chemistry, enrichment, region_pathways
 from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.errors import some
 from metaphylo.io.text import one_line
+from metaphylo.model.arrays import Ints
 
 _EDGE_COLUMNS = ["source", "target", "region", "organisms", "reactions", "enzymes", "pathways"]
 
 
-def node_table(found: Conservation, *, conserved_only: bool = True) -> pd.DataFrame:
-    """By the bits saved. ``region`` is missing where a node is in none."""
-    networks, nodes = found.networks, found.nodes if conserved_only else found.ranked
+def node_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
+    """By default the conserved nodes, by the bits saved. ``region`` is missing where a node is in none."""
+    networks, nodes = found.networks, found.nodes if nodes is None else nodes
     regions = found.region_of[nodes]
     return pd.DataFrame(
         {
@@ -48,10 +50,10 @@ def region_table(found: Conservation) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["region", "nodes", "edges", "bits", "pathways", "members"])
 
 
-def edge_table(found: Conservation) -> pd.DataFrame:
+def edge_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
     """All edges between conserved nodes. ``region`` is missing where too few networks have one."""
     networks, rows = found.networks, []
-    for edge in networks.edges_among(found.nodes).tolist():
+    for edge in networks.edges_among(found.nodes if nodes is None else nodes).tolist():
         source, target = networks.edges[edge]
         if source < target or not networks.is_undirected:
             lists = (networks.holders_of(edge), *chemistry(networks, [edge]))
@@ -65,7 +67,7 @@ def edge_table(found: Conservation) -> pd.DataFrame:
 TABLES = {"nodes": node_table, "regions": region_table, "edges": edge_table, "pathways": enrichment}
 
 
-def graph(found: Conservation) -> Any:
+def graph(found: Conservation, part: Part | None = None) -> Any:
     """The conserved nodes and their edges as a NetworkX graph, with the columns of the tables."""
     import networkx as nx
 
@@ -74,18 +76,19 @@ def graph(found: Conservation) -> Any:
         return {k: one_line(v) if isinstance(v, str) else v for k, v in filled.items()}
 
     result = (nx.Graph if found.networks.is_undirected else nx.DiGraph)(**found.provenance())
-    for row in node_table(found).to_dict("records"):
+    nodes = found.nodes if part is None else part.nodes
+    for row in node_table(found, nodes).to_dict("records"):
         result.add_node(row.pop("node"), **attributes(row))
-    for row in edge_table(found).to_dict("records"):
+    for row in edge_table(found, nodes).to_dict("records"):
         result.add_edge(row.pop("source"), row.pop("target"), **attributes(row))
     return result
 
 
-def graphml(found: Conservation) -> bytes:
+def graphml(found: Conservation, part: Part | None = None) -> bytes:
     import networkx as nx
 
     content = io.BytesIO()
-    nx.write_graphml_xml(graph(found), content)
+    nx.write_graphml_xml(graph(found, part), content)
     return content.getvalue()
 
 

@@ -13,6 +13,7 @@ from metaphylo.analyses.conserved.networks import Networks, pairs_among
 from metaphylo.errors import InputError
 from metaphylo.methods.rdl import log_factorials
 from metaphylo.model.arrays import Floats, Ints
+from metaphylo.model.views import CompoundGraphs
 
 LARGEST_RADIUS = 50
 TILE_EDGES = 4_000_000
@@ -63,6 +64,15 @@ def scores_at(networks: Networks, radius: int) -> Scores:
         raise InputError(f"The radius must lie between 1 and {LARGEST_RADIUS}, not {radius}")
     key = ("conservation scores", networks.digest, radius)
     return memory.results.remember(key, lambda: _scores(networks, radius))
+
+
+def pair_score(networks: Networks, rows: tuple[int, int], node: int, radius: int) -> float:
+    """A node's score in two of the networks, which both have it."""
+    view = networks.view
+    ids, graphs = [view.ids[row] for row in rows], [view.graph(row) for row in rows]
+    pair = Adjacency.of(CompoundGraphs.from_edges(ids, view.nodes, graphs))
+    _, scores, _, _ = _score_tile(_Job(pair, np.full(len(view.nodes), 2), radius), np.array([node]))
+    return float(scores[0])
 
 
 def radius_with_fewer_ties(networks: Networks, radius: int, k: int, most: int) -> int | None:

@@ -133,6 +133,6 @@ def _threshold_line(found: Conservation, axis: str, across: str) -> dict[str, ob
         f"{across}0": 0,
         f"{across}1": 1,
         "line": {"color": palette.AMBER, "dash": "dash", "width": 2},
-        "name": f"c = {found.threshold:.3g}",
+        "name": f"Threshold {found.threshold:.3g}",
         "showlegend": True,
     }

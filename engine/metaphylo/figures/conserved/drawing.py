@@ -12,11 +12,11 @@ from metaphylo.model.arrays import Floats
 RADIUS = 5.5
 MARGIN = 60
 LONGEST_HOP = 150
-TALLEST = 950
+TALLEST = 800
+NARROWEST = 440
 ROOM = 8000
 """Square pixels for a node and its label."""
 LINE = 20
-_BOLD = 'font-weight="bold"'
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,17 @@ def networks(
     place = {node: index for index, node in enumerate(labels)}
     ends = {tuple(sorted((place[a], place[b]))) for panel in panels for a, b in panel.edges}
     links = np.array(sorted(ends), dtype=np.int64).reshape(-1, 2)
-    room = width / len(panels)
-    points, height = _fitted(layout.positions(len(place), links), room)
-    spots = layout.label_places(list(labels.values()), points, links, room, height)
+    room = max(width / len(panels), NARROWEST)
+    width = room * len(panels)
+    for stretch in 1, 1.4, 2:  # taller, until every name has room
+        points, height = _fitted(layout.positions(len(place), links), room, stretch)
+        spots = layout.label_places(list(labels.values()), points, links, room, height)
+        if all(spots):
+            break
 
     parts = []
     for side, panel in enumerate(panels):
-        drawn = [svg.text(4, -LINE / 2, svg.fitted(panel.title, 14, room - 30), 14, _BOLD)]
+        drawn = [svg.text(4, -LINE / 2, svg.fitted(panel.title, 14, room - 30), 14, svg.BOLD)]
         if side:
             drawn.append(svg.path(f"M-4 {-LINE}V{height:.0f}", "currentColor", 1, 'opacity="0.15"'))
         for (a, b), mark in panel.edges.items():
@@ -73,7 +77,7 @@ def networks(
             x, y = points[place[node]]
             dot = _node(x, y, mark.style, node == ringed)
             if spot := spots[place[node]]:
-                look = _BOLD if node == ringed else 'opacity="0.55"' * mark.style.is_faint
+                look = svg.BOLD if node == ringed else 'opacity="0.55"' * mark.style.is_faint
                 dot.append(svg.text(*spot, layout.LABEL_SIZE, look))
             target = f'class="label" data-panel="{side}" data-node="{node}"'
             drawn.append(svg.group(dot, target, mark.tip))
@@ -103,13 +107,13 @@ def legend(
     return parts, y + LINE
 
 
-def _fitted(points: Floats, width: float) -> tuple[Floats, float]:
+def _fitted(points: Floats, width: float, stretch: float) -> tuple[Floats, float]:
     """In pixels, and the height that they need. Labels are wide, so hops are wider than tall."""
     points = points - points.min(axis=0)
     across, down = np.maximum(points.max(axis=0), 1e-6)
     x_scale = min((width - 2 * MARGIN) / across, LONGEST_HOP + 3 * len(points))
     crowd = ROOM * len(points) / (across * x_scale + 2 * MARGIN) / down
-    y_scale = min(max(0.5 * x_scale, 45, min(crowd, 1.5 * x_scale)), TALLEST / down)
+    y_scale = stretch * min(max(0.5 * x_scale, 45, min(crowd, 1.5 * x_scale)), TALLEST / down)
     corner = (width - across * x_scale) / 2, MARGIN / 2
     return points * (x_scale, y_scale) + corner, down * y_scale + MARGIN
 

@@ -6,29 +6,25 @@ import numpy as np
 
 from metaphylo.analyses.conserved.neighbourhood import Neighbourhood
 from metaphylo.analyses.conserved.networks import Networks
+from metaphylo.analyses.conserved.parts import Part
 from metaphylo.analyses.conserved.pathways import chemistry
-from metaphylo.analyses.conserved.regions import Conservation, Region
+from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.errors import some
 from metaphylo.figures import palette, svg
 from metaphylo.figures.conserved import drawing
 from metaphylo.figures.conserved.drawing import Mark, Panel, Style
 from metaphylo.figures.names import short_names, with_initial
-from metaphylo.model.arrays import Ints
 
-MOST_REGION_NODES = 120
-MOST_NEIGHBOURS = 40
-MOST_FAINT_EDGES = 300
+MOST_NEIGHBOURS = 25
+MOST_FAINT_EDGES = 60
 """More would hide the region that they lie in."""
 
 
 def region_figure(
-    found: Conservation, region: Region, width: float = svg.WIDTH, chosen: int | None = None
+    found: Conservation, part: Part, width: float = svg.WIDTH, chosen: int | None = None
 ) -> str:
-    """Of a large region, the part around the chosen node or else around its best."""
     networks, names = found.networks, organism_names(found.networks)
-    start = chosen if chosen is not None and found.region_of[chosen] == region.number else None
-    nodes = _part_around(networks, region, int(region.nodes[0]) if start is None else start)
-    edges = networks.edges_among(nodes)
+    region, nodes, edges = part.region, part.nodes, part.edges
     if (~found.is_shared[edges]).sum() > MOST_FAINT_EDGES:
         edges = edges[found.is_shared[edges]]
 
@@ -46,16 +42,21 @@ def region_figure(
             return universal
         return shared if found.is_shared[edge] else rare
 
-    title = f"Region {region.number}: {len(region.nodes):,} nodes, {region.bits:,.0f} bits saved"
-    if len(nodes) < len(region.nodes):
-        title += f" (the {len(nodes)} nearest to {networks.names[nodes[0]]})"
+    shown = f"{len(nodes)} of its " * (len(nodes) < len(region.nodes))
+    title = f"Region {region.number}: {shown}{len(region.nodes):,} nodes"
+    if part.pathway:
+        title += f", in {networks.dataset.catalogue.pathway_names.get(part.pathway, part.pathway)}"
+    if len(nodes) < part.size:
+        title += f", around {networks.names[nodes[0]]}"
     panel = Panel(
         title,
         {node: Mark(conserved, node_tip(found, node)) for node in nodes.tolist()},
         {_ends(networks, e): Mark(style(e), _edge_tip(networks, e, names)) for e in edges.tolist()},
     )
     labels = {node: networks.names[node] for node in nodes.tolist()}
-    return drawing.networks([panel], labels, width, arrows=not networks.is_undirected, ringed=start)
+    return drawing.networks(
+        [panel], labels, width, arrows=not networks.is_undirected, ringed=chosen
+    )
 
 
 def neighbourhood_figure(found: Conservation, around: Neighbourhood, width: float) -> str:
@@ -90,9 +91,7 @@ def neighbourhood_figure(found: Conservation, around: Neighbourhood, width: floa
         }
         size, drawn = int(inside[side].sum()), int(inside[side, nodes].sum())
         part = f", the nearest {drawn} drawn" if drawn < size else ""
-        title = (
-            f"{name}: {size:,} nodes at d = {found.radius}{part}" if size else f"{name} lacks it"
-        )
+        title = f"{name}: {size:,} nodes{part}" if size else f"{name} lacks it"
         panels.append(Panel(title, dots, lines))
     labels = {node: networks.names[node] for node in nodes.tolist()}
     arrows = not networks.is_undirected
@@ -108,7 +107,8 @@ def node_tip(found: Conservation, node: int) -> tuple[str, ...]:
     networks = found.networks
     lines = [networks.title(node)]
     if np.isfinite(found.scores[node]):
-        lines.append(f"Score {found.scores[node]:.3f}, {found.bits[node]:,.0f} bits saved")
+        over = " over all organisms" * (networks.pairs > 1)
+        lines.append(f"Score{over} {found.scores[node]:.3f}, {found.bits[node]:,.0f} bits saved")
     if networks.pairs > 1:
         lines.append(f"In {networks.holders[node]} of {len(networks.view.ids)} organisms")
         lines.append(f"Conserved in {found.pairs[node]:,} of {networks.pairs:,} pairs")
@@ -135,12 +135,3 @@ def _edge_tip(networks: Networks, edge: int, names: dict[str, str]) -> tuple[str
 def _ends(networks: Networks, edge: int) -> tuple[int, int]:
     source, target = networks.edges[edge].tolist()
     return source, target
-
-
-def _part_around(networks: Networks, region: Region, start: int) -> Ints:
-    if len(region.nodes) <= MOST_REGION_NODES:
-        return region.nodes
-    import networkx as nx
-
-    graph = nx.Graph(networks.edges[region.edges].tolist())
-    return np.array(list(nx.bfs_tree(graph, start))[:MOST_REGION_NODES])

@@ -10,6 +10,7 @@ from metaphylo.model.arrays import Floats, Ints
 from metaphylo.store import content_key
 
 LABEL_SIZE = 11
+SHORTEST_ROW = 7
 _CELL = 3
 """Pixels to a cell of the raster that tells where there is room."""
 _TAKEN = 10_000
@@ -18,25 +19,40 @@ _TAKEN = 10_000
 def positions(count: int, edges: Ints) -> Floats:
     """Points about one unit apart for each hop, spread most from left to right."""
     key = ("layout", content_key(count, edges))
-    return memory.results.remember(key, lambda: _least_stress(count, edges))
+    return memory.results.remember(key, lambda: _packed(count, edges))
 
 
-def _least_stress(count: int, edges: Ints) -> Floats:
+def _packed(count: int, edges: Ints) -> Floats:
+    """Unconnected pieces stand side by side in rows, the largest first."""
+    import networkx as nx
+
+    graph = nx.empty_graph(count)
+    graph.add_edges_from(edges.tolist())
+    pieces = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
+    shapes = [_least_stress(nx.floyd_warshall_numpy(graph.subgraph(p), p)) for p in pieces]
+    widest = max([SHORTEST_ROW, *(np.ptp(shape[:, 0]) for shape in shapes)])
+    points, x, y, bottom = np.zeros((count, 2)), 0.0, 0.0, 0.0
+    for piece, shape in zip(pieces, shapes, strict=True):
+        width, height = np.ptp(shape, axis=0)
+        if x and x + width > widest:
+            x, y = 0, bottom + 1
+        points[piece] = shape - shape.min(axis=0) + (x, y)
+        x, bottom = x + width + 1.2, max(bottom, y + height)
+    return points
+
+
+def _least_stress(hops: Floats) -> Floats:
     """Kamada and Kawai's layout, started from classical scaling."""
     import networkx as nx
 
-    if count < 2:
-        return np.zeros((count, 2))
-    graph = nx.empty_graph(count)
-    graph.add_edges_from(edges.tolist())
-    hops = nx.floyd_warshall_numpy(graph)
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1.5
+    if (count := len(hops)) <= 2:
+        return np.column_stack([np.arange(count), np.zeros(count)])
     squares = hops**2 - (hops**2).mean(axis=0)
     values, axes = np.linalg.eigh(squares.mean(axis=1)[:, None] - squares)
     noise = np.random.default_rng(0).normal(0, 0.05, (count, 2))  # else twins would never part
     start = axes[:, -2:] * np.sqrt(abs(values[-2:]) / 2) + noise
     lengths = {node: dict(enumerate(row)) for node, row in enumerate(hops.tolist())}
-    placed = nx.kamada_kawai_layout(graph, lengths, dict(enumerate(start)))
+    placed = nx.kamada_kawai_layout(nx.empty_graph(count), lengths, dict(enumerate(start)))
     points = np.array(list(placed.values())) @ [1, 1j]
     points *= hops.sum() / abs(points - points[:, None]).sum()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))
@@ -57,19 +73,20 @@ def label_places(
 
     def cells(left: float, middle: float, length: float) -> Ints:
         columns = slice(int(left / _CELL), int((left + length) / _CELL) + 1)
-        return cost[columns, int((middle - 5) / _CELL) : int((middle + 5) / _CELL) + 1]
+        return cost[columns, int((middle - 6) / _CELL) : int((middle + 6) / _CELL) + 1]
 
     for x, y in points:
         cells(x - 5, y, 10)[:] = _TAKEN
 
     def place(label: str, x: float, y: float) -> tuple[float, float, str] | None:
-        for room in min(210, width / 3), min(140, width / 4), 90:
+        for room in min(260, width / 2.5), 150, 100:
             text = svg.fitted(label, LABEL_SIZE, room)
             length = svg.text_width(text, LABEL_SIZE)
             right, left, centred = x + 11, x - 11 - length, x - length / 2
             spots = [(centred, y - 16), (centred, y + 16), (right, y), (left, y)]
             spots += [(side, y + step) for side in (right - 12, left + 12) for step in (-15, 15)]
-            spots = [spot for spot in spots if 0 <= spot[0] <= width - length and spot[1] > 5]
+            spots += [(min(max(centred, 0), width - length), y + step) for step in (-15, 15)]
+            spots = [spot for spot in spots if 0 <= spot[0] <= width - length and spot[1] > 6]
             best = min(spots, key=lambda spot: cells(spot[0], spot[1], length).sum(), default=None)
             if best and cells(*best, length).sum() < _TAKEN:
                 cells(*best, length)[:] = _TAKEN

@@ -14,7 +14,6 @@ NAMES_WIDTH = 170
 HEADER = 78
 ROW = 16
 GAP = 8
-_RIGHT = 'text-anchor="end"'
 SAME = Style(palette.BLUE, "The column's own reaction")
 OTHER = Style(palette.AMBER, "Another reaction in its place")
 EMPTY = Style(palette.GREY, "None", True)
@@ -37,7 +36,7 @@ def alignment_grid(dataset: Dataset, alignment: Alignment, chosen: int, width: f
     parts = []
     for row, organism in enumerate(organisms):
         name = svg.fitted(with_initial(names[organism.id]), 12, NAMES_WIDTH - 10)
-        parts.append(svg.text(NAMES_WIDTH - 8, HEADER + ROW * (row + 0.5), name, 12, _RIGHT))
+        parts.append(svg.text(NAMES_WIDTH - 8, HEADER + ROW * (row + 0.5), name, 12, svg.END))
     x: float = NAMES_WIDTH
     for module in range(modules):
         members = np.flatnonzero(alignment.modules == module).tolist()
