@@ -1,4 +1,6 @@
 import io
+import re
+import zipfile
 
 import pytest
 from Bio import Phylo
@@ -33,27 +35,25 @@ def test_select_a_clade_reroot_and_download(visit):
     assert "held together mainly by what they lack" in visitor.text
     visitor.click("Root here")
     visitor.page.get_by_role("button", name="Download").first.click()
-    files = {name: visitor.download(name).decode() for name in ("Newick", "PhyloXML", "Figure")}
+    files = {name: visitor.download(name).decode() for name in ("Newick", "PhyloXML", "(SVG)")}
 
     for format_ in ("Newick", "PhyloXML"):
         tree = Phylo.read(io.StringIO(files[format_]), format_.lower())
         outgroup = min(tree.root, key=lambda clade: clade.count_terminals())
         assert [tip.name[:14] for tip in outgroup.get_terminals()] == ["Mycoplasmoides"] * 2
         assert float(outgroup.confidence) == 1
-    assert "Split in both trees" in files["Figure"]
+    assert "Split in both trees" in files["(SVG)"]
 
 
 def test_own_tree_and_metadata_search_and_hover(visit, tmp_path):
     (tmp_path / "own.nwk").write_text("((eco,stm),(bsu,(sau,not_here)),mja);")
     (tmp_path / "facts.csv").write_text("organism;Habitat\neco;gut\nbsu;soil\n")
     visitor = visit("compare")
-    visitor.page.get_by_role("button", name="Your files").click()
+    visitor.page.get_by_role("button", name="Your tree and metadata").click()
     visitor.upload("Newick tree", tmp_path / "own.nwk")
     visitor.upload("Table of metadata", tmp_path / "facts.csv")
     visitor.page.keyboard.press("Escape")
-    visitor.pick("Against", "Your tree")
-    visitor.pick("Colour by", "Habitat")
-    assert len(visitor.tree_labels(1)) == 5
+    assert len(visitor.tree_labels(1)) == 5  # both uploads come into view by themselves
     visitor.type("Find", "Enterobacteriaceae")
     assert "2 found" in visitor.text
     visitor.page.locator(".label", has_text="Escherichia").first.hover()
@@ -86,8 +86,80 @@ def test_no_label_overlaps_or_is_cut_off(visit, width):
         None,
         f"compare?left=rdl&organisms={many}",
         "compare?right=none&shape=circular",
+        "compare?right=none&heatmap=modules&columns=12&tracks=reactions&support=20",
     ):
         if address:
             visitor.open(address)
         drawn = visitor.page.locator(f'.view svg[width="{1250 if width > 1000 else 730}"]')
         assert drawn.evaluate(TEXT_FAULTS) == []
+
+
+def test_a_figure_of_own_genomes_with_tracks(visit, genomes, tmp_path):
+    (tmp_path / "facts.csv").write_text('genome,"Host, main"\nmyeco,gut\nmybsu,soil\n')
+    visitor = visit()
+    visitor.bring(*genomes.values())
+    visitor.go("Compare")
+    page = visitor.page
+    page.get_by_role("button", name="Your tree and metadata").click()
+    visitor.upload("Table of metadata", tmp_path / "facts.csv")
+    page.keyboard.press("Escape")
+    visitor.click("Add a heatmap")
+    page.locator(".view .heading").nth(29).wait_for()
+    page.get_by_role("button", name="Tracks").click()
+    visitor.type("Or these ids", "M00567, R00299")
+    visitor.pick("Strips and bars", "Host, main")
+    page.keyboard.press("Escape")
+    page.get_by_role("heading", name="Compare").click()
+    page.locator('.view .track [data-tip^="mymja"][data-tip*="Methanogenesis"]').hover()
+    assert re.search(r"(100|[89]\d)% complete", page.locator(".tip").inner_text())
+    assert page.locator(".view .heading").count() == 3
+    assert page.locator('.track[data-tip="Host, main"] .unknown').count() == 3
+    page.get_by_role("button", name="Download").first.click()
+    assert visitor.download("Figure (PDF)").startswith(b"%PDF")
+    assert visitor.download("Figure (PNG)").startswith(b"\x89PNG")
+    archive = zipfile.ZipFile(io.BytesIO(visitor.download("for iTOL")))
+    assert archive.namelist() == ["tree.nwk", "1-host-main.txt", "2-modules.txt", "3-reactions.txt"]
+
+
+def test_the_root_and_the_clades_by_keyboard(visit):
+    visitor = visit()
+    visitor.go("Compare")
+    page = visitor.page
+    page.get_by_role("button", name="Fit").focus()
+    page.keyboard.press("Tab")
+    with visitor.answered():
+        page.keyboard.press("Enter")
+    page.get_by_text("The root holds every organism").wait_for()
+    assert not visitor.errors
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    count = re.search(r": (\d+) organisms", page.locator(".tip").inner_text())[1]
+    with visitor.answered():
+        page.keyboard.press("Enter")
+    assert f"{count} organisms" in page.locator(".st-key-signature").inner_text()
+
+
+def test_a_clade_shown_alone_stays_contradicted(visit):
+    visitor = visit()
+    visitor.go("Compare")
+    contradicted = '.clade[data-panel="0"][data-tip*="Contradicted"]'
+    tips = visitor.page.locator(contradicted).evaluate_all("all => all.map(c => c.dataset.tip)")
+    with visitor.answered():
+        visitor.page.locator(contradicted).first.click()
+    visitor.click("Show only this clade")
+    visitor.page.get_by_text("splits shown on the left").wait_for()
+    assert "% of their splits" not in visitor.text
+    assert len(visitor.tree_labels()) < 28
+    alone = visitor.page.locator(contradicted).evaluate_all("all => all.map(c => c.dataset.tip)")
+    assert len(alone) > 1 and set(alone) <= set(tips)
+
+
+def test_names_can_be_read_on_a_phone(visit):
+    visitor = visit(width=390, height=800)
+    for step in "front", "heatmap":
+        if step == "heatmap":
+            visitor.open("compare?right=none&heatmap=modules")
+        visitor.page.wait_for_timeout(500)
+        visitor.settle()
+        scale = "svg => svg.getBoundingClientRect().width / svg.getAttribute('width')"
+        assert 12.5 * visitor.page.locator(".view svg").evaluate(scale) >= 10.9

@@ -3,9 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import networkx as nx
 
-from metaphylo import from_graphs
-from metaphylo.model import dataset_file
-from tests.browser import driver
+from tests.browser.test_compare import TEXT_FAULTS
 
 
 def conserved_count(visitor):
@@ -31,8 +29,8 @@ def test_exploring_the_regions_of_the_first_selection(visit):
     with visitor.answered():
         region.locator('.label[data-tip^="dTMP ("] circle').click()
     assert "Around dTMP" in visitor.text
-    assert b"dTMP" in visitor.download("Region as SVG")
-    visitor.pick("Region, by bits saved", "2. Around")
+    assert b"dTMP" in visitor.download("Region (SVG)")
+    visitor.pick("Region", "2. ")
     region.get_by_text("Region 2:").wait_for()
 
     visitor.click("Pathways", "tab")
@@ -47,23 +45,47 @@ def test_exploring_the_regions_of_the_first_selection(visit):
 
     visitor.click("All 28", "radio")
     with visitor.answered():
-        page.get_by_text("Choose c from p").click()
+        page.get_by_text("Keep a fixed share").click()
     assert 0 < conserved_count(visitor) < at_first
 
 
+def test_the_page_opens_on_a_pathway_that_can_be_read_and_downloaded(visit):
+    visitor = visit()
+    visitor.go("Conserved regions")
+    assert "protein networks" in visitor.text
+    region = visitor.page.locator(".st-key-region")
+    assert region.locator("svg").evaluate(TEXT_FAULTS) == []
+    assert 10 < region.locator(".label text").count() == region.locator(".label").count() <= 40
+    visitor.pick("Pathway within the region", "Pyrimidine metabolism")
+    region.get_by_text("in Pyrimidine metabolism").wait_for()
+    graph = nx.parse_graphml(visitor.download("Region (GraphML)"))
+    assert {name for _, name in graph.nodes(data="name")} == set(
+        region.locator(".label text").all_text_contents()
+    )
+    assert visitor.download("Region (PDF)").startswith(b"%PDF")
+
+    own = re.search(r"In these two organisms it scores ([\d.]+):", visitor.text)[1]
+    assert f"Score over all organisms {own}" not in visitor.text
+    visitor.click("A pair", "radio")
+    assert f"Score {own}," in visitor.text
+
+
 def test_protein_networks_with_uploaded_homologs(visit, tmp_path):
-    graphs = {"fly": nx.path_graph(["f1", "f2", "f3"]), "yeast": nx.cycle_graph(["y1", "y2", "y3"])}
-    dataset_file.save(from_graphs(graphs), tmp_path / "data")
+    (tmp_path / "fly.edges").write_text("f1\tf2\nf2\tf3\n")
+    (tmp_path / "yeast.edges").write_text("y1\ty2\ny2\ty3\ny3\ty1\n")
     (tmp_path / "wrong.tsv").write_text("p\tq\t1\n")
     (tmp_path / "right.tsv").write_text("y1\tf1\t1\ny2\tf2\t1\n")
-    with driver.server("--data", tmp_path / "data") as server:
-        visitor = visit("conserved?c=0.1", server)
-        assert "no label in common: fly has f1, f2, f3; yeast has y1" in visitor.text
-        visitor.upload("Table of homologs", tmp_path / "wrong.tsv")
-        assert "match neither network" in visitor.text
-        visitor.click("Remove: Table of homologs")
-        visitor.upload("Table of homologs", tmp_path / "right.tsv")
-        assert "None of the 2 nodes" in visitor.text
-        visitor.click("Keep the best tenth")
-        assert conserved_count(visitor) == 2
-        assert set(visitor.tree_labels()) >= {"f1 / y1", "f2 / y2"}
+    visitor = visit()
+    visitor.bring(tmp_path / "fly.edges", tmp_path / "yeast.edges")
+    visitor.go("Conserved regions")
+    assert "no label in common: fly has f1, f2, f3; yeast has y1" in visitor.text
+    visitor.upload("Table of homologs", tmp_path / "wrong.tsv")
+    assert "match neither network" in visitor.text
+    visitor.click("Remove: Table of homologs")
+    visitor.upload("Table of homologs", tmp_path / "right.tsv")
+    with visitor.answered():
+        visitor.page.get_by_role("slider", name="Threshold c").press("Home")
+    assert "None of the 2 nodes" in visitor.text
+    visitor.click("Keep the best tenth")
+    assert conserved_count(visitor) == 2
+    assert set(visitor.tree_labels()) >= {"f1 / y1", "f2 / y2"}

@@ -8,7 +8,6 @@ from metaphylo.cli.figure_flags import PICTURES
 from metaphylo.cli.formats import TABLE, TREE
 from metaphylo.cli.options import flag
 
-Method = Annotated[str | None, flag("Default: weighted, or rdl for plain networks.", "NAME")]
 Shown = Annotated[
     str | None,
     flag("A method, or 'reference'. Default: weighted, or rdl for plain networks.", "NAME"),
@@ -16,7 +15,7 @@ Shown = Annotated[
 
 
 @on_selection([*TABLE, "phylip"])
-def distances(dataset: Any, method: Method = None, **settings: Any) -> Any:
+def distances(dataset: Any, method: options.UsualMethod = None, **settings: Any) -> Any:
     """Write a method's distance matrix."""
     from metaphylo.api import trees
 
@@ -75,7 +74,7 @@ def tree(
 def ordination(
     dataset: Any,
     format_: str,
-    method: Method = None,
+    method: options.UsualMethod = None,
     colour: options.Colour = "auto",
     **settings: Any,
 ) -> Any:

@@ -80,7 +80,8 @@ def box(x: float, y: float, width: float, height: float, fill: str, opacity: flo
 
 def backing(x: float, y: float, width: float) -> str:
     """Keeps small print legible over lines. The dashboard gives it the theme's colour."""
-    return shape(f"M{x:.1f} {y - 4.5:.1f}h{width:.1f}v9h{-width:.1f}z", "#fff", 'class="paper"')
+    outline = f"M{x:.1f} {y - 4.5:.1f}h{width:.1f}v9h{-width:.1f}z"
+    return shape(outline, "#fff", 'class="paper" fill-opacity="0.85"')
 
 
 def group(parts: list[str], attributes: str = "", tip: tuple[str, ...] = ()) -> str:

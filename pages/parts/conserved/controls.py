@@ -37,7 +37,8 @@ def compared(dataset: Dataset) -> tuple[Dataset, Homologs | None]:
     else:
         st.caption(
             "Finds compounds whose surroundings in the network are alike in different organisms. "
-            "It works on protein networks too: upload two on the Data page, with a table of homologs."
+            "It works on protein networks too: upload two on the Data page, with a table of "
+            "homologs."
         )
     if len(dataset) > 2:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -1,13 +1,16 @@
 """The command, the API and the figures, on one small dataset."""
 
 import io
+import zipfile
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+import xmlschema
 
 from metaphylo import align_pathway, conserved, from_graphs, load
 from metaphylo.analyses.conserved import modules, parts, pathways
@@ -23,7 +26,9 @@ from metaphylo.methods.recipe import Recipe
 from metaphylo.model import dataset_file
 from metaphylo.sources import atlas
 from tests.builders import random_dataset
+from tests.conftest import missing
 
+JGRAPHT = Path("/usr/share/java/jgrapht-io.jar")
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -149,7 +154,7 @@ def test_graphml_holds_the_part_that_is_drawn(familiar):
     nodes, _ = drawn(familiar.svg(pathway="map00240"))
     graph = nx.parse_graphml(familiar.graphml(1, "00240"))
     assert set(graph) == {familiar.about.value.networks.view.nodes[node] for node, _ in nodes}
-    assert "UMP" in dict(graph.nodes(data="name")).values()
+    assert "Orotate" in dict(graph.nodes(data="name")).values()
     with pytest.raises(InputError, match="no pathway 99999, but 00"):
         familiar.svg(pathway="99999")
 
@@ -178,3 +183,20 @@ def test_a_pair_has_the_score_that_it_would_have_alone(dataset):
 def test_pathways_are_named_only_for_organisms_that_have_them(pair, has, lacks):
     held = pathways.held_pathways(conserve(networks_of(atlas.load().select(pair.split())), 1))
     assert held & {*has.split(), *lacks.split()} == set(has.split())
+
+
+def test_graphml_follows_its_schema_whatever_the_labels(familiar, tmp_path):
+    labels = ["sp|P1|X", "sp_P1_X", "sp P1 X", "<é>"]
+    ring = nx.cycle_graph(labels)
+    odd = conserved(from_graphs({"one": ring, "two": ring}), radius=1).graphml()
+    read = nx.parse_graphml(odd)
+    assert sorted(own for _, own in read.nodes(data="node")) == sorted(labels)
+    assert len(read.edges) == 4
+
+    if not JGRAPHT.exists():
+        missing("the GraphML schema of Debian's libjgrapht-java")
+    zipfile.ZipFile(JGRAPHT).extractall(tmp_path, ["graphml.xsd", "xlink.xsd"])
+    schema = xmlschema.XMLSchema(tmp_path / "graphml.xsd", allow="local")
+    for content in odd, familiar.graphml(), familiar.graphml(1):
+        schema.validate(io.BytesIO(content))
+    assert not schema.is_valid(io.BytesIO(odd.replace(b'"sp_P1_X"', b'"sp|P1|X"')))

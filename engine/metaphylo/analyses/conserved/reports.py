@@ -1,6 +1,7 @@
 """What was found, as tables and as a graph for Cytoscape."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from metaphylo.errors import some
 from metaphylo.io.text import one_line
 from metaphylo.model.arrays import Ints
 
+_NOT_IN_IDS = re.compile(r"[^A-Za-z0-9._:-]")
 _EDGE_COLUMNS = ["source", "target", "region", "organisms", "reactions", "enzymes", "pathways"]
 
 
 def node_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
-    """By default the conserved nodes, by the bits saved. ``region`` is missing where a node is in none."""
+    """By default the conserved nodes. ``region`` is missing where a node is in none."""
     networks, nodes = found.networks, found.nodes if nodes is None else nodes
     regions = found.region_of[nodes]
     return pd.DataFrame(
@@ -85,10 +87,17 @@ def graph(found: Conservation, part: Part | None = None) -> Any:
 
 
 def graphml(found: Conservation, part: Part | None = None) -> bytes:
+    """GraphML's ids allow no spaces or bars, so each node also has its own id as ``node``."""
     import networkx as nx
 
-    content = io.BytesIO()
-    nx.write_graphml_xml(graph(found, part), content)
+    whole, content = graph(found, part), io.BytesIO()
+    ids, taken = {}, set(whole)
+    for node, attributes in whole.nodes(data=True):
+        attributes["node"], id_ = one_line(node), _NOT_IN_IDS.sub("_", node)
+        while id_ != node and id_ in taken:
+            id_ += "_"
+        taken.add(ids.setdefault(node, id_))
+    nx.write_graphml_xml(nx.relabel_nodes(whole, ids), content)
     return content.getvalue()
 
 

@@ -13,7 +13,9 @@ RADIUS = 5.5
 MARGIN = 60
 LONGEST_HOP = 150
 TALLEST = 800
-NARROWEST = 440
+NARROWEST = 400
+"""Pixels for a panel, and `NODE_WIDTH` for each of its nodes: a phone scrolls sideways."""
+NODE_WIDTH = 18
 ROOM = 8000
 """Square pixels for a node and its label."""
 LINE = 20
@@ -54,13 +56,14 @@ def networks(
     place = {node: index for index, node in enumerate(labels)}
     ends = {tuple(sorted((place[a], place[b]))) for panel in panels for a, b in panel.edges}
     links = np.array(sorted(ends), dtype=np.int64).reshape(-1, 2)
-    room = max(width / len(panels), NARROWEST)
-    width = room * len(panels)
-    for stretch in 1, 1.4, 2:  # taller, until every name has room
+    least = max(width / len(panels), NARROWEST, NODE_WIDTH * len(labels))
+    for wider, stretch in (1, 1), (1, 1.4), (1.25, 1.4), (1.6, 1.6):  # until every name has room
+        room = least * wider
         points, height = _fitted(layout.positions(len(place), links), room, stretch)
         spots = layout.label_places(list(labels.values()), points, links, room, height)
         if all(spots):
             break
+    width = room * len(panels)
 
     parts = []
     for side, panel in enumerate(panels):
@@ -78,6 +81,8 @@ def networks(
             dot = _node(x, y, mark.style, node == ringed)
             if spot := spots[place[node]]:
                 look = svg.BOLD if node == ringed else 'opacity="0.55"' * mark.style.is_faint
+                left, middle, name = spot
+                drawn.append(svg.backing(left, middle, svg.text_width(name, layout.LABEL_SIZE)))
                 dot.append(svg.text(*spot, layout.LABEL_SIZE, look))
             target = f'class="label" data-panel="{side}" data-node="{node}"'
             drawn.append(svg.group(dot, target, mark.tip))
@@ -113,7 +118,7 @@ def _fitted(points: Floats, width: float, stretch: float) -> tuple[Floats, float
     across, down = np.maximum(points.max(axis=0), 1e-6)
     x_scale = min((width - 2 * MARGIN) / across, LONGEST_HOP + 3 * len(points))
     crowd = ROOM * len(points) / (across * x_scale + 2 * MARGIN) / down
-    y_scale = stretch * min(max(0.5 * x_scale, 45, min(crowd, 1.5 * x_scale)), TALLEST / down)
+    y_scale = stretch * min(max(0.65 * x_scale, 45, min(crowd, 1.5 * x_scale)), TALLEST / down)
     corner = (width - across * x_scale) / 2, MARGIN / 2
     return points * (x_scale, y_scale) + corner, down * y_scale + MARGIN
 
