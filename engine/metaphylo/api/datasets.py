@@ -160,19 +160,6 @@ def info(dataset: Dataset) -> Result["pd.DataFrame"]:
     return result(table.set_index("organism"), dataset)
 
 
-def pathway_coverage(dataset: Dataset) -> Result["pd.DataFrame"]:
-    """Organisms × KEGG maps: the share of each map's specific reactions that an organism has.
-
-    >>> list(metaphylo.pathway_coverage(metaphylo.load(organisms="eco,mja")).index)
-    ['eco', 'mja']
-    """
-    from metaphylo.analyses.selection import inventory
-
-    key = ("coverage", dataset.digest)
-    table = memory.results.remember(key, lambda: inventory.pathway_coverage(dataset))
-    return result(table.rename_axis("organism"), dataset)
-
-
 def compound_graph(dataset: Dataset, organism: str) -> Any:
     """An organism's network as a ``networkx.DiGraph`` of compound ids, each with its ``name``.
 

@@ -1,6 +1,6 @@
 import pytest
 
-from metaphylo.analyses.selection import choosing, inventory
+from metaphylo.analyses.selection import choosing
 from metaphylo.api.arguments import ids_of
 from metaphylo.errors import InputError
 from metaphylo.model.taxonomy import name_at
@@ -36,9 +36,3 @@ def test_a_taxon_is_taken_whole_or_spread():
     assert len(archaea) == choosing.taxon_sizes(whole)["Archaea"] > 200
     few = whole.select(choosing.of_taxon(whole, "Enterobacterales", 6))
     assert len({name_at(o.lineage, "family") for o in few.organisms}) == 6
-
-
-def test_pathways_count_only_their_own_reactions(kegg2018):
-    coverage = inventory.pathway_coverage(kegg2018.select(["hsa", "mge", "mja", "syn"]))
-    assert coverage.loc["mge", "00680"] == 0 < coverage.loc["mja", "00680"]
-    assert coverage["00860"].idxmax() == "syn"
