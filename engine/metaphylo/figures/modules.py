@@ -31,14 +31,15 @@ def module_heatmap(dataset: Dataset, found: Characters, rows: Sequence[int], wid
     organisms = [dataset.organisms[row] for row in rows]
     room = _label_room(width)
     step = min(WIDEST_COLUMN, (width - room - COUNTS) / len(rows))
-    left = min(room + (width - room - COUNTS - step * len(rows)) / 2, 1.3 * room)
+    longest = max(svg.text_width(name, 12) for name in found.names)
+    left = min(longest + 20, width - COUNTS - step * len(rows), 1.4 * room)
     parts, y = _legend(found, width)
     marked = found.estimated[list(rows)] & ~found.estimated.all()
     header, y = _header(organisms, marked.tolist(), left, step, y, width)
     parts += header
     right = left + step * len(rows)
     for category, columns in groupby(range(len(found.ids)), lambda c: _heading(found.classes[c])):
-        title = svg.fitted(category, 12.5, right * 0.92)
+        title = svg.fitted(category, 12.5, width * 0.92)
         parts.append(svg.text(0, y + ROW * 0.7, title, 12.5, 'font-weight="bold"'))
         y += ROW * 1.25
         for column in columns:

@@ -125,7 +125,12 @@ def steps_by_ortholog(catalogue: Catalogue) -> StepIndex[str]:
 
 @once_a_catalogue
 def steps_by_enzyme(catalogue: Catalogue) -> StepIndex[str]:
-    """An old EC number that the catalogue lacks has the steps of the number that replaced it."""
+    """An old EC number that the catalogue lacks has the steps of the number that replaced it.
+
+    Not on ``ec`` maps, which name no KOs: there the numbers are those of the maps' own day.
+    """
+    if not catalogue.orthologs.items:
+        return catalogue.enzymes
     former: dict[str, list[str]] = {}
     for old, successors in atlas.old_enzymes().items():
         if old not in catalogue.enzymes.position:

@@ -12,6 +12,14 @@ from metaphylo.model.dataset import Dataset
 from pages.parts.frame import show, tree_view, widgets
 
 MOST_FOUND = 80
+_HEADINGS = {
+    "name": "Enzyme",
+    "completeness": "Present",
+    "found": "Has",
+    "missing": "Lacks",
+    "genes": "Genes",
+    "definition": "KEGG's definition",
+}
 _CLICKED = "clicked module"
 
 
@@ -70,25 +78,14 @@ def _steps(chosen: Dataset, module: str, organism: str) -> None:
     found = modules.module_steps(chosen, module, organism)
     verdict, *notes = found.notes
     st.markdown(f"**{show.plain(verdict.replace('=>', '→'))}**")
-    steps = found.value.reset_index()
-    show.table(
-        steps.assign(completeness=100 * steps["completeness"]),
-        column_order=[name for name in steps if name != "genes" or steps["genes"].any()],
-        column_config={
-            "step": st.column_config.NumberColumn("Step", width=45),
-            "name": st.column_config.TextColumn("Enzyme", width=260),
-            "completeness": st.column_config.ProgressColumn(
-                "Present", format="%.0f%%", min_value=0, max_value=100, width=110
-            ),
-            "found": st.column_config.TextColumn("Has", width=170),
-            "missing": st.column_config.TextColumn("Lacks", width=130),
-            "genes": st.column_config.TextColumn("Genes", width=240),
-            "definition": "KEGG's definition",
-        },
-        placeholder="not known",
-    )
+    steps = found.value
+    present = [
+        "not known" if np.isnan(share) else f"{share:.0%}" for share in steps["completeness"]
+    ]
+    shown = steps.assign(completeness=present).rename(columns=_HEADINGS).rename_axis("Step")
+    st.table(shown.loc[:, (shown != "").any()].map(show.plain))
     show.notes(notes)
-    st.link_button(f"{module} at KEGG", f"https://www.kegg.jp/module/{module}", type="tertiary")
+    st.link_button(f"{module} at KEGG", f"https://www.kegg.jp/module/{module}")
 
 
 def _downloads(chosen: Dataset, search: str) -> None:

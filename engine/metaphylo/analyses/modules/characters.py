@@ -209,7 +209,8 @@ def _as_modules(dataset: Dataset, values: Shares, estimated: Bools | bool) -> Ch
     estimated = np.broadcast_to(estimated, len(dataset))
     notes = []
     if estimated.any():
-        who = "these organisms" if estimated.all() else some(compress(dataset.ids, estimated))
+        several = estimated.all() and len(dataset) > 1
+        who = "these organisms" if several else some(compress(dataset.ids, estimated))
         notes.append(
             f"No KOs are known for {who}, so modules are estimated from reactions. An estimate "
             "can mistake another pathway with the same chemistry for the module."

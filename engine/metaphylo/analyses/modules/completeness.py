@@ -61,7 +61,9 @@ def reading(module: Module, by_kos: bool, reportable: Set[str] | None) -> Readin
 
 def share_text(share: float) -> str:
     """Rounding never makes a module look complete."""
-    return "complete" if share == 1 else f"{min(share, 0.99):.0%} complete"
+    if share in (0, 1):
+        return "complete" if share else "absent"
+    return f"{min(share, 0.99):.0%} complete"
 
 
 @lru_cache(maxsize=16)

@@ -35,9 +35,15 @@ class Module:
         return formulas.fewest_kos(self.formula)
 
     def reactions_of(self, ko: str, reportable: Container[str]) -> set[str]:
-        """Of a KO's reportable reactions, those in this module, or all if none is."""
+        """Of a KO's reportable reactions, those in this module, or all if none is.
+
+        A reaction that is too new for the atlas's prokaryotes does not stand alone: lists made
+        before it have its forerunner.
+        """
         own = {reaction for reaction in atlas.ko_reactions().get(ko, ()) if reaction in reportable}
-        return own & self.reactions or own
+        inside = own & self.reactions
+        is_established = not inside.isdisjoint(atlas.load().sources[atlas.MAIN_SOURCE].reportable)
+        return inside if is_established else own
 
 
 @cache

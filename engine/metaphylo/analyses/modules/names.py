@@ -13,8 +13,9 @@ from metaphylo.sources import atlas
 
 def ko_name(ko: str) -> str:
     holders = modules_holding(ko)
-    in_modules = (r for module in holders for r in module.reactions_of(ko, module.reactions))
-    name = _commonest_name(in_modules) or _commonest_name(atlas.ko_reactions().get(ko, ()))
+    own = atlas.ko_reactions().get(ko, ())
+    in_modules = (reaction for module in holders for reaction in module.reactions.intersection(own))
+    name = _commonest_name(in_modules) or _commonest_name(own)
     if name or holders:
         return name or f"part of {holders[0].name}"
     enzymes = atlas.ko_enzymes().get(ko)

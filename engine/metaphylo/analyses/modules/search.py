@@ -47,8 +47,16 @@ def most_telling(found: Characters, top: int) -> list[Module]:
     best = np.nan_to_num(found.values).max(axis=0)
     fullest = np.argsort(-best, kind="stable")[: np.count_nonzero(best)]
     places = [p for p in ways if has[p] and (lacks[p] or len(found.organisms) == 1)]
-    places += [*found.differing_most(top).tolist(), *fullest.tolist()]
-    return [modules()[found.ids[place]] for place in dict.fromkeys(places)][:top]
+    places += [*found.differing_most(len(found.ids)).tolist(), *fullest.tolist()]
+    shown: dict[object, Module] = {}
+    for place in dict.fromkeys(places):
+        module = modules()[found.ids[place]]
+        # Estimates cannot tell variants of one chemistry apart: one stands for all.
+        variant = module.name.split()[0], found.values[:, place].tobytes()
+        key = variant if found.estimated.all() and module.id not in WAYS_OF_LIFE else module.id
+        if key not in shown or "prokaryotes" in module.name:
+            shown[key] = module
+    return list(shown.values())[:top]
 
 
 def _found(text: str) -> list[Module]:
@@ -57,8 +65,8 @@ def _found(text: str) -> list[Module]:
         named = [modules()[id_] for id_ in ids if id_ in modules()]
         return named + [module for id_ in ids for module in modules_holding(id_)]
     # Without its ending, "denitrifier" finds denitrification.
-    stems = [word[: max(len(word) - _ENDING, _ENDING)] for word in words]
-    return _with_words(words) or _with_words(stems) if words else []
+    stems = [w if _with_words([w]) else w[: max(len(w) - _ENDING, _ENDING)] for w in words]
+    return _with_words(stems) if words else []
 
 
 def _with_words(beginnings: list[str]) -> list[Module]:
