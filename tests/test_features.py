@@ -97,12 +97,12 @@ def test_a_feature_is_in_all_three_with_the_same_defaults(name):
 
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
-    """Two sources, of which one gives each organism far fewer enzymes than the other."""
+    """Beside the atlas, a tool with strong habits and too few genomes to learn them from."""
     atlas = metaphylo.load(preset="familiar")
     enzymes = atlas.catalogue.enzymes
     rows = [
         (f"own_{id_}", enzyme)
-        for id_, has in zip(atlas.ids[:6], atlas.has(enzymes), strict=False)
+        for id_, has in zip(atlas.ids[:4], atlas.has(enzymes), strict=False)
         for enzyme, present in list(zip(enzymes.items, has, strict=True))[::3]
         if present
     ]
