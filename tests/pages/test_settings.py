@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 APP = Path(__file__).parents[2] / "app.py"
 FEW = {"organisms": "eco,stm,bsu,sau,mja,afu", "tries": "1"}
-FREE_TEXT = {"find"}
+FREE_TEXT = {"find", "module_search"}
 VIEWS = {
     "data": [{}],
     "compare": [

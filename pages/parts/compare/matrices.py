@@ -4,14 +4,14 @@ import math
 
 import streamlit as st
 
-from metaphylo.api import comparison, figures, trees
+from metaphylo.api import trees
 from metaphylo.figures.distances import MOST_CELLS, heatmap, scatter
 from metaphylo.figures.trees import ladderised
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees.formats import write_matrix
-from pages.parts.compare.trees import colouring
-from pages.parts.frame import recipes, show, tree_view
+from pages.parts.compare import ordination
+from pages.parts.frame import recipes, show
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:
@@ -27,7 +27,7 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         + (" Evenly spaced ones are shown." if len(dataset) > MOST_CELLS else ""),
     )
     show.result(found)
-    _ordination(dataset, recipe)
+    ordination.section(dataset, recipe)
     if others := [other for other in available if other != recipe]:
         st.header("Against another method", anchor=False)
         pair = [recipe, recipes.one_of(others, "versus")]
@@ -38,19 +38,3 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
             "A point is a pair of organisms; among many, a random sample is drawn."
             + ("" if math.isnan(correlation) else f" The rank correlation is {correlation:.2f}."),
         )
-
-
-def _ordination(dataset: Dataset, recipe: Recipe) -> None:
-    st.header("Ordination", anchor=False)
-    with st.container(width=300):
-        colours = colouring(dataset)
-    plot = figures.ordination_figure(dataset, recipe, width=tree_view.width(), **colours).value
-    points = comparison.ordination(dataset, recipe).value
-    tree_view.show(plot, "ordination")
-    st.caption(
-        "A map of the same distances (PCoA): organisms with similar metabolism lie close together. "
-        "Point at a dot for its name."
-    )
-    with st.container(horizontal=True):
-        show.download("Ordination (SVG)", "ordination.svg", lambda: plot)
-        show.download("Coordinates (TSV)", "ordination.tsv", lambda: points)

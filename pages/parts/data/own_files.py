@@ -13,6 +13,7 @@ from metaphylo.importing.formats import ImportOptions
 from metaphylo.importing.importer import Imported
 from metaphylo.io.archives import saved_kind
 from metaphylo.model.dataset import Dataset
+from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.atlas.with_atlas import SUFFIX, atlas_ids, own_ids
 from metaphylo.sources.networks import graphs
 from metaphylo.store import content_key
@@ -102,8 +103,12 @@ def _offer(imported: Imported, earlier: Dataset | None, chosen: Dataset) -> None
 
 def _beside(new: Dataset, earlier: Dataset | None) -> Dataset:
     """A new organism replaces its namesake, and all other earlier ones stay."""
-    others = set(earlier.ids) - set(new.ids) if earlier else None
-    return Dataset.merged([new, earlier.select(others)]) if earlier and others else new
+    if not earlier or not (others := set(earlier.ids) - set(new.ids)):
+        return new
+    both = Dataset.merged([new, earlier.select(others)])
+    # A tool's habits are learnt from all its genomes, as if they had come together.
+    again = {name: replace(both.sources[name], biased=None) for name in new.sources}
+    return calibrated(replace(both, sources={**both.sources, **again}))
 
 
 def _ids_beside(own: Dataset, chosen: Dataset) -> list[str]:

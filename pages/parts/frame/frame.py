@@ -13,6 +13,7 @@ PAGES = {
     "Home": "app.py",
     "Data": "pages/data.py",
     "Compare": "pages/compare.py",
+    "Gains and losses": "pages/ancestors.py",
     "Robustness": "pages/robustness.py",
     "Conserved regions": "pages/conserved.py",
     "Methods": "pages/methods.py",

@@ -12,6 +12,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.sources import atlas
+from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.kegg import replies
 from metaphylo.sources.kegg.replies import Request
 from metaphylo.sources.kegg.snapshots import Snapshot
@@ -91,7 +92,7 @@ def organisms(snapshot: Snapshot, codes: Sequence[str]) -> Fetched:
             f"Pathways are missing from {some(code for code in codes if gaps[code])}: KEGG gave "
             f"no reference map for {some(lacking)}. Refreshing the download asks for them again."
         )
-    dataset = replace(dataset, organisms=described, provenance=provenance)
+    dataset = calibrated(replace(dataset, organisms=described, provenance=provenance))
     return Fetched(dataset, dataset.ids, tuple(problems))
 
 
