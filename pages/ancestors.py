@@ -10,15 +10,16 @@ from pages.parts.frame import frame, link, own_tables, selection, show, tree_men
 with frame.page("Gains and losses"):
     st.title("Gains and losses", anchor=False)
     dataset = selection.for_analysis()
-    menus = st.container(horizontal=True, vertical_alignment="bottom")
+    kind, finder, matches = st.columns([3, 4, 4], vertical_alignment="bottom")
     buttons = st.container(horizontal=True, vertical_alignment="center")
     with buttons:
         traced = Traced(dataset, tree_choice.menu(dataset))
         own_tables.uploads(dataset)
     backbone = traced.backbone
-    with menus:
+    with kind:
         overall = traced.history(widgets.segments("of", "Count", traced.kinds, default="reactions"))
-        one = search.box(traced)
+    with finder:
+        one = search.box(traced, matches)
     shown = one or overall
     with buttons:
         look = tree_menus.view(backbone.dataset) | tree_menus.tracks(backbone.dataset, "none")
@@ -26,7 +27,7 @@ with frame.page("Gains and losses"):
     clade, clicked = traced.node("zoom") or 0, traced.node("node")
     if clicked is None and not one:
         _, gains, losses = overall.value.totals
-        clicked = max(backbone.tree.subtree(clade), key=(gains + losses).__getitem__)
+        clicked = max(backbone.tree.subtree(clade), key=abs(gains - losses).__getitem__)
     is_wide = look.get("heatmap") or look.get("tracks")
     left, right = (st.container(), st.container()) if is_wide else st.columns([3, 2], gap="medium")
     with left:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from metaphylo.analyses.ancestors import history as histories
 from metaphylo.analyses.ancestors import tables
-from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.analyses.ancestors.history import History
 from metaphylo.analyses.ancestors.organism import ancestor_at
 from metaphylo.analyses.modules.characters import KINDS
 from metaphylo.analyses.phylogeny.backbone import AUTO, Backbone, backbone
@@ -33,15 +33,15 @@ def ancestors(
     of: str = "reactions",
     node: str | None = None,
     character: Characters = (),
-    least: float = LIKELY,
+    least: float | None = None,
     **tree: Any,
 ) -> Result[pd.DataFrame]:
     """Gains and losses of ``reactions``, ``kos``, ``enzymes`` or ``modules`` along a tree.
 
-    ``table`` is ``events`` (those with a probability of ``least`` or more), ``branches``,
-    ``states``, ``repeated`` or ``unchanged``. ``character`` keeps only these ids. ``node`` is a
-    node's name, or ``"a,b"`` for the last common ancestor of two organisms: it keeps only that
-    node, or in the last two tables its clade.
+    ``table`` is ``events``, ``branches``, ``states``, ``repeated`` or ``unchanged``. An event
+    counts from a probability of ``least``: by default 0.5, and 0.9 in ``repeated``. ``character``
+    keeps only these ids. ``node`` is a node's name, or ``"a,b"`` for the last common ancestor of
+    two organisms: it keeps only that node, or in the last two tables its clade.
 
     The tree is your ``reference`` or the dataset's, else the taxonomy. ``tree`` may ask for the
     ``"taxonomy"`` or a method's tree, and ``outgroup`` moves the root.
@@ -51,13 +51,13 @@ def ancestors(
     {'gain'}
     """
     table = one_of(TABLES, table, "table")
-    if not 0 < least <= 1:
+    if least is not None and not 0 < least <= 1:
         raise InputError(f"The least probability must be above 0 and at most 1, not {least:g}")
     found = history(dataset, of, character, node, **tree)
     nodes = None if node is None else [found.value.backbone.node(node)]
     if nodes and table in ("repeated", "unchanged"):
         nodes = list(found.value.backbone.tree.subtree(nodes[0]))
-    limit = [least] if table in ("events", "repeated") else []
+    limit = [least] if least and table in ("events", "repeated") else []
     return found.holding(getattr(tables, table)(found.value, nodes, *limit))
 
 

@@ -29,7 +29,10 @@ def ancestors(
     outgroup: Outgroup = "",
     node: Annotated[str | None, flag(f"Only this node: {_NODE}.", "NAME")] = None,
     character: Annotated[str, flag("Only these reactions, KOs or modules.", "IDS")] = "",
-    least: Annotated[float, flag("List events with at least this probability.", "P")] = 0.5,
+    least: Annotated[
+        float | None,
+        flag("The probability from which an event counts. Default: 0.5; 0.9 for repeated.", "P"),
+    ] = None,
     shape: figure_flags.Shape = "rectangular",
     collapse: figure_flags.Collapse = "auto",
     labels: figure_flags.Labels = True,

@@ -15,10 +15,11 @@ from metaphylo.figures.trees import Key, Panel
 from metaphylo.trees.formats import write_tree
 from metaphylo.trees.tree import Tree
 
-GAIN, LOSS, PRESENT = palette.BLUE, palette.VERMILION, palette.GREEN
+GAIN, LOSS, PRESENT = palette.BLUE, palette.VERMILION, "currentColor"
 WORTH_MENTIONING = 0.2
 """A less probable event is left to the tooltip."""
 _MORE_GAINS, _MORE_LOSSES = Key("More gains (+)", GAIN), Key("More losses (−)", LOSS)
+_EVEN = Key("About even", palette.GREY)
 _GAINED, _LOST = Key("Gained", GAIN, width=4.5), Key("Lost", LOSS, dashed=True, width=4.5)
 _KEPT = Key("Kept", PRESENT)
 
@@ -49,6 +50,8 @@ def with_totals(history: History, panel: Panel) -> Panel:
         if (events := gains[node] + losses[node]) < 0.5:
             return None
         key = _MORE_GAINS if gains[node] > losses[node] else _MORE_LOSSES
+        if abs(gains[node] - losses[node]) < 0.1 * events:
+            key = _EVEN
         return key._replace(width=round(1.2 + 5.3 * math.sqrt(events / most), 1))
 
     def words(node: int) -> list[tuple[str, str]]:
@@ -62,7 +65,7 @@ def with_totals(history: History, panel: Panel) -> Panel:
     return replace(
         panel,
         title=f"Gains and losses of {unit}",
-        legend=(_MORE_GAINS, _MORE_LOSSES),
+        legend=(_MORE_GAINS, _MORE_LOSSES, _EVEN),
         **_renumbered(history, panel, branch=branch, words=words, tip=tip),
     )
 

@@ -24,9 +24,12 @@ def panel(traced: Traced, node: int) -> None:
     size = len(backbone.tree.tips_below(node))
     title = node_title(backbone, node)
     st.subheader(show.plain(f"Ancestor of {title}" if size > 1 else title), anchor="details")
-    st.caption(
-        f"{size:,} organisms descend from it. " * (size > 1)
-        + f"The tables call it {show.plain(backbone.names[node])}."
+    name = backbone.names[node]
+    show.notes(
+        [
+            f"{size:,} organisms descend from it." * (size > 1),
+            f"The tables call it {name}." * (name != title),
+        ]
     )
     if size > 1:
         _buttons(traced, node)
@@ -101,12 +104,16 @@ def _table(rows: pd.DataFrame, kind: str) -> None:
     )
     columns = {
         "change": st.column_config.TextColumn("Change", width=62),
-        "name": st.column_config.TextColumn("Name", width=250),
+        "name": st.column_config.TextColumn("Name", width=190),
         "probability": summary.probability(),
         "id": kegg_links.column(),
         "group": "Class" if kind == "modules" else "Part of",
     }
-    shown = rows.assign(id=ids.map(kegg_links.url), group=group)
+    shown = rows.assign(
+        id=ids.map(kegg_links.url),
+        group=group,
+        probability=rows["probability"].astype(float).round(2),
+    )
     if kind == "modules":
         shown = shown.sort_values("group", kind="stable")
-    show.table(shown[[c for c in columns if c in shown]], column_config=columns, max_height=283)
+    show.table(shown[[c for c in columns if c in shown]], column_config=columns, max_height=353)

@@ -20,12 +20,13 @@ def section(history: History) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.subheader(f"Again and again: {len(repeated):,}", anchor=False)
-        columns = {"gains": "Times gained", "losses": "Times lost", "organisms": "Organisms"}
+        columns = {"gains": "Gains", "losses": "Losses", "organisms": "Organisms"}
         _table(repeated, "repeated", columns)
         st.caption(
-            "Gained, or lost, on two or more separate branches. Repeated gains suggest horizontal "
-            "transfer or convergence, though patchy annotation looks the same. Tick a row to "
-            "paint its history on the tree."
+            f"Gained, or lost, on two or more branches, each with a probability of "
+            f"{tables.CONFIDENT:.0%} or more. Repeated gains suggest horizontal transfer or "
+            "convergence, though patchy annotation looks the same. Tick a row to paint its history "
+            "on the tree above."
         )
     with right:
         st.subheader(f"Never changed: {len(unchanged):,}", anchor=False)
@@ -43,7 +44,7 @@ def _table(rows: pd.DataFrame, key: str, own: dict[str, Any]) -> None:
 
     if rows.empty:
         return
-    columns = {"name": st.column_config.TextColumn("Name", width=280), **own}
+    columns = {"name": st.column_config.TextColumn("Name", width=220), **own}
     columns["id"] = kegg_links.column()
     shown = rows.assign(
         id=rows["id"].map(kegg_links.url), part_of=rows["id"].map(summary.module_names)

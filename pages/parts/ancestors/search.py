@@ -1,5 +1,7 @@
 """Finding a module, reaction or KO, and the panel on its history."""
 
+from typing import Any
+
 import streamlit as st
 
 from metaphylo.analyses.ancestors import tables
@@ -19,8 +21,8 @@ def paint(words: str) -> None:
     link.drop("node", "match")
 
 
-def box(traced: Traced) -> Result[History] | None:
-    """The history of the character that the visitor has found, if any."""
+def box(traced: Traced, beside: Any) -> Result[History] | None:
+    """The history of the character that the visitor has found, if any. Matches go ``beside``."""
     words = link.read("trace", "", lambda given: given[:200])
     st.text_input(
         "Find a module, reaction or KO",
@@ -32,21 +34,23 @@ def box(traced: Traced) -> Result[History] | None:
     if not words.strip():
         return None
     if not (matches := _matches(traced, words)):
-        st.caption(f"No organism in this tree has anything like “{show.plain(words)}”.")
+        beside.caption(f"No organism in this tree has anything like “{show.plain(words)}”.")
         return None
     id_ = next(iter(matches))
     if len(matches) > 1:
         titles = {key: title for key, (_, title) in list(matches.items())[:MOST_MATCHES]}
-        id_ = widgets.choice("match", f"Matches ({len(matches):,})", titles)
+        with beside:
+            id_ = widgets.choice("match", f"Matches ({len(matches):,})", titles)
     found = traced.history(matches[id_][0])
     return found.holding(found.value.only([id_]))
 
 
 def _matches(traced: Traced, text: str) -> dict[str, tuple[str, str]]:
-    """The kind and title of each id. A whole id finds only itself."""
+    """The kind and title of each id, modules and the commonest first. A whole id finds only itself."""
     words, matches = text.casefold().split(), {}
     for kind, history in traced.histories().items():
-        for id_, name in zip(history.ids, history.names, strict=True):
+        for column in (-history.holders).argsort(kind="stable").tolist():
+            id_, name = history.ids[column], history.names[column]
             title = name if name == id_ else f"{name} ({id_})"
             if id_.casefold() == text.strip().casefold():
                 return {id_: (kind, title)}
@@ -72,6 +76,7 @@ def panel(history: History) -> None:
         shown = events.assign(
             node=[node_title(backbone, node_of[name]) for name in events["node"]],
             change=events["change"].map(summary.CHANGES),
+            probability=events["probability"].round(2),
         ).sort_values("probability", ascending=False, kind="stable")
         columns = {
             "change": "Change",

@@ -36,7 +36,7 @@ def node_setting(tree: Tree, node: int) -> str:
 def modules_changed(modules: History, node: int, most: int | None = MOST_LISTED) -> None:
     events = tables.events(modules, [node])
     if events.empty:
-        st.markdown("No complete module was gained or lost here.")
+        st.markdown("No module is likely to have been gained or lost here.")
     for change, own in events.groupby("change"):
         listed = own[:most].itertuples()
         lines = [f"{kegg_links.markdown(e.id, e.name)} :gray[{e.probability:.0%}]" for e in listed]

@@ -11,6 +11,7 @@ from metaphylo.analyses.modules.definitions import modules
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bits, Bools, Floats, Ints
 from metaphylo.model.dataset import Dataset
+from metaphylo.sources import atlas
 
 PLAUSIBLE = 0.05
 """A draft's gaps in a module count only if they would arise by chance less often than this."""
@@ -43,11 +44,11 @@ def observations(dataset: Dataset, of: str) -> Observations:
     given = [each.completeness for each in dataset.organisms]
     completeness = np.array([1.0 if share is None else min(share, 1) for share in given])
     has, unknown = found.values == 1, np.isnan(found.values)
-    notes = [*found.notes, _completeness_note(given)]
+    notes = [*found.notes, _completeness_note(dataset)]
     if of == "modules":
         unknown |= ~has & _could_be_complete(found, completeness)
         completeness = np.maximum(completeness, 1 - PLAUSIBLE)
-        notes.append("An organism has a module only if it is complete: one lost step is a loss.")
+        notes.append("A module counts only while it is complete, so losing one step loses it.")
     states = np.where(unknown, np.uint8(UNKNOWN), has * np.uint8(PRESENT)).T
     return Observations(found.ids, found.names, has.sum(axis=0), states, completeness, tuple(notes))
 
@@ -59,11 +60,13 @@ def _could_be_complete(found: Characters, completeness: Floats) -> Bools:
     return np.asarray(bdtr(shown, genes, completeness[:, None]) >= PLAUSIBLE)
 
 
-def _completeness_note(given: list[float | None]) -> str:
-    if not (known := sum(share is not None for share in given)):
+def _completeness_note(dataset: Dataset) -> str:
+    if not (known := sum(each.completeness is not None for each in dataset.organisms)):
+        if {each.source for each in dataset.organisms} <= atlas.load().sources.keys():
+            return ""
         return (
             "All genomes count as whole. If some are drafts, import them with their completeness, "
             "or their gaps will look like losses."
         )
-    rest = f"; the other {len(given) - known:,} count as whole" if known < len(given) else ""
+    rest = f"; the other {len(dataset) - known:,} count as whole" if known < len(dataset) else ""
     return f"The completeness of {known:,} genomes is allowed for{rest}."

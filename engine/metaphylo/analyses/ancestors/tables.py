@@ -9,6 +9,8 @@ from metaphylo.analyses.ancestors.history import LIKELY, History
 
 Nodes = Sequence[int] | None
 DIGITS = 4
+CONFIDENT = 0.9
+"""Any patchy character has many events that are just likely, so repeats must be surer."""
 _CHANGES = np.array(["gain", "loss"], object)
 
 
@@ -59,7 +61,7 @@ def states(history: History, nodes: Nodes = None) -> pd.DataFrame:
     return pd.DataFrame(present, _index(history, listed), list(history.ids), copy=False)
 
 
-def repeated(history: History, nodes: Nodes = None, least: float = LIKELY) -> pd.DataFrame:
+def repeated(history: History, nodes: Nodes = None, least: float = CONFIDENT) -> pd.DataFrame:
     """What was gained, or lost, on two or more branches; the most often gained first."""
     found = events(history, nodes, least).reset_index()
     where = found.groupby(["id", "change"])["node"].agg(list).to_dict()
