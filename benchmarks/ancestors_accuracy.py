@@ -37,6 +37,7 @@ SCENARIOS = {
     "drafts, bursts": (True, True),
 }
 HEADER = ("Simulation", "Characters", "Method", "Wrong states", "Losses / true", "Right at 0.9")
+Scores = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def simulate(tree: Tree, characters: int, drafts: bool, bursts: bool, seed: int)
     rng, lengths = np.random.default_rng(seed), model_lengths(tree, [])
     rate = rng.lognormal(np.log(MEDIAN_RATE), 1, characters)
     share = rng.uniform(0.05, 0.95, characters)
-    eroding = rng.choice(range(1, len(lengths)), 8, replace=False) if bursts else []
+    eroding = set(rng.choice(range(1, len(lengths)), 8, replace=False) if bursts else ())
     truth = np.empty((len(lengths), characters), bool)
     truth[0] = rng.random(characters) < share
     for node, parent in enumerate(tree.parents[1:], 1):
@@ -119,7 +120,7 @@ def _losses(tree: Tree, has: Bools) -> Floats:
     return np.asarray(lost, float)
 
 
-def scores(history: History, present: Floats, loss: Floats) -> tuple[float, float, float]:
+def scores(history: History, present: Floats, loss: Floats) -> Scores:
     """The share of wrong states, losses over the true number, and the share right near 0.9."""
     inner = [node for node, below in enumerate(history.tree.children) if below]
     count = history.truth.shape[1]
@@ -131,7 +132,7 @@ def scores(history: History, present: Floats, loss: Floats) -> tuple[float, floa
 
 
 def rows(tree: Tree, replicates: int, sample: int) -> Iterator[tuple[str, ...]]:
-    def row(name: str, count: str, method: str, found: list[tuple[float, ...]]) -> tuple[str, ...]:
+    def row(name: str, count: str, method: str, found: list[Scores]) -> tuple[str, ...]:
         wrong, losses, near = np.mean(found, axis=0)
         calibrated = "" if np.isnan(near) else f"{near:.0%}"
         return name, count, method, f"{wrong:.2%}", f"{losses:.2f}", calibrated

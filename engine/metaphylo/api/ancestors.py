@@ -98,7 +98,7 @@ def history(
     if node is not None:
         on.node(node)
     found = histories.history(on, of)
-    made = result(found.only(ids) if ids else found, on.dataset, of=of, **on.settings)
+    made = result(found.only(ids) if ids else found, on.dataset, None, of=of, **on.settings)
     notes = [note for note in (*on.notes, *found.notes) if note not in made.warnings]
     return made.noting(notes, on.warnings)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from metaphylo.analyses.ancestors import tables
@@ -64,10 +65,7 @@ def downloads(figure: TreeFigure, history: History) -> None:
     with tree_menus.downloads(figure, stem):
         st.markdown("**Tables**")
         for name, title in _TABLES.items():
-            make = getattr(tables, name)
-            show.download(
-                title, f"{stem}-{name}.tsv", lambda make=make: make(history).reset_index()
-            )
+            show.download(title, f"{stem}-{name}.tsv", partial(_table, name, history))
         st.markdown("**Tree**")
         show.download(
             "Annotated, for FigTree and ggtree", f"{stem}.nex", partial(tree_file, history, "nexus")
@@ -75,3 +73,7 @@ def downloads(figure: TreeFigure, history: History) -> None:
         show.download(
             "Newick with all nodes named", f"{stem}.nwk", partial(tree_file, history, "newick")
         )
+
+
+def _table(name: str, history: History) -> pd.DataFrame:
+    return getattr(tables, name)(history).reset_index()

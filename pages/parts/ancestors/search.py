@@ -46,7 +46,7 @@ def box(traced: Traced, beside: Any) -> Result[History] | None:
 
 
 def _matches(traced: Traced, text: str) -> dict[str, tuple[str, str]]:
-    """The kind and title of each id, modules and the commonest first. A whole id finds only itself."""
+    """Each id's kind and title, modules and the commonest first. A whole id finds only itself."""
     words, matches = text.casefold().split(), {}
     for kind, history in traced.histories().items():
         for column in (-history.holders).argsort(kind="stable").tolist():

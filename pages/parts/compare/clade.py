@@ -39,37 +39,38 @@ def section(dataset: Dataset, ids: list[str]) -> None:
 
 
 def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
-    found = show.result(comparison.signature(dataset, ids))
+    reactions = show.result(comparison.signature(dataset, ids)).reset_index()
+    modules = show.result(comparison.signature(dataset, ids, of="modules")).reset_index()
     # The signature may lie below the window, so its gist stays in sight.
-    firsts = found.modules.drop_duplicates("change").sort_values("change", ascending=False)
+    firsts = modules.drop_duplicates("change").sort_values("change", ascending=False)
     gist = "; ".join(f"{row.change}: {row.name}" for row in firsts.itertuples())
     parts = f"**{show.plain(name)}**", show.plain(gist), "[Full signature](#signature)"
     st.bottom.markdown(" · ".join(filter(None, parts)))
-    if found.reactions.empty and found.modules.empty:
+    if reactions.empty and modules.empty:
         st.markdown("Nothing clearly sets this group apart from the other organisms.")
         return
     changes = signatures.ENRICHED, signatures.DEPLETED
     for column, change in zip(st.columns(2), changes, strict=True):
-        count = (found.reactions["change"] == change).sum()
-        modules = found.modules[found.modules["change"] == change]
+        count = (reactions["change"] == change).sum()
+        own = modules[modules["change"] == change]
         column.markdown(
-            f"**{change.capitalize()}: {summary.counted(len(modules), 'module')}, "
+            f"**{change.capitalize()}: {summary.counted(len(own), 'module')}, "
             f"{summary.counted(count, 'reaction')}**\n"
             + "".join(
                 f"\n- {kegg_links.markdown(row.module, row.name)}: {row.inside:.0%} complete, "
                 f"elsewhere {row.outside:.0%}" + (f" ({_DRAFTS})" if row.incomplete else "")
-                for row in modules.head(MOST_MODULES).itertuples()
+                for row in own.head(MOST_MODULES).itertuples()
             )
         )
-    _reactions(found.reactions)
+    _reactions(reactions)
     st.caption(
         "Enriched means commoner in this clade than in the other organisms, and depleted rarer: "
         f"by at least {100 * CONTRAST:.0f} percentage points for a reaction, and "
         f"{100 * signatures.MODULE_CONTRAST:.0f} for a module's mean completeness."
     )
     with st.container(horizontal=True):
-        show.download("Modules", "signature-modules.tsv", lambda: found.modules)
-        show.download("Reactions", "signature.tsv", lambda: found.reactions)
+        show.download("Modules", "signature-modules.tsv", lambda: modules)
+        show.download("Reactions", "signature.tsv", lambda: reactions)
 
 
 def _reactions(reactions: pd.DataFrame) -> None:

@@ -6,24 +6,26 @@ would suggest, so each has a factor for gains and one for losses.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metaphylo.analyses.ancestors.fitting import Sample, fit
 from metaphylo.analyses.ancestors.passes import ABSENT, UNKNOWN, Observed, posteriors
 from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.trees.tree import Tree
 
+Probabilities = NDArray[np.floating[Any]]
 _LEAST_COMPLETENESS = 0.01
 
 
 class Chances(NamedTuple):
     """Each nodes × characters."""
 
-    present: Floats
-    gain: Floats
-    loss: Floats
+    present: Probabilities
+    gain: Probabilities
+    loss: Probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,8 @@ class Reconstruction:
 
     parents: Ints
     """The root is its own, so that nothing changes above it."""
-    present: Floats
-    gain: Floats
+    present: Probabilities
+    gain: Probabilities
     pattern: Ints
     """Each character's column in the others."""
 

@@ -25,22 +25,21 @@ def ancestor_at(backbone: Backbone, node: int, clade: str) -> Dataset:
     # A source of its own would make the selection a mixed one, and narrow every comparison.
     [(source, _)] = Counter(each.source for each in dataset.organisms).most_common(1)
     reactions, steps = set(_likely(backbone, node, "reactions")), dataset.catalogue.steps
-    has_step = dataset.bits.any(axis=1)
+    has_step = np.asarray(dataset.bits.any(axis=1))
     for place in np.flatnonzero(has_step):
         own = steps[place].reactions
         has_step[place] = bool(own) and reactions.issuperset(own)
     if not has_step.any():
         raise InputError(f"No reaction is likely to have been in the ancestor of {clade}")
-    lists = {
-        kind: IdLists.from_lists([_likely(backbone, node, kind)])
+    kos, enzymes = (
+        IdLists.from_lists([_likely(backbone, node, kind) if dataset.id_lists(kind).ids else []])
         for kind in LIST_KINDS
-        if dataset.id_lists(kind).listed.any()
-    }
+    )
     # Another tree or selection gives the same clade another ancestor, which needs another id.
     id_ = f"ancestor-{content_key(has_step, sorted(tree.tips_below(node)))[:6]}"
     organism = Organism(id_, f"Inferred ancestor of {clade}", source, ancestor=True)
     alone = Dataset.of(dataset.catalogue, [organism], has_step[None], dataset.sources.values())
-    return replace(alone, **lists)
+    return replace(alone, kos=kos, enzymes=enzymes)
 
 
 def _likely(backbone: Backbone, node: int, of: str) -> list[str]:
