@@ -128,6 +128,3 @@ def _agreement(figure: figures.TreeFigure) -> str:
     keys = [key for node in range(1, len(left.tree.parents)) if (key := left.branch(node))]
     shared = keys.count(AGREEMENT_KEYS[Verdict.SHARED])
     return f"The right tree has {shared} of the {len(keys)} splits shown on the left. {lines}"
-
-
-colouring = tree_menus.colour

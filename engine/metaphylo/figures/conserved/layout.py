@@ -11,6 +11,8 @@ from metaphylo.store import content_key
 
 LABEL_SIZE = 11
 SHORTEST_ROW = 7
+Spot = tuple[float, float, str]
+_LABEL_ROOMS = (260, 160, 100)
 _CELL = 3
 """Pixels to a cell of the raster that tells where there is room."""
 _TAKEN = 10_000
@@ -61,7 +63,7 @@ def _least_stress(hops: Floats) -> Floats:
 
 def label_places(
     labels: Sequence[str], points: Floats, edges: Ints, width: float, height: float
-) -> list[tuple[float, float, str] | None]:
+) -> list[Spot | None]:
     """Each label's left end and text, where it crosses fewest edges. Earlier labels choose first.
 
     A label that would cover a node or another label is shortened or, failing that, left out.
@@ -72,25 +74,31 @@ def label_places(
     cost[tuple(crossed.reshape(-1, 2).astype(int).T)] = 1
 
     def cells(left: float, middle: float, length: float) -> Ints:
-        columns = slice(int(left / _CELL), int((left + length) / _CELL) + 1)
+        columns = slice(max(int(left / _CELL), 0), int((left + length) / _CELL) + 1)
         return cost[columns, int((middle - 6) / _CELL) : int((middle + 6) / _CELL) + 1]
 
     for x, y in points:
         cells(x - 5, y, 10)[:] = _TAKEN
 
-    def place(label: str, x: float, y: float) -> tuple[float, float, str] | None:
-        for room in min(260, width / 2.5), 150, 100:
-            text = svg.fitted(label, LABEL_SIZE, room)
+    def price(spot: Spot) -> float:
+        """A label beside another node could be taken for that one's, and uses up its room."""
+        left, middle, text = spot
+        length = svg.text_width(text, LABEL_SIZE)
+        beside = (abs(points - (left + length / 2, middle)) < (length / 2 + 14, 20)).all(axis=1)
+        return float(cells(left, middle, length).sum() + 60 * beside.sum() - length / 5)
+
+    def place(label: str, x: float, y: float) -> Spot | None:
+        spots = []
+        for text in dict.fromkeys(svg.fitted(label, LABEL_SIZE, room) for room in _LABEL_ROOMS):
             length = svg.text_width(text, LABEL_SIZE)
-            right, left, centred = x + 11, x - 11 - length, x - length / 2
-            spots = [(centred, y - 16), (centred, y + 16), (right, y), (left, y)]
-            spots += [(side, y + step) for side in (right - 12, left + 12) for step in (-15, 15)]
-            spots += [(min(max(centred, 0), width - length), y + step) for step in (-15, 15)]
-            spots = [spot for spot in spots if 0 <= spot[0] <= width - length and spot[1] > 6]
-            best = min(spots, key=lambda spot: cells(spot[0], spot[1], length).sum(), default=None)
-            if best and cells(*best, length).sum() < _TAKEN:
-                cells(*best, length)[:] = _TAKEN
-                return *best, text
-        return None
+            centred = min(max(x - length / 2, 3), width - length - 3)
+            tries = [(centred, -16), (centred, 16), (x + 11, 0), (x - 11 - length, 0)]
+            tries += [(left, step) for left in (x, x - length) for step in (-16, 16)]
+            spots += [(left, y + step, text) for left, step in tries if 0 <= left <= width - length]
+        best = min(spots, key=price)
+        if price(best) > _TAKEN / 2:
+            return None
+        cells(best[0] - 2, best[1], svg.text_width(best[2], LABEL_SIZE) + 4)[:] = _TAKEN
+        return best
 
     return [place(label, x, y) for label, (x, y) in zip(labels, points.tolist(), strict=True)]

@@ -12,7 +12,7 @@ from metaphylo.model.taxonomy import lineage_text
 
 LABEL_SIZE = 12.5
 NOTE_SIZE = 10
-DOT_ROOM = 16
+DOT_ROOM = 19
 LONGEST_CODE = 5
 _ROOM_FOR_CODES = 150
 
@@ -69,7 +69,7 @@ class Label:
         words = svg.text(x + direction * DOT_ROOM, y, self.name, LABEL_SIZE, style, self.note)
         left = min(x, x + direction * self.width)
         glow = [svg.box(left, y - 8, self.width, 16, palette.AMBER, 0.4)] if self.found else []
-        dot = organism_dot(x + direction * 7, y, 4.2, self.colour, self.own)
+        dot = organism_dot(x + direction * 10.5, y, 4.2, self.colour, self.own)
         return svg.group([*glow, dot, words], f'class="label" {attributes}', self.tip)
 
 

@@ -94,19 +94,19 @@ def small_print(
         words = [*panel.words(node), *([] if support is None else [(f"{100 * support:.0f}", "")])]
         if words:
             numbers[node] = words
-        elif node and node not in rows and (name := given_name(panel, node)):
+        if node and node not in rows and (name := given_name(panel, node)):
             names[node] = [(name, "")]
         if panel.support(node) is not None or panel.pie(node) is not None:
             take(points[node][0] - 4, points[node][0] + 4, points[node][1], 3)
 
     parts, left_out = [], 0
     widest_first = sorted(numbers, key=lambda n: -key.width if (key := panel.branch(n)) else 0)
-    for node in [*widest_first, *names]:
-        words = numbers.get(node) or names[node]
+    texts = [(node, numbers[node], False) for node in widest_first]
+    for node, words, is_name in texts + [(node, name, True) for node, name in names.items()]:
         width = svg.text_width(" ".join(text for text, _ in words), NOTE_SIZE)
-        spot = next((s for s in spots(node, width, node in names) if is_free(*s, width)), None)
+        spot = next((s for s in spots(node, width, is_name) if is_free(*s, width)), None)
         if spot is None:
-            left_out += node in numbers
+            left_out += not is_name
             continue
         x, y = spot
         take(x - 3, x + width + 3, y, 5.5)

@@ -112,9 +112,9 @@ class Side:
         if self.pitch <= 8 and (stop - start) * self.pitch < 24:
             return
         least = parent + 2 if is_name or self.pitch <= 8 else 1 - MARGIN
-        tries = [(here - 5 - width, -7)]
+        tries = [(here - 5 - width, -7), (here - 5 - width, 7)]
         if not is_name:
-            tries += [(here - 5 - width, 7), (here + 6, 0), (here + 5, -7), (here + 5, 7)]
+            tries += [(here + 6, 0), (here + 5, -7), (here + 5, 7)]
         for begin, step in tries:
             if least <= begin and begin + width <= self.tree_width + 1:
                 yield min(self.x(0, begin), self.x(0, begin + width)), self.y(node) + step
