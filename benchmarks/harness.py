@@ -6,13 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import psutil
+from scipy.spatial.distance import pdist
 
 import metaphylo
 from metaphylo import memory
@@ -140,6 +141,36 @@ class Case:
     def method_flags(self, method: str) -> tuple[object, ...]:
         own = [f"--option={name}={value}" for name, value in self.options(method).items()]
         return "--method", method, *own, *self.flags
+
+
+@cache
+def kegg_2018(files: Path, scratch: Path) -> Case:
+    folder, path = files / "kegg-2018", scratch / "kegg.metaphylo"
+    imported = metaphylo.import_files(
+        folder / "enzymes.tsv.gz",
+        maps=folder / "maps" / "ec",
+        taxonomy=folder / "taxonomy.tsv",
+        structures=folder / "structures.tsv.gz",
+    )
+    metaphylo.save(imported, path)
+    return Case(path, None, scratch)
+
+
+def yardstick(kegg: Case) -> Measure:
+    """Y: SciPy's Jaccard distances between 1,000 organisms. Targets are multiples of it."""
+    dataset = replace(kegg, size=1000).dataset
+    present = np.ascontiguousarray(dataset.has(dataset.catalogue.reactions))
+    return typical(lambda: measured(lambda: pdist(present, "jaccard")))
+
+
+def target_row(
+    job: str, result: Measure, most: float, megabytes: float = np.inf, unit: float = 0
+) -> tuple[str, str, str, str]:
+    """``most`` is in seconds, or in yardsticks of ``unit`` seconds."""
+    target = f"{most:g} Y = {seconds(most * unit)} s" if unit else f"{most:g} s"
+    target += f", {megabytes:,.0f} MB" if megabytes < np.inf else ""
+    met = result.seconds <= most * (unit or 1) and result.megabytes <= megabytes
+    return job, target, str(result), "yes" if met else "**no**"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,7 +1,9 @@
 """The jobs for which another library exists, beside it."""
 
+import importlib.util
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import skbio
 from scipy.spatial.distance import pdist
@@ -9,6 +11,7 @@ from scipy.spatial.distance import pdist
 import metaphylo
 from benchmarks.harness import Case, Measure, afresh, seconds
 from metaphylo.methods.recipe import Recipe
+from metaphylo.model.distances import Distances
 from metaphylo.trees.building import build
 
 HEADER = ("Job", "Peer", "Peer, s", "metaphylo, s", "Times as fast")
@@ -31,7 +34,21 @@ def _at(dataset: metaphylo.Dataset) -> Iterator[tuple[str, ...]]:
         yield row("Jaccard matrix", "SciPy", afresh(lambda: pdist(present, "jaccard")), ours)
     distances = recipe.distances(recipe.view(dataset))
     matrix = skbio.DistanceMatrix(distances.matrix, distances.ids)
-    theirs = afresh(lambda: skbio.tree.nj(matrix))
-    yield row("NJ", "scikit-bio", theirs, afresh(lambda: build(distances)))
+    ours = afresh(lambda: build(distances))
+    yield row("NJ", "scikit-bio", afresh(lambda: skbio.tree.nj(matrix)), ours)
+    # RapidNJ's own program and DecentTree are not on PyPI or conda-forge, nor in Debian.
+    for peer, name in ("anjl, RapidNJ's search", "rapid_nj"), ("anjl, dynamic", "dynamic_nj"):
+        if importlib.util.find_spec("anjl"):
+            join = getattr(importlib.import_module("anjl"), name)
+            join(distances.matrix[:20, :20].copy())
+            yield row("NJ", peer, afresh(partial(join, distances.matrix)), ours)
+        else:
+            yield f"NJ, {len(dataset):,}", peer, "not run", seconds(ours.seconds), ""
+    yield row("NJ and balanced NNI", "scikit-bio", *with_interchanges(distances))
+
+
+def with_interchanges(distances: Distances) -> tuple[Measure, Measure]:
+    """NJ and balanced NNI, by scikit-bio and by metaphylo."""
+    matrix = skbio.DistanceMatrix(distances.matrix, distances.ids)
     theirs = afresh(lambda: skbio.tree.nni(skbio.tree.nj(matrix), matrix, balanced=True))
-    yield row("NJ and balanced NNI", "scikit-bio", theirs, afresh(lambda: build(distances, "bme")))
+    return theirs, afresh(lambda: build(distances, "bme"))

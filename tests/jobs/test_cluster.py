@@ -8,6 +8,7 @@ from distributed import Client, LocalCluster
 from metaphylo import jobs, memory
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
+from metaphylo.methods.registry import METHODS
 from metaphylo.sources import atlas
 from tests.browser.driver import free_port
 
@@ -23,7 +24,7 @@ def tasks_run(client):
     return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
 
 
-@pytest.mark.parametrize("method", ["mmal", "rdl", "jaccard"])
+@pytest.mark.parametrize("method", METHODS)
 def test_a_cluster_gives_the_same_bytes(cli, cluster, method):
     flags = "distances", "--method", method, "--organisms", ",".join(atlas.load().ids[::45])
     flags += ("--option", "share=0.5") * (method == "mmal")
@@ -31,6 +32,14 @@ def test_a_cluster_gives_the_same_bytes(cli, cluster, method):
     memory.clear()
     assert cli(*flags, "--scheduler", cluster.scheduler.address).out == local
     assert tasks_run(cluster) > before + 1
+
+
+def test_a_cluster_gives_the_same_support(cli, cluster):
+    flags = "tree", "--organisms", ",".join(atlas.load().ids[::200]), "--support", 40
+    local, before = cli(*flags).out, tasks_run(cluster)
+    memory.clear()
+    assert cli(*flags, "--scheduler", cluster.scheduler.address).out == local
+    assert tasks_run(cluster) > before + 40
 
 
 def test_a_killed_worker_changes_nothing(cluster):

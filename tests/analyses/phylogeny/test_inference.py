@@ -58,8 +58,16 @@ def test_one_more_organism_computes_only_its_own_pairs(monkeypatch):
 
 
 def test_a_selection_too_large_for_memory_is_refused_with_an_estimate():
-    with pytest.raises(InputError, match=r"1,000,000 organisms need about [\d.,]+ GB"):
-        inference.require_memory(1_000_000)
+    with pytest.raises(InputError, match=r"RDL needs about [\d.,]+ GB .* 1,000,000 organisms"):
+        inference.require_memory(1_000_000, Recipe.of("rdl"))
+
+
+def test_a_catalogue_fits_a_laptop_in_single_precision(monkeypatch):
+    monkeypatch.setattr(jobs, "free_memory", lambda: 8 << 30)
+    inference.require_memory(25_000, Recipe.of("weighted"))
+    for recipe in Recipe.of("rdl"), Recipe.of("weighted", builder="upgma"):
+        with pytest.raises(InputError, match=r"8\.0 GB are free"):
+            inference.require_memory(25_000, recipe)
 
 
 def test_without_lineages_there_is_no_score():

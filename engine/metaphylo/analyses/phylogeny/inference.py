@@ -20,8 +20,8 @@ from metaphylo.trees.scores import Scores, score
 from metaphylo.trees.tree import Tree
 from metaphylo.version import __version__
 
-BYTES_PER_PAIR = 32
-"""The matrix, and the copies that methods and tree builders make of it."""
+COPIES = 2.25
+"""The matrix, a tree builder's copy, and what a method holds beside them."""
 
 
 def distances(dataset: Dataset, recipe: Recipe) -> Distances:
@@ -70,12 +70,16 @@ def require_three(dataset: Dataset) -> None:
         raise InputError(f"A tree needs at least three organisms; the selection has {len(dataset)}")
 
 
-def require_memory(organisms: int) -> None:
-    needed, free = BYTES_PER_PAIR * organisms**2, jobs.free_memory()
+def require_memory(organisms: int, recipe: Recipe) -> None:
+    number_bytes = 4 if organisms > recipe.method.single_precision_above else 8
+    # SciPy's UPGMA takes two more half matrices, in double precision.
+    pair_bytes = COPIES * number_bytes + 8 * (recipe.builder == "upgma")
+    needed, free = pair_bytes * organisms**2, jobs.free_memory()
     if needed > free:
         raise InputError(
-            f"{organisms:,} organisms need about {needed / 2**30:.1f} GB of memory and "
-            f"{free / 2**30:.1f} GB are free: select at most {math.isqrt(free // BYTES_PER_PAIR):,}"
+            f"{recipe.method.title} needs about {needed / 2**30:,.1f} GB of memory for "
+            f"{organisms:,} organisms, and {free / 2**30:,.1f} GB are free: select fewer than "
+            f"{math.sqrt(free / pair_bytes):,.0f}, or allow more memory"
         )
 
 
@@ -88,7 +92,7 @@ def _key(dataset: Dataset, recipe: Recipe) -> tuple[Hashable, ...]:
 def _distances(dataset: Dataset, recipe: Recipe) -> Distances:
     if len(dataset) < 2:
         raise InputError(f"Distances need at least two organisms; the selection has {len(dataset)}")
-    require_memory(len(dataset))
+    require_memory(len(dataset), recipe)
     if recipe.method.pairwise:
         result = Distances(dataset.ids, _reusing_pairs(comparable(dataset), recipe))
     else:
