@@ -55,7 +55,7 @@ ROWS = {
     "atlas-30": Row("30 of the atlas", "atlas", 30, 80),
     "atlas-200": Row("200 of the atlas", "atlas", 200, 6),
     "kegg-30": Row("30 of KEGG 2018", "kegg", 30, 40),
-    "kegg-200": Row("200 of KEGG 2018", "kegg", 200, 12),
+    "kegg-200": Row("200 of KEGG 2018", "kegg", 200, 20),
     "kegg-1000": Row("1,000 of KEGG 2018", "kegg", 1000, 3),
     "lost": Row("200 that lost 0 to 40%", "lost", 200, 6),
     "yeasts": Row("343 yeasts, against their sequence tree", "yeasts", draw=samples.whole),
