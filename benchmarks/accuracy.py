@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -38,7 +39,7 @@ TITLES = {name: METHODS[name].title for name in ("weighted", "jaccard", "rdl", "
 TITLES[IQTREE] = "IQ-TREE 2"
 REDUCED_GENOME = "ndl"
 REPLICATES = 100
-LEVELS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.99
+LEVELS = 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 1
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ ROWS = {
 }
 JOINED_ROWS = Row("100 of KEGG 2018", "kegg", 100, 10), Row("100 of the atlas", "atlas", 100, 10)
 SUPPORT_ROWS = (
-    Row("30 of the atlas", "atlas", 30, 12),
-    Row("30 of KEGG 2018", "kegg", 30, 12),
-    Row("200 of KEGG 2018", "kegg", 200, 2),
+    Row("30 of the atlas", "atlas", 30, 8),
+    Row("30 of KEGG 2018", "kegg", 30, 8),
+    Row("200 of KEGG 2018", "kegg", 200, 1),
     ROWS["yeasts"],
     ROWS["arsenophonus"],
 )
@@ -146,18 +147,21 @@ class Study:
             judged = [
                 each for sample in self.drawn(row) for each in self._judged(row, sample, method)
             ]
-            right = [[is_right for share, is_right in judged if share >= at] for at in LEVELS]
-            cells = [f"{mean(each):.2f} ({len(each)})" if each else "" for each in right]
+            cells = []
+            for level in LEVELS:
+                found = Counter(verdict for share, verdict in judged if share >= level)
+                cells.append(
+                    f"{found[Verdict.CONFLICT]} / {found[Verdict.SHARED]} / {found.total()}"
+                )
             yield [TITLES[method], row.title, *cells]
 
-    def _judged(self, row: Row, sample: Dataset, method: str) -> Iterator[tuple[float, bool]]:
-        """The support of each split that the reference has (True) or contradicts."""
+    def _judged(self, row: Row, sample: Dataset, method: str) -> Iterator[tuple[float, Verdict]]:
         recipe = Recipe.of(method)
         tree, shares = inference.tree(sample, recipe), support(sample, recipe, REPLICATES).shares
         agreement = Agreement(tree, self.reference(row, sample))
         for split, node in tree.split_nodes.items():
-            if (verdict := agreement.verdict(node)) in (Verdict.SHARED, Verdict.CONFLICT):
-                yield shares[split], verdict is Verdict.SHARED
+            if verdict := agreement.verdict(node):
+                yield shares[split], verdict
 
 
 def interval(values: Sequence[float], sign: str = "") -> str:
@@ -218,7 +222,11 @@ def _print_tables(study: Study, tables: Sequence[str], rows: Sequence[Row]) -> N
         header = [title, "Samples", "Version", *(TITLES[method] for method in ours)]
         print_table(header, (cells for row in JOINED_ROWS for cells in study.kept_splits(row)))
     if "support" in tables:
-        header = ["Right splits (of how many)", "Sample", *(f"≥ {100 * at:.0f}" for at in LEVELS)]
+        header = [
+            "Splits contradicted / confirmed / all",
+            "Sample",
+            *(f"≥ {100 * at:.0f}" for at in LEVELS),
+        ]
         print_table(header, (cells for method in ours for cells in study.support_levels(method)))
 
 
