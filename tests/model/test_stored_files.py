@@ -51,8 +51,22 @@ def test_version_1_opens_whole():
     dataset = dataset_file.from_bytes(analysis.attachments["~0a"], "old")
     assert metaphylo.distances(dataset, "jaccard").loc["a", "b"] == 0.5
     again = zipfile.ZipFile(io.BytesIO(dataset_file.to_bytes(dataset)))
-    assert json.loads(again.read("contents.json")) == DATASET["contents.json"]
+    added = {"ancestor": False, "predicted_lineage": []}
+    assert json.loads(again.read("contents.json")) == DATASET["contents.json"] | {
+        "organisms": [each | added for each in DATASET["contents.json"]["organisms"]],
+        "sources": [each | {"biased": None} for each in DATASET["contents.json"]["sources"]],
+        "id_lists": {},
+        "gene_starts": [],
+        "metadata": [],
+    }
     assert again.read("fingerprints.bits") == DATASET["fingerprints.bits"]
+
+
+def test_version_1_keeps_the_digest_that_links_hold():
+    dataset = dataset_file.from_bytes(zipped("dataset", DATASET), "old")
+    # As metaphylo 0.1.0 computes it.
+    assert dataset.digest == "32df535e018b25b394383a0ba525466355bd0ac36c5347e46f5fab167d52ff45"
+    assert not dataset.kos.listed.any() and not dataset.enzymes.listed.any()
 
 
 def test_a_newer_version_is_refused():

@@ -14,7 +14,7 @@ CURRENCY = {f"C{number:05}" for number in (*range(1, 12), 13, 14, 15, 19, 80)}
 
 def test_size():
     domains = Counter(organism.lineage[0].name for organism in atlas.load().organisms)
-    assert domains == {"Bacteria": 5917, "Archaea": 334, "Eukaryota": 9}
+    assert domains == {"Bacteria": 5917, "Archaea": 334, "Eukaryota": 10}
     assert sum(path.stat().st_size for path in atlas.FOLDER.glob("*.*")) < 15_000_000
 
 
@@ -31,6 +31,7 @@ def test_lineages_run_down_from_the_domain():
         ("mge", "Mycoplasmoides genitalium G37", "Mycoplasmoidaceae", "atlas"),
         ("ypk", "Yersinia pestis KIM10+", "Yersiniaceae", "atlas"),  # Yersinia is also a mantis
         ("sce", "Saccharomyces cerevisiae", "Saccharomycetaceae", "iMM904"),
+        ("hsa", "Homo sapiens", "Hominidae", "Human-GEM"),
         ("ath", "Arabidopsis thaliana", "Brassicaceae", "AraCyc"),
     ],
 )
@@ -42,7 +43,7 @@ def test_known_organisms(code, name, family, source):
 
 def test_presets_lack_only_eukaryotes_without_a_model():
     wanted = {code for preset in presets.PRESETS.values() for code in preset.ids}
-    absent = {"ago", "cel", "cme", "dme", "hsa", "mmu", "rno", "spo"}
+    absent = {"ago", "cel", "cme", "dme", "mmu", "rno", "spo"}
     assert wanted - set(atlas.load().ids) == absent
 
 

@@ -7,6 +7,7 @@ from metaphylo.model.catalogue import Step
 from metaphylo.sources import atlas
 from tools.atlas_builder import checks, lookups, names
 from tools.atlas_builder.catalogue import build_catalogue
+from tools.atlas_builder.catalysts import catalysts
 from tools.atlas_builder.modelseed import Biochemistry
 from tools.atlas_builder.organisms import organism
 from tools.atlas_builder.placement import Listing, Placer
@@ -68,10 +69,10 @@ def test_edge_agreement():
             reactions=[reaction], substrates=substrates, products=products, reversible=reversible
         )
 
-    drawn = [step("R1", "a", "b", reversible=True), step("R2", "b", "cd"), step("R3", "x", "y")]
+    ours = [step("R1", "a", "b", reversible=True), step("R2", "b", "cd"), step("R3", "x", "y")]
     reference = [step("R1", "a", "b"), step("R2", "b", "c")]
-    assert checks.edge_agreement(drawn, reference, directed=True) == (2, 2 / 4, 1)
-    assert checks.edge_agreement(drawn, reference, directed=False) == (2, 2 / 3, 1)
+    assert checks.edge_agreement(ours, reference, directed=True) == (2, 2 / 4, 1)
+    assert checks.edge_agreement(ours, reference, directed=False) == (2, 2 / 3, 1)
 
 
 def test_edges_agree_with_kegg_maps(kegg2018):
@@ -119,9 +120,30 @@ def test_catalogue_from_modelseed_entries():
         reaction_synonyms={},
         compound_synonyms={},
     )
-    assert build_catalogue(seed).steps == (
-        Step("00010", ("R00299",), ("2.7.1.1",), ("C00031",), ("C00092",), False),
+    orthologs, enzymes = {"R00299": ["K00844"], "R99999": ["K99999"]}, {"R00299": ["2.7.1.1"]}
+    links = catalysts(orthologs, enzymes | {"R99999": []}, {}, {})
+    assert build_catalogue(seed, links).steps == (
+        Step("", ("R99999",), (), (), (), False, ("K99999",)),
+        Step("00010", ("R00299",), ("2.7.1.1",), ("C00031",), ("C00092",), False, ("K00844",)),
     )
+
+
+def test_only_a_reaction_without_kos_is_reached_through_its_current_number():
+    links = catalysts(
+        {"R1": [], "R2": ["K2"], "R3": ["K3"]},
+        {"R1": ["7.1.1.9"], "R2": ["7.1.1.9"], "R3": ["1.7.2.1"]},
+        {"R1": ["1.9.3.1", "1.7.2.1"], "R2": ["1.9.3.1"]},
+        {"K1": ["7.1.1.9"], "K3": ["1.7.2.1"]},
+    )
+    assert links.orthologs == {"R1": ["K1"], "R2": ["K2"], "R3": ["K3"]}
+    assert links.enzymes["R1"] == links.old_enzymes["1.9.3.1"] == ["7.1.1.9"]
+    assert "1.7.2.1" not in links.old_enzymes
+
+
+def test_an_everyday_name_replaces_a_systematic_one_of_the_same_enzyme():
+    systematic = "ATP:D-galactose 1-phosphotransferase"
+    assert names.reaction_name(["rxn00808", systematic, "galactokinase"]) == "galactokinase"
+    assert names.reaction_name([systematic, "hexokinase"]) == systematic
 
 
 def test_tables_do_not_depend_on_key_order(tmp_path):

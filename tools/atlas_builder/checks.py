@@ -3,7 +3,7 @@
 import csv
 import gzip
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +23,11 @@ class EdgeAgreement(NamedTuple):
 
 
 def edge_agreement(
-    steps: Iterable[Step], reference: Iterable[Step], *, directed: bool
+    steps: Sequence[Step], reference: Iterable[Step], *, directed: bool
 ) -> EdgeAgreement:
-    """Compare two compound graphs, each made of the reactions that both sets of steps have."""
+    """Compare two compound graphs, each made of the reactions whose compounds both sets have."""
     ours, theirs = _edges_by_reaction(steps, directed), _edges_by_reaction(reference, directed)
-    common = ours.keys() & theirs.keys()
+    common = {step.reactions[0] for step in steps if step.substrates} & theirs.keys()
     found, wanted = ({edge for r in common for edge in edges[r]} for edges in (ours, theirs))
     both = len(found & wanted)
     return EdgeAgreement(len(common), both / len(found), both / len(wanted))

@@ -8,7 +8,7 @@ import numpy as np
 
 from metaphylo.model.arrays import Bools, Floats, Ints
 
-LEAST_DIFFERENCE = 0.2
+LEAST_DIFFERENCE = 0.1
 """In the share of the pairs that have a character, between their two sides."""
 FEWEST_DIFFERING_PAIRS = 3
 FEWEST_PAIRS = 5

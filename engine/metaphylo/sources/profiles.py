@@ -113,12 +113,17 @@ def dataset_from_profiles(
 
 @once_a_catalogue
 def steps_by_ortholog(catalogue: Catalogue) -> StepIndex[str]:
-    """Where steps name no KOs, as on ``ec`` maps, a KO has the steps of its own reactions."""
+    """Where steps name no KOs, as on ``ec`` maps, a KO has the steps of its own reactions.
+
+    A step whose reactions have no KO is reached through its EC numbers.
+    """
     if catalogue.orthologs.items:
         return catalogue.orthologs
     orthologs = atlas.reaction_orthologs()
+    of_enzyme = _inverted(atlas.ko_enzymes())
     return StepIndex.of(
         {ko for reaction in step.reactions for ko in orthologs.get(reaction, ())}
+        or {ko for ec in step.enzymes if "-" not in ec for ko in of_enzyme.get(ec, ())}
         for step in catalogue.steps
     )
 
@@ -131,11 +136,8 @@ def steps_by_enzyme(catalogue: Catalogue) -> StepIndex[str]:
     """
     if not catalogue.orthologs.items:
         return catalogue.enzymes
-    former: dict[str, list[str]] = {}
-    for old, successors in atlas.old_enzymes().items():
-        if old not in catalogue.enzymes.position:
-            for enzyme in successors:
-                former.setdefault(enzyme, []).append(old)
+    known = catalogue.enzymes.position
+    former = _inverted({old: new for old, new in atlas.old_enzymes().items() if old not in known})
     return StepIndex.of(
         {number for ec in step.enzymes if "-" not in ec for number in (ec, *former.get(ec, ()))}
         for step in catalogue.steps
@@ -147,6 +149,14 @@ _INDEXES: dict[IdKind, Callable[[Catalogue], StepIndex[str]]] = {
     IdKind.ORTHOLOG: steps_by_ortholog,
     IdKind.REACTION: lambda catalogue: catalogue.reactions,
 }
+
+
+def _inverted(values_by_key: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    keys: dict[str, list[str]] = {}
+    for key, values in values_by_key.items():
+        for value in values:
+            keys.setdefault(value, []).append(key)
+    return keys
 
 
 def _id_lists(kind: IdKind, parts_by_organism: Sequence[Sequence[Profile]]) -> IdLists:

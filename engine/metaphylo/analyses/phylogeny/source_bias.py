@@ -37,7 +37,8 @@ def warning(dataset: Dataset, tree: Tree) -> str | None:
             continue
         side = {id_: own == name for id_, own in source.items()}
         observed = _own_side_shares(tree, side)
-        explained = _own_side_shares(known, side) if known else {}
+        has_both = known is not None and len({side[id_] for id_ in known.tips}) == 2
+        explained = _own_side_shares(known, side) if known and has_both else {}
         ids, others = ([id_ for id_ in side if side[id_] == own] for own in (True, False))
         expected, expected_of_others = (
             [explained.get(id_, (len(group) - 1) / (len(source) - 1)) for id_ in group]
