@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Literal
 
 import streamlit as st
 
@@ -33,7 +34,11 @@ def download(whole: Dataset, chosen: Dataset) -> None:
         return
     _last_failure()
     if kegg.directory_cost().requests:
-        _get_directory()
+        st.markdown(
+            "KEGG has about 12,000 organisms, among them animals, plants and fungi. Get its list "
+            "to search them. Whatever you download is kept, and then works offline."
+        )
+        _get_directory("", "primary")
         return
     listed = api.directory()
     way = widgets.segments(
@@ -66,11 +71,11 @@ def complete_preset(whole: Dataset, preset: Preset) -> None:
 
 def offer_missing(words: Sequence[str], whole: Dataset, chosen: Dataset) -> None:
     """What KEGG has for the names or codes that the data lacks."""
-    if not _allowed():
+    if not words or not _allowed():
         return
     _last_failure()
     if kegg.directory_cost().requests:
-        _get_directory()
+        _get_directory("Not here? KEGG has about 12,000 organisms.", "secondary")
         return
     listed = api.directory()
     best = (hit.id for word in words[:MOST_LOOKED_UP] for hit in ways.search(listed, word)[:1])
@@ -85,14 +90,10 @@ def _allowed() -> bool:
     return not hosting.is_hosted() or os.environ.get("METAPHYLO_KEGG_DOWNLOADS") == "1"
 
 
-def _get_directory() -> None:
-    st.markdown(
-        "KEGG has about 12,000 organisms, among them animals, plants and fungi. Get its list to "
-        "search them. Whatever you download is kept, and then works offline."
-    )
+def _get_directory(lead_in: str, kind: Literal["primary", "secondary"]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        clicked = st.button("Get KEGG's list", type="primary", icon=":material/cloud_download:")
-        st.caption(f"{_cost_sentence(kegg.directory_cost())} {_TERMS}")
+        clicked = st.button("Get KEGG's list", type=kind, icon=":material/cloud_download:")
+        st.caption(f"{lead_in} {_cost_sentence(kegg.directory_cost())} {_TERMS}")
     if clicked:
         with _downloading():
             api.directory()

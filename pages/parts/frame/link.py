@@ -78,12 +78,17 @@ def publish() -> None:
         state.values.pop("shared", None)
     checked = (item for item in state.values.items() if item[0] not in state.unchecked)
     state.own.extend([item for item in checked if item not in state.own])
-    named = attachments()
-    spare = [item for item in state.attachments.items() if item[0] not in named]
-    state.attachments = dict(spare[-SPARE_ATTACHMENTS:]) | named
+    forget_attachments(SPARE_ATTACHMENTS)
     if state.values != state.written | state.in_place:
         state.written, state.in_place = address(), {}
         st.query_params.from_dict(state.written)
+
+
+def forget_attachments(spare: int) -> None:
+    """Of those that no setting names, all but the newest ``spare``."""
+    state, named = _state(), attachments()
+    unnamed = [item for item in state.attachments.items() if item[0] not in named]
+    state.attachments = dict(unnamed[max(0, len(unnamed) - spare) :]) | named
 
 
 def accept() -> None:

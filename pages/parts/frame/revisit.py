@@ -84,6 +84,7 @@ def forget() -> None:
     """Remove this browser's uploads from the page and from the disk."""
     visit = st.session_state["visit"]
     link.drop(*OWN)
+    link.forget_attachments(spare=0)
     visit.locker.empty()
     visit.settings, visit.stored = {}, set()
 
