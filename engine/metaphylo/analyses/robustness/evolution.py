@@ -52,8 +52,8 @@ class Evolution:
 
 def _of_reactions(dataset: Dataset, recipe: Recipe, row: int) -> Evolution:
     """Reactions of the ancestor's pathways come and go: all methods get the same organisms."""
-    require_reactions(dataset)
     reactions = reactions_of(dataset)
+    require_reactions(reactions.dataset)
     ancestor = reactions.dataset.has_step()[row].copy()
     reach = reactions.within_reach(ancestor)
 

@@ -1,10 +1,15 @@
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 
+import metaphylo
 from metaphylo.analyses.robustness import kinds
+from metaphylo.analyses.robustness.evolution import Evolution
+from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
+from metaphylo.model.dataset import Dataset
 from metaphylo.model.id_lists import IdLists
 from tests.builders import random_dataset
 
@@ -21,3 +26,16 @@ def test_errors_reach_the_kos_that_weighted_reads(kind, lost, gained):
     assert (has & ~low).sum(axis=1).tolist() == [10 * lost] * 4
     assert (~has & low).sum(axis=1).tolist() == [10 * gained] * 4
     assert ((has != low) <= (has != high)).all()
+
+
+def test_a_kind_that_would_change_nothing_is_refused():
+    networks = metaphylo.from_graphs({name: nx.path_graph(9) for name in "abcd"})
+    beside_reactions = Dataset.merged([networks, random_dataset(0)]).select("abcd")
+    assert kinds.kind_for(beside_reactions) == kinds.LINKS
+    for kind in kinds.REACTIONS, kinds.INCOMPLETE:
+        with pytest.raises(InputError, match="plain networks"):
+            metaphylo.robustness(beside_reactions, "rdl", kind=kind)
+    with pytest.raises(InputError, match="plain networks"):
+        Evolution.of(beside_reactions, Recipe.of("rdl"), "reactions", "a")
+    with pytest.raises(InputError, match="reads no links"):
+        metaphylo.robustness(random_dataset(0), "weighted", kind=kinds.LINKS)
