@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from metaphylo.figures.ancestors import node_title
+from metaphylo.analyses.ancestors.titles import node_titles
 from pages.parts.ancestors import node, picture, recurring, search, tree_choice
 from pages.parts.ancestors.traced import Traced
-from pages.parts.frame import frame, link, own_tables, selection, show, tree_menus, widgets
+from pages.parts.frame import frame, link, own_tables, selection, show, widgets
 
 with frame.page("Gains and losses"):
     st.title("Gains and losses", anchor=False)
@@ -22,12 +22,13 @@ with frame.page("Gains and losses"):
         one = search.box(traced, matches)
     shown = one or overall
     with buttons:
-        look = tree_menus.view(backbone.dataset) | tree_menus.tracks(backbone.dataset, "none")
+        look = picture.menus(backbone)
 
     clade, clicked = traced.node("zoom") or 0, traced.node("node")
+    if not backbone.tree.children[clade]:
+        clade = 0
     if clicked is None and not one:
-        _, gains, losses = overall.value.totals
-        clicked = max(backbone.tree.subtree(clade), key=abs(gains - losses).__getitem__)
+        clicked = node.most_changed(overall.value, clade)
     is_wide = look.get("heatmap") or look.get("tracks")
     left, right = (st.container(), st.container()) if is_wide else st.columns([3, 2], gap="medium")
     with left:
@@ -44,6 +45,7 @@ with frame.page("Gains and losses"):
             node.panel(traced, clicked)
     if link.address().get("node") and clicked is not None:
         # The panel may lie outside the window.
-        st.bottom.markdown(f"**{show.plain(node_title(backbone, clicked))}** · [Details](#details)")
+        [title] = node_titles(backbone, [clicked])
+        st.bottom.markdown(f"**{show.plain(title)}** · [Details](#details)")
 
     recurring.section(overall.value)

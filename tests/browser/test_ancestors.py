@@ -18,7 +18,7 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert "The tree is the taxonomy" in visitor.text
     assert "lost" in details(visitor)
 
-    click(visitor, '[data-part="branch"][data-tip^="Enterobacteriaceae"]')
+    click(visitor, '.branch[data-tip^="Enterobacteriaceae"]')
     assert "Ancestor of Enterobacteriaceae" in details(visitor)
     assert "reactions gained" in details(visitor)
     click(visitor, '.clade[data-tip^="Enterobacteriaceae"]')

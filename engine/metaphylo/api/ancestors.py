@@ -10,13 +10,13 @@ from metaphylo.analyses.ancestors import history as histories
 from metaphylo.analyses.ancestors import tables
 from metaphylo.analyses.ancestors.history import History
 from metaphylo.analyses.ancestors.organism import ancestor_at
+from metaphylo.analyses.ancestors.titles import node_titles
 from metaphylo.analyses.modules.characters import KINDS
 from metaphylo.analyses.phylogeny.backbone import AUTO, Backbone, backbone
 from metaphylo.api.arguments import Method, Organisms, ids_of, recipe_of
 from metaphylo.api.datasets import with_reference
 from metaphylo.api.results import Result, result
 from metaphylo.errors import InputError, one_of
-from metaphylo.figures.ancestors import node_title
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
 
@@ -39,7 +39,7 @@ def ancestors(
     """Gains and losses of ``reactions``, ``kos``, ``enzymes`` or ``modules`` along a tree.
 
     ``table`` is ``events``, ``branches``, ``states``, ``repeated`` or ``unchanged``. An event
-    counts from a probability of ``least``: by default 0.5, and 0.9 in ``repeated``. ``character``
+    counts from a probability of ``least``: by default 0.5, and 0.8 in ``repeated``. ``character``
     keeps only these ids. ``node`` is a node's name, or ``"a,b"`` for the last common ancestor of
     two organisms: it keeps only that node, or in the last two tables its clade.
 
@@ -70,7 +70,7 @@ def with_ancestor(dataset: Dataset, node: str, **tree: Any) -> Result[Dataset]:
     """
     found = history(dataset, node=node, **tree)
     on = found.value.backbone
-    alone = ancestor_at(on, on.node(node), node_title(on, on.node(node)))
+    alone = ancestor_at(on, on.node(node), *node_titles(on, [on.node(node)]))
     [ancestor] = alone.organisms
     note = (
         f"{ancestor.name} has the id {ancestor.id}. It has whatever that ancestor more likely had "

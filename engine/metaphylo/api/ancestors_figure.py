@@ -13,7 +13,7 @@ from metaphylo.model.dataset import Dataset
 
 TREE_FILES = ("nexus", "newick")
 FORMATS = (*figures.PICTURES, "zip", *TREE_FILES)
-_LOOK = ("shape", "collapse", "labels", "colour", "heatmap", "top", "tracks", "width")
+_LOOK = ("shape", "collapse", "labels", "lengths", "colour", "heatmap", "top", "tracks", "width")
 
 
 def ancestors_figure(
@@ -28,7 +28,7 @@ def ancestors_figure(
     """The tree with the gains and losses of `ancestors`, or with the history of one ``character``.
 
     ``node`` shows only that clade. ``settings`` choose the tree, as in `ancestors`, and its look,
-    as in `figure`: ``shape``, ``heatmap``, ``tracks`` and so on. ``format`` may also be ``pdf``,
+    as in `figure`: ``lengths``, ``heatmap``, ``tracks`` and so on. ``format`` may also be ``pdf``,
     ``png``, ``zip`` (iTOL), ``nexus`` (for FigTree and ggtree) or ``newick`` (every node named).
 
     >>> data = metaphylo.load(preset="familiar")
@@ -53,8 +53,8 @@ def painted(found: Result[History], clade: int = 0, **look: Any) -> Result[figur
     if not backbone.tree.children[clade]:
         raise InputError(f"{backbone.names[clade]} is one organism: a figure needs a clade")
     part = backbone.tree.pruned(backbone.tree.tips_below(clade))
-    # Without its recipe, since the marks of a method's tree would crowd these.
-    subject = replace(backbone.annotated, tree=part, recipe=None)
+    # Short branches would have no room for their numbers, and a method's marks would crowd them.
+    subject = replace(backbone.annotated, tree=part, lengths=False, recipe=None)
     plain = figures.figure(backbone.dataset.select(part.tips), subject, **look)
     paint = painting.with_totals if history.ids[1:] else painting.with_character
     about = found.noting([each for each in plain.notes if each not in found.warnings])

@@ -31,11 +31,12 @@ def ancestors(
     character: Annotated[str, flag("Only these reactions, KOs or modules.", "IDS")] = "",
     least: Annotated[
         float | None,
-        flag("The probability from which an event counts. Default: 0.5; 0.9 for repeated.", "P"),
+        flag("The probability from which an event counts. Default: 0.5; 0.8 for repeated.", "P"),
     ] = None,
     shape: figure_flags.Shape = "rectangular",
     collapse: figure_flags.Collapse = "auto",
     labels: figure_flags.Labels = True,
+    lengths: Annotated[bool, flag("Figures: draw branch lengths.")] = False,
     colour: options.Colour = "auto",
     heatmap: figure_flags.Heatmap = None,
     top: figure_flags.Top = 30,
@@ -51,7 +52,7 @@ def ancestors(
     from metaphylo.api.ancestors_figure import ancestors_figure
 
     settings |= {"shape": shape, "collapse": collapse, "labels": labels, "colour": colour}
-    settings |= {"heatmap": heatmap, "top": top, "tracks": tracks}
+    settings |= {"heatmap": heatmap, "top": top, "tracks": tracks, "lengths": lengths}
     return ancestors_figure(dataset, format=format_, **settings)
 
 

@@ -10,7 +10,6 @@ from metaphylo.analyses.ancestors.history import LIKELY, History
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.figures import palette
-from metaphylo.figures.names import clade_name
 from metaphylo.figures.trees import Key, Panel
 from metaphylo.trees.formats import write_tree
 from metaphylo.trees.tree import Tree
@@ -18,21 +17,12 @@ from metaphylo.trees.tree import Tree
 GAIN, LOSS, PRESENT = palette.BLUE, palette.VERMILION, "currentColor"
 WORTH_MENTIONING = 0.2
 """A less probable event is left to the tooltip."""
+CROWDED = 45
+"""With more tips, so are the numbers of the branches on which little happened."""
 _MORE_GAINS, _MORE_LOSSES = Key("More gains (+)", GAIN), Key("More losses (−)", LOSS)
 _EVEN = Key("About even", palette.GREY)
 _GAINED, _LOST = Key("Gained", GAIN, width=4.5), Key("Lost", LOSS, dashed=True, width=4.5)
 _KEPT = Key("Kept", PRESENT)
-
-
-def node_title(backbone: Backbone, node: int) -> str:
-    """An organism's name, or what its clade is called."""
-    tree = backbone.tree
-    members = [backbone.dataset.organism(id_) for id_ in tree.tips_below(node)]
-    if not tree.children[node]:
-        return members[0].name
-    if not node and not tree.labels[node]:
-        return f"all {len(members):,} organisms"
-    return tree.labels[node] or clade_name(members)
 
 
 def node_in(backbone: Backbone, drawn: Tree, node: int) -> int:
@@ -45,6 +35,7 @@ def with_totals(history: History, panel: Panel) -> Panel:
     """Each branch with its expected numbers of gains and losses, and as thick as they are many."""
     present, gains, losses = history.totals
     most, unit = max(1, (gains + losses).max()), TITLES[history.of]
+    numbered_from = most / 10 if len(panel.tree.tips) > CROWDED else 0
 
     def branch(node: int) -> Key | None:
         if (events := gains[node] + losses[node]) < 0.5:
@@ -55,12 +46,18 @@ def with_totals(history: History, panel: Panel) -> Panel:
         return key._replace(width=round(1.2 + 5.3 * math.sqrt(events / most), 1))
 
     def words(node: int) -> list[tuple[str, str]]:
+        if gains[node] + losses[node] < numbered_from:
+            return []
         both = (("+", gains[node], GAIN), ("−", losses[node], LOSS))
         return [(f"{sign}{count:,.0f}", colour) for sign, count, colour in both if count > 0.5]
 
     def tip(node: int) -> tuple[str, ...]:
         changes = f"Branch above: {gains[node]:,.1f} gains, {losses[node]:,.1f} losses"
-        return f"About {present[node]:,.0f} {unit}", *[changes] * bool(node)
+        return (
+            f"About {present[node]:,.0f} {unit}",
+            *[changes] * bool(node),
+            *_within(history, node),
+        )
 
     return replace(
         panel,
@@ -85,7 +82,11 @@ def with_character(history: History, panel: Panel) -> Panel:
 
     def tip(node: int) -> tuple[str, ...]:
         changes = f"Branch above: gain {gain[node]:.0%}, loss {loss[node]:.0%}"
-        return f"Probability of having it: {present[node]:.0%}", *[changes] * bool(node)
+        return (
+            f"Probability of having it: {present[node]:.0%}",
+            *[changes] * bool(node),
+            *_within(history, node),
+        )
 
     def pie(node: int) -> float:
         return float(present[node])
@@ -98,6 +99,13 @@ def with_character(history: History, panel: Panel) -> Panel:
         pie_key=Key("Probability of having it", PRESENT),
         **_renumbered(history, panel, branch=branch, words=words, tip=tip, pie=pie),
     )
+
+
+def _within(history: History, node: int) -> list[str]:
+    """What a collapsed clade hides."""
+    below = history.backbone.tree.subtree(node)[1:]
+    _, gains, losses = (each[below.start : below.stop].sum() for each in history.totals)
+    return [f"Within the clade: {gains:,.1f} gains, {losses:,.1f} losses"] if below else []
 
 
 def _renumbered(history: History, panel: Panel, **marks: Callable[[int], Any]) -> dict[str, Any]:

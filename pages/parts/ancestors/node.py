@@ -7,10 +7,10 @@ import streamlit as st
 
 from metaphylo.analyses.ancestors import tables
 from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.analyses.ancestors.titles import node_titles
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.analyses.modules.definitions import modules
 from metaphylo.api import ancestors
-from metaphylo.figures.ancestors import node_title
 from metaphylo.model.dataset import Dataset
 from pages.parts.ancestors import summary
 from pages.parts.ancestors.traced import Traced
@@ -19,10 +19,18 @@ from pages.parts.frame import kegg_links, link, selection, show, widgets
 EVENTS, STATE = "events", "state"
 
 
+def most_changed(history: History, clade: int) -> int:
+    """The branch to open on. Those that carry most of the tree are the least certain."""
+    tree, (_, gains, losses) = history.backbone.tree, history.totals
+    half = len(tree.tips_below(clade)) / 2
+    small = (n for n in tree.subtree(clade) if tree.spans[n][1] - tree.spans[n][0] <= half)
+    return max(small, key=abs(gains - losses).__getitem__, default=clade)
+
+
 def panel(traced: Traced, node: int) -> None:
     backbone, histories = traced.backbone, traced.histories()
     size = len(backbone.tree.tips_below(node))
-    title = node_title(backbone, node)
+    [title] = node_titles(backbone, [node])
     st.subheader(show.plain(f"Ancestor of {title}" if size > 1 else title), anchor="details")
     name = backbone.names[node]
     show.notes(

@@ -9,13 +9,14 @@ import streamlit as st
 
 from metaphylo.analyses.ancestors import tables
 from metaphylo.analyses.ancestors.history import History
+from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.api import ancestors_figure
 from metaphylo.api.figures import TreeFigure
 from metaphylo.api.results import Result
 from metaphylo.figures.ancestors import node_in, tree_file
 from pages.parts.ancestors import node as node_panel
 from pages.parts.ancestors import summary
-from pages.parts.frame import link, show, tree_menus, tree_view
+from pages.parts.frame import link, show, tree_menus, tree_view, widgets
 
 _TABLES = {
     "events": "Events",
@@ -24,6 +25,16 @@ _TABLES = {
     "repeated": "Again and again",
     "unchanged": "Never changed",
 }
+
+
+def menus(backbone: Backbone) -> dict[str, Any]:
+    with st.popover("View", icon=":material/visibility:"):
+        look = tree_menus.layout() | tree_menus.colour(backbone.dataset)
+        if backbone.tree.has_lengths:
+            look["lengths"] = widgets.switch(
+                "scaled", "Branch lengths", False, help="The model uses them either way."
+            )
+    return look | tree_menus.tracks(backbone.dataset)
 
 
 def tree(

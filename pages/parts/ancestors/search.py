@@ -6,8 +6,9 @@ import streamlit as st
 
 from metaphylo.analyses.ancestors import tables
 from metaphylo.analyses.ancestors.history import History
+from metaphylo.analyses.ancestors.titles import node_titles
 from metaphylo.api.results import Result
-from metaphylo.figures.ancestors import WORTH_MENTIONING, node_title
+from metaphylo.figures.ancestors import WORTH_MENTIONING
 from pages.parts.ancestors import summary
 from pages.parts.ancestors.traced import Traced
 from pages.parts.frame import kegg_links, link, show, widgets
@@ -73,15 +74,19 @@ def panel(history: History) -> None:
     events = tables.events(history, least=WORTH_MENTIONING).reset_index()
     if len(events):
         node_of = {name: node for node, name in enumerate(backbone.names)}
+        nodes = [node_of[name] for name in events["node"]]
         shown = events.assign(
-            node=[node_title(backbone, node_of[name]) for name in events["node"]],
+            node=[
+                f"the ancestor of {title}" if backbone.tree.children[node] else title
+                for node, title in zip(nodes, node_titles(backbone, nodes), strict=True)
+            ],
             change=events["change"].map(summary.CHANGES),
             probability=events["probability"].round(2),
         ).sort_values("probability", ascending=False, kind="stable")
         columns = {
             "change": "Change",
-            "node": "On the branch to",
             "probability": summary.probability(),
+            "node": "On the branch to",
         }
         show.table(shown[list(columns)], column_config=columns, max_height=420)
     st.button("Show all gains and losses", on_click=link.drop, args=["trace", "match"])

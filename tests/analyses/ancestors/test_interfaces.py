@@ -8,7 +8,8 @@ import pytest
 from Bio import Phylo
 
 import metaphylo
-from metaphylo.api.ancestors import ancestors, with_ancestor
+from metaphylo.analyses.ancestors.titles import node_titles
+from metaphylo.api.ancestors import ancestors, backbone_of, with_ancestor
 from metaphylo.api.ancestors_figure import ancestors_figure
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
@@ -90,6 +91,12 @@ def test_an_ancestor_is_an_organism_but_no_evidence():
     assert 0 < metaphylo.distances(both, "rdl").loc[ancestor.id, "o00"] < 2
     assert table(both, "states").equals(table(dataset, "states"))
     assert with_ancestor(both, "o00,o01").value.ids == both.ids
+
+
+def test_a_node_is_called_after_a_taxon_only_if_it_holds_just_that_taxon():
+    on = backbone_of(replace(EIGHT, reference="(((o00,o04),(o02,o01)),(o03,o07)Own);"))
+    titles = node_titles(on, map(on.node, ["o00,o04", "o01,o02", "o03,o07", "root"]))
+    assert titles == ["Genus 0", "Organism o01 and Organism o02", "Own", "Life"]
 
 
 def test_the_annotated_tree_holds_the_table_of_branches():

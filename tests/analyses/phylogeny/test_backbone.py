@@ -26,7 +26,7 @@ def test_the_users_tree_comes_first_and_keeps_its_root_and_names():
     assert sides(found) == [["o03", "o04"], ["o00", "o01", "o02"]]
     assert found.names == ("root", "N1", "o03", "o04", "N2", "o02", "Pair", "o00", "o01")
     assert "where your file has it" in " ".join(found.notes)
-    assert "very short: 1" in " ".join(found.notes)
+    assert "without a length (1 of them)" in " ".join(found.notes)
     assert "1 of the 6 organisms (o05)" in found.warnings[0]
     assert [found.dataset.ids[row] for row in found.rows] == list(found.tree.tips)
     assert found.node("pair") == found.node("o00, o01") == 6
@@ -52,6 +52,11 @@ def test_an_unrooted_tree_is_rooted_at_its_midpoint_also_if_pruning_leaves_two_s
 )
 def test_a_three_way_root_stays_if_the_file_says_that_it_is_one(text):
     assert len(sides(on(text))) == 3
+
+
+def test_a_root_on_the_outgroup_itself_moves_to_the_middle_of_its_branch():
+    tree = on("(#0:0,(#1:1,#2:1)In:4)Top;").tree
+    assert (tree.lengths[:3], tree.labels[:3]) == ((0, 2, 2), ("Top", "o00", "In"))
 
 
 def test_an_outgroup_moves_the_root_and_broken_groups_are_named():

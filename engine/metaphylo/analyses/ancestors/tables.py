@@ -9,7 +9,7 @@ from metaphylo.analyses.ancestors.history import LIKELY, History
 
 Nodes = Sequence[int] | None
 DIGITS = 4
-CONFIDENT = 0.9
+CONFIDENT = 0.8
 """Any patchy character has many events that are just likely, so repeats must be surer."""
 _CHANGES = np.array(["gain", "loss"], object)
 

@@ -108,7 +108,7 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     if not tree.has_lengths:
         notes.append("It has no branch lengths, so they are estimated.")
     elif zeros := tree.lengths[1:].count(0):
-        notes.append(f"Branches with no length, or length 0, count as very short: {zeros:,}.")
+        notes.append(f"Branches without a length ({zeros:,} of them) count as very short.")
     if inferred:
         notes.append(f"Inferred ancestors are no evidence, and are left out: {some(inferred)}.")
     if left_out := [id_ for id_ in real.ids if id_ not in tree.node_of]:
@@ -165,6 +165,13 @@ def _chosen(dataset: Dataset, on: str | Recipe) -> _Choice:
         # Before pruning, so that the root is the same for every selection.
         tree = match_tips(at_midpoint(whole), dataset.organisms)
         root = "at its midpoint, because your file has no root; choose an outgroup to move it"
+    basal = tree.children[0]
+    if tree.has_lengths and len(basal) == 2 and not all(tree.lengths[node] for node in basal):
+        # Programs that root on an outgroup write this. The root is not that organism or clade.
+        lengths, half = list(tree.lengths), sum(tree.lengths[node] for node in basal) / 2
+        lengths[basal[0]] = lengths[basal[1]] = half
+        tree = replace(tree, lengths=tuple(lengths))
+        root = "halfway along the branch on which your file has it"
     return _Choice(AnnotatedTree(tree, _OWN), "The tree is your own.", root, names)
 
 

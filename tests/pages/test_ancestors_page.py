@@ -1,0 +1,34 @@
+import pytest
+
+import metaphylo
+from pages.parts.frame import selection
+from tests.builders import random_dataset
+from tests.pages.test_settings import opened
+
+EIGHT = random_dataset(3)
+PLAIN = metaphylo.from_graphs({id_: metaphylo.compound_graph(EIGHT, id_) for id_ in EIGHT.ids})
+
+
+@pytest.mark.parametrize(
+    ("dataset", "settings", "message"),
+    [
+        (EIGHT, {"organisms": ""}, "No organism"),
+        (EIGHT, {"organisms": "o00"}, "at least three"),
+        (EIGHT, {"organisms": "o00,o01"}, "at least three"),
+        (PLAIN, {}, "plain networks"),
+        (EIGHT, {"organisms": "o00,o01,o02"}, ""),
+        (EIGHT.with_steps(EIGHT.has_step()[[0] * 8]), {}, ""),
+        (EIGHT, {"zoom": "o00,o04", "node": "o01", "about": "state", "tree": "rdl"}, ""),
+        (EIGHT, {"trace": "R000", "shape": "circular", "outgroup": "o03"}, ""),
+        (EIGHT, {"trace": "nothing like it", "zoom": "o00"}, ""),
+    ],
+)
+def test_small_and_odd_selections(monkeypatch, dataset, settings, message):
+    monkeypatch.setattr(selection, "built_in", lambda: dataset)
+    app = opened("ancestors", settings)
+    errors = [each.value for each in app.error]
+    if message:
+        assert message in errors[0]
+    else:
+        assert not errors
+        assert app.subheader[-1].value.startswith("Never changed")
