@@ -117,6 +117,7 @@ def _tour(visitor: Any, case: Case, chance: random.Random, thorough: bool) -> It
     for settings in ("errors=links", "check=triangles", "check=simulation"):
         yield go("robustness", f"{settings}&tries=1")
     yield from (go("conserved", f"kept={tab}") for tab in ("pathways", "degree", "modules"))
+    yield from (go("ancestors"), go("traits"))
     yield go("data", "way=upload")
     yield partial(visitor.upload, "Files", case.enzyme_table)
     yield from (partial(visitor.click, name) for name in ("Use these", "Add nearest"))

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from metaphylo.sources import atlas
@@ -41,3 +43,9 @@ def genomes(tmp_path_factory):
     for code, reactions in has.items():
         files[f"my{code}"].write_text("\n".join(sorted(reactions)))
     return files
+
+
+@pytest.fixture(scope="package")
+def genomes_zip(genomes, tmp_path_factory):
+    folder = next(iter(genomes.values())).parent
+    return shutil.make_archive(tmp_path_factory.mktemp("zip") / "genomes", "zip", folder)

@@ -20,13 +20,13 @@ def add_tree_and_metadata(visitor, folder):
 
 
 def test_uploads_outlast_a_reload_a_new_tab_and_a_restart_in_their_browser(
-    visit, genomes, tmp_path
+    visit, genomes_zip, tmp_path
 ):
     settings = {"port": driver.free_port(), "METAPHYLO_CACHE": tmp_path / "cache"}
     with driver.server(**settings) as server:
         owner = visit("data", server)
         assert not (tmp_path / "cache" / "uploads").exists()
-        owner.bring(*genomes.values())
+        owner.bring(genomes_zip)
         add_tree_and_metadata(owner, tmp_path)
         address = owner.page.url
         owner.reload()
@@ -98,9 +98,9 @@ def test_no_step_on_the_data_page_loses_uploads(visit, genomes, tmp_path):
     assert sizes["mybsu"] == len(genomes["mysau"].read_text().split())
 
 
-def test_a_share_holds_nothing_of_unselected_organisms(visit, genomes, tmp_path):
+def test_a_share_holds_nothing_of_unselected_organisms(visit, genomes_zip, tmp_path):
     sender = visit()
-    sender.bring(*genomes.values())
+    sender.bring(genomes_zip)
     add_tree_and_metadata(sender, tmp_path)
     sender.go("Compare")
     sender.click("Two organisms", "tab")
@@ -109,7 +109,7 @@ def test_a_share_holds_nothing_of_unselected_organisms(visit, genomes, tmp_path)
     sender.pick("Colour by", "habitat")
     sender.go("Data")
     sender.click("Paste a list", "tab")
-    sender.page.get_by_role("textbox").fill("myeco, mystm, mybsu, mysau")
+    sender.page.get_by_label("Codes or names").fill("myeco, mystm, mybsu, mysau")
     sender.click("Use these")
     sender.go("Compare")
     link = sender.share(store=True)

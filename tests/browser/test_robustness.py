@@ -78,9 +78,9 @@ def saved(visitor, label):
     return started.value.suggested_filename, Path(started.value.path()).read_text()
 
 
-def test_downloads_work_while_replicates_run_and_after_cancel(visit, genomes):
+def test_downloads_work_while_replicates_run_and_after_cancel(visit, genomes_zip):
     visitor = visit()
-    visitor.bring(*genomes.values())
+    visitor.bring(genomes_zip)
     settings = visitor.page.url.partition("?")[2]
     visitor.follow(f"robustness?{settings}&tries=100&rate=0.05", until=".st-key-cancel-work")
     name, table = saved(visitor, "Replicates (TSV)")
