@@ -69,7 +69,7 @@ def test_completeness_filters_and_neighbours_are_listed(cli, folder, tmp_path):
     cli("import", folder, "--min-completeness", "70", "-o", tmp_path / "out")
     assert ids_in(tmp_path / "out") == ("a", "c")
     lines = cli("neighbours", "a", "--data", tmp_path / "out", "--top", "2").out.splitlines()
-    assert (lines[0], len(lines)) == ("organism\tname\tdistance\tlineage", 3)
+    assert lines[0].startswith("organism\tname\tdistance\tlineage") and len(lines) == 3
 
 
 def test_a_split_may_name_its_file(cli, folder, tmp_path):

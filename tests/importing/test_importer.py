@@ -43,11 +43,12 @@ def test_a_folder_of_everything(folder):
     }
     assert name_at(dataset.organism("xyz").lineage, "genus") == "Hh"
     assert dataset.organism("xyz").genes["R90002"] == ("xyz:2",)
-    assert [r.file for r in result.reports if r.problem] == [str(folder / "README.md")]
+    assert [r.file for r in result.reports if r.is_skipped] == [str(folder / "README.md")]
     assert dataset.provenance == {
         "files": "enzymes, xyz00010.xml.gz, xyz01100.xml",
         "maps": "reference.txt",
         "taxonomy": "lineages.csv",
+        "lineages": "Your",
     }
     # No EC number can report the step whose only number is partial.
     assert reactions_of(comparable(dataset))["xyz"] == {"R90001", "R90002"}
@@ -80,7 +81,6 @@ def test_a_failed_download_in_a_folder_is_a_failure(folder, content):
         ({"x/a.ec": "1.1.1.1", "y/a.ec": "2.2.2.2"}, ("a.x", "a.y")),
         ({"x/1/a.ec": "1.1.1.1", "y/1/a.ec": "2.2.2.2", "a.x": "1.1.1.1"}, ("a.2", "a.x", "a.y")),
         ({"a.ec": "1.1.1.1", "a.txt": "2.2.2.2"}, ("a.ec", "a.txt")),
-        ({"bin1/annotations.tsv": "1.1.1.1", "bin2/annotations.tsv": "2.2.2.2"}, ("bin1", "bin2")),
     ],
 )
 def test_two_files_with_one_id_are_both_kept(files, ids):
@@ -102,7 +102,7 @@ def test_maps_without_reactions_make_no_organism():
     empty = file(kgml_text("abc", []), "abc.xml")
     result = import_inputs([empty, file(OWN_MAP)])
     assert result.dataset.ids == ("xyz",)
-    assert [report.organism for report in result.reports if report.problem] == ["abc"]
+    assert [report.organism for report in result.failures] == ["abc"]
     with pytest.raises(InputError, match=r"^abc\.xml: abc: .*no organism is left"):
         import_inputs([empty])
 

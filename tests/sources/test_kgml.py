@@ -78,7 +78,7 @@ def test_the_dtd_is_not_loaded(tmp_path):
 
 
 def test_sizes_are_limited(monkeypatch):
-    monkeypatch.setattr(kgml, "MAX_BYTES", 5000)
+    monkeypatch.setattr(kgml.reading, "MAX_BYTES", 5000)
     with pytest.raises(InputError, match="the limit for one KGML file"):
         parsed(TEXT + " " * 5000)
     repeated = '<reaction id="0" name="R" type="reversible"/>' * 10 + "</pathway>"

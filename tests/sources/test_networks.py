@@ -148,7 +148,6 @@ def test_a_filter_that_cannot_be_obeyed_is_reported():
         ("from,to,score\na,b,high\n", {"min_score": 1}, "line 2: the score 'high'"),
         ("a b 1\nb c 2\n", {"min_score": 3}, "the best has 2"),
         (mitab("A", "B"), {"organism": "7227"}, "it has 9606 human"),
-        ("q\ts\t29.2\t328\t217\t8\t126\t445\t127\t447\t4e-37\t 137\n", {}, "--homologs"),
         ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ] ]", {}, "line 3: .* '2'"),
         ("graph [ node [ id 1", {}, "cut short"),
         ("graph [" + " a [" * 100, {}, "nested"),
@@ -181,16 +180,14 @@ def test_too_many_edges_are_refused(monkeypatch):
         read("a b\nb c\nc d\n")
 
 
-def test_a_dataset_has_both_directions_and_no_table_of_homologs():
+def test_a_dataset_has_both_directions():
     found = [
         read("y1 y2\ny2 y3\n", "yeast.edges"),
         read("f1 f2\nf2 f3\n", "fly.edges.gz"),
-        read("f1 y1 0.5\nf2 y2 0.7\n", "hits.tsv"),
     ]
-    dataset, reports = dataset_from_networks(found)
+    dataset, _ = dataset_from_networks(found)
     assert dataset.ids == ("fly", "yeast")
     assert dataset.count(dataset.catalogue.edges).tolist() == [4, 4]
-    assert [each.file for each in reports if "--homologs" in each.problem] == ["hits.tsv"]
     assert dataset_from_networks(found[::-1])[0].digest == dataset.digest
     with pytest.raises(InputError, match="'fly' is also in"):
         dataset_from_networks([*found, read("a b\nb c\n", "fly.txt")])

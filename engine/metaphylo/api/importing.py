@@ -1,10 +1,10 @@
 """Datasets from users' own files and objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from metaphylo.api.arguments import Where, file_of
+from metaphylo.api.arguments import Where, file_of, renames_of
 from metaphylo.api.results import Result
 from metaphylo.importing import importer
 from metaphylo.importing.formats import ImportOptions
@@ -12,8 +12,10 @@ from metaphylo.importing.importer import Imported
 from metaphylo.io.archives import members_at, members_of
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
+from metaphylo.sources.annotations import roles
 from metaphylo.sources.networks import Filters
 from metaphylo.sources.networks.graphs import dataset_from_graphs
+from metaphylo.sources.reports import summarised
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +30,11 @@ def import_files(
     completeness: Where | None = None,
     min_completeness: float = 0,
     reference: Where | None = None,
+    metadata: Any = None,
+    rename: Any = None,
     structures: Where | None = None,
+    columns: str | Sequence[str] | Mapping[str, str | int] = (),
+    keep_small: bool = False,
     split: str | int | Mapping[str, str | int] | None = None,
     min_score: float | None = None,
     physical_only: bool = False,
@@ -37,7 +43,8 @@ def import_files(
 ) -> Result[Imported]:
     """A dataset from files, folders and zip archives. A bad file costs only itself.
 
-    ``split`` is one rule for all files, or rules by file name.
+    ``split`` is one rule for all files, or rules by file name. ``columns`` says what the columns
+    of a table are: ``"genome=MAG_ID,count=value"``, or for one file ``"a.tsv:ignore=3"``.
 
     >>> _ = Path("fly.edges").write_text("a b\\nb c\\n")
     >>> metaphylo.import_files("fly.edges").ids
@@ -45,7 +52,13 @@ def import_files(
     """
     rules = split if isinstance(split, Mapping) else {"": split or ""}
     filters = Filters(min_score, physical_only, None if species is None else str(species))
-    options = ImportOptions({str(k): str(v) for k, v in rules.items()}, filters, min_completeness)
+    options = ImportOptions(
+        {str(name): str(rule) for name, rule in rules.items()},
+        filters,
+        min_completeness,
+        columns=_roles(columns),
+        keep_small=keep_small,
+    )
 
     def file(given: Where | None, name: str) -> File | None:
         return None if given is None else file_of(given, name)
@@ -58,6 +71,8 @@ def import_files(
             completeness=file(completeness, "the completeness"),
             structures=file(structures, "the structures"),
             reference=file(reference, "the reference"),
+            metadata=file(metadata, "the metadata"),
+            renames=renames_of(rename),
             with_atlas=with_atlas,
             options=options,
         )
@@ -98,9 +113,23 @@ def from_graphs(graphs: Mapping[str, Any]) -> Dataset:
     )
 
 
+def _roles(columns: str | Sequence[str] | Mapping[str, str | int]) -> dict[str, roles.Given]:
+    if isinstance(columns, Mapping):
+        return {"": roles.parse(columns.items())}
+    by_file: dict[str, roles.Given] = {}
+    for text in [columns] if isinstance(columns, str) else columns:
+        name = text.partition("=")[0].rpartition(":")[0]
+        by_file[name] = by_file.get(name, ()) + roles.parse(text[len(name) :].lstrip(":"))
+    return by_file
+
+
 def _reported(imported: Imported) -> Result[Imported]:
-    listed = imported.reports if len(imported.reports) <= MOST_FILES_LISTED else ()
+    reports = imported.reports
+    counts = [r for r in reports if not r.problem and not r.remark]
     return Result(imported).noting(
-        (str(report) for report in listed if not report.problem),
-        (str(report) for report in imported.reports if report.problem),
+        [
+            *summarised(r for r in reports if r.remark and not r.problem),
+            *map(str, counts if len(counts) <= MOST_FILES_LISTED else ()),
+        ],
+        summarised(r for r in reports if r.problem),
     )

@@ -14,6 +14,10 @@ _SPLIT_HELP = (
     "Part a file's genomes by its gene names: 2 keeps their first two words, and any other text "
     "keeps what stands before it."
 )
+_COLUMNS_HELP = (
+    "Say what a table's columns are, by heading or number: genome=MAG_ID,ignore=4. The roles are "
+    "id, genome, gene, count, score, threshold and ignore."
+)
 
 
 def import_(
@@ -26,8 +30,14 @@ def import_(
     completeness: Annotated[Path | None, flag("CheckM's or CheckM2's table.", "FILE")] = None,
     min_completeness: Annotated[float, flag("Leave out genomes below this.", "PERCENT")] = 0,
     reference: options.Reference = None,
+    metadata: options.Metadata = None,
+    rename: options.Rename = None,
     structures: Annotated[Path | None, flag("A table of compounds' SMILES.", "FILE")] = None,
     split: Annotated[list[str] | None, flag(_SPLIT_HELP, "[FILE=]RULE")] = None,
+    columns: Annotated[list[str] | None, flag(_COLUMNS_HELP, "[FILE:]ROLE=COLUMN,…")] = None,
+    keep_small: Annotated[
+        bool, flag("Keep genomes that have almost no reactions.", None, "--keep-small")
+    ] = False,
     min_score: Annotated[float | None, flag("Networks: drop edges below it.", "SCORE")] = None,
     physical_only: Annotated[
         bool, flag("Networks: keep physical interactions only.", None, "--physical-only")
@@ -41,6 +51,7 @@ def import_(
     from metaphylo.api.importing import import_files
     from metaphylo.importing.assembly import NothingImported
     from metaphylo.model import dataset_file
+    from metaphylo.sources.reports import summarised
 
     with working(output, threads):
         try:
@@ -51,7 +62,11 @@ def import_(
                 completeness=completeness,
                 min_completeness=min_completeness,
                 reference=reference,
+                metadata=metadata,
+                rename=rename,
                 structures=structures,
+                columns=columns or (),
+                keep_small=keep_small,
                 split={
                     file: rule for each in split or () for file, _, rule in [each.rpartition("=")]
                 },
@@ -61,13 +76,16 @@ def import_(
                 with_atlas=with_atlas,
             )
         except NothingImported as nothing:  # its message names the first
-            note(*[str(report) for report in nothing.reports if report.failed][1:])
+            note(*summarised([report for report in nothing.reports if report.failed][1:]))
             raise
     imported = result.value
     failed = 0 if skip_bad else len({report.file for report in imported.failures})
     if failed and output.is_file():  # it may hold what these files no longer give
         output = output.with_name(f"{output.stem}.partial{output.suffix}")
-    emit(dataset_file.to_bytes(imported.dataset), output)
+    content = dataset_file.to_bytes(imported.dataset)
+    if output.is_file():  # replace it only by a file that opens
+        dataset_file.from_bytes(content, "The new dataset", likely=imported.dataset.catalogue)
+    emit(content, output)
     note(*result.notes, *result.warnings)
     if any(each.suggested_rule for each in imported.gene_names):
         note("To split a file into its genomes, add --split RULE or --split FILE=RULE")

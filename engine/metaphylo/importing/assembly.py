@@ -1,14 +1,15 @@
 """From what the files hold to organisms, whatever the formats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.importing import formats
+from metaphylo.importing import unusable
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
+from metaphylo.sources.annotations.roles import Preview
 from metaphylo.sources.kgml import pathway_maps
 from metaphylo.sources.models import Model, dataset_from_models
 from metaphylo.sources.networks import Network, dataset_from_networks
@@ -20,9 +21,10 @@ from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 class NothingImported(InputError):
     """No file gave an organism."""
 
-    def __init__(self, message: str, reports: Iterable[Report]) -> None:
+    def __init__(self, message: str, parsed: ParsedInputs) -> None:
         super().__init__(message)
-        self.reports = tuple(sorted(reports))
+        self.reports = tuple(sorted(parsed.reports))
+        self.previews = tuple(parsed.of(Preview))
 
 
 def organisms_in(parsed: ParsedInputs) -> Dataset:
@@ -47,7 +49,7 @@ def organisms_in(parsed: ParsedInputs) -> Dataset:
         for report in reports
     ]
     if not kept:
-        raise _nothing(parsed)
+        raise nothing_imported(parsed)
     merged = Dataset.merged([dataset for dataset, _ in parts if len(dataset)])
     return merged if parsed.of(Taxonomy) else _described_by_atlas(merged)
 
@@ -61,16 +63,19 @@ def _from_profiles(
     return [dataset_from_profiles(own, catalogue, name) for name, own in sorted(by_source.items())]
 
 
-def _nothing(parsed: ParsedInputs) -> NothingImported:
+def nothing_imported(parsed: ParsedInputs) -> NothingImported:
     if failures := sorted(report for report in parsed.reports if report.failed):
         others = len({report.file for report in failures}) - 1
         rest = "; no organism is left to import" if failures[0].organism else ""
         rest = f"; {others:,} more of the files gave no organism either" if others else rest
-        return NothingImported(f"{failures[0]}{rest}", parsed.reports)
+        return NothingImported(f"{failures[0]}{rest}", parsed)
+    if len(parsed.reports) == 1 and parsed.reports[0].is_skipped:
+        return NothingImported(str(parsed.reports[0]), parsed)
     files = sorted({each.file for each in parsed.items} | {r.file for r in parsed.reports})
     return NothingImported(
-        f"{some(files, 1) or 'No files'}: no organism's network; expected {formats.ORGANISM_FILES}",
-        parsed.reports,
+        f"{some(files, 1) or 'No files'}: no organism's network; "
+        f"expected {unusable.ORGANISM_FILES}",
+        parsed,
     )
 
 

@@ -1,28 +1,24 @@
-"""The formats that can be imported. A new one is one module and one entry in `FORMATS`."""
+"""The formats that can be imported. A new one is a module and an entry in `FORMATS`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from metaphylo.errors import InputError
-from metaphylo.io.archives import ZIP_MAGIC, saved_kind
 from metaphylo.io.files import File, file_name
 from metaphylo.io.tables import Table
 from metaphylo.sources import kgml, models, networks
-from metaphylo.sources.annotations import (
-    columns,
-    count_table,
-    enzyme_table,
-    gene_table,
-    id_list,
-    kofam,
-)
+from metaphylo.sources.annotations import columns, count_table, features, gene_table, id_list, kofam
+from metaphylo.sources.annotations.columns import IdTable
+from metaphylo.sources.annotations.features import Origin
+from metaphylo.sources.annotations.roles import Given, Preview, placed
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.kgml import PathwayMap
 from metaphylo.sources.models import Model
 from metaphylo.sources.networks import Filters, Network
 from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.profiles import MAX_ORGANISMS, Profile
+from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table, structure_table, taxonomy_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.structure_table import Structures
@@ -31,15 +27,26 @@ from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 
 @dataclass(frozen=True)
 class TreeFile:
-    """A tree, still unread: `imported_reference` makes it a dataset's reference."""
+    """A tree, which is read once the organisms are known."""
 
     file: str
-    input: File
+    source: File
+
+
+@dataclass(frozen=True)
+class OtherTable:
+    """A table that may prove to be metadata or homologs, once the organisms are known."""
+
+    file: str
+    source: File
+    used: frozenset[str] = frozenset()
+    """The columns that were read already, as lineages or completeness."""
 
 
 Named = Profile | Model | Network
 """Each is one organism."""
-Parsed = Named | PathwayMap | GeneNames | Taxonomy | Completeness | Structures | TreeFile
+_Side = Origin | Taxonomy | Completeness | Structures | TreeFile | OtherTable
+Parsed = Named | PathwayMap | _Side | GeneNames | Preview | Report
 """What a reader can find in a file."""
 
 
@@ -55,133 +62,134 @@ class ImportOptions:
     max_organisms: int = MAX_ORGANISMS
     max_lines: int | None = None
     """Of one file, where the time for it must be bounded."""
+    columns: Mapping[str, Given] = field(default_factory=dict)
+    """By file name, like `splits`."""
+    keep_small: bool = False
+    """Whether genomes with almost no reactions stay beside full ones."""
 
     def split(self, file: File) -> str:
-        names = (file.name, file_name(file.name), "")
-        return next((self.splits[name] for name in names if name in self.splits), "")
+        return next((self.splits[name] for name in _names(file) if name in self.splits), "")
+
+    def roles(self, file: File) -> Given:
+        return tuple(role for name in _names(file)[::-1] for role in self.columns.get(name, ()))
 
 
-Reader = Callable[[File, ImportOptions], Iterable[Parsed]]
+def _names(file: File) -> list[str]:
+    return list(dict.fromkeys([file.name, file_name(file.name), ""]))
 
 
-@dataclass(frozen=True)
-class Format:
-    recognises: Callable[[File], object]
-    """By the start of the content, never by the name."""
-    read: Reader
-    looks_like: str = ""
-    """For the user whose file was not recognised."""
+Reading = Iterable[Parsed] | None
+Format = Callable[[File, ImportOptions], Reading]
+"""Gives None for a file of another format, which it tells by the content and never by the name."""
 
 
-def _plain(read: Callable[[File], Iterable[Parsed]]) -> Reader:
-    return lambda file, options: read(file)
+def kgml_map(file: File, options: ImportOptions) -> Reading:
+    return kgml.read(file) if kgml.recognises(file) else None
 
 
-def _split(read: Callable[[File, str], Iterable[Parsed]]) -> Reader:
-    return lambda file, options: read(file, options.split(file))
+def _model(file: File, options: ImportOptions) -> Reading:
+    return models.read(file) if models.recognises(file) else None
 
 
-def _gives_taxonomy(file: File) -> Table | None:
-    return None if completeness_table.has_marker_lineage(file) else taxonomy_table.table_in(file)
+def _features(file: File, options: ImportOptions) -> Reading:
+    if features.is_genbank(file):
+        return features.read_genbank(file, options.split(file))
+    return features.read_gff(file, options.split(file)) if features.is_gff(file) else None
 
 
-def _descriptions(file: File) -> Iterable[Parsed]:
-    """One table may give both lineages and completeness."""
-    if table := completeness_table.table_in(file):
-        yield from completeness_table.read(table)
-    if table := _gives_taxonomy(file):
-        yield from taxonomy_table.read(table)
+def _kofam(file: File, options: ImportOptions) -> Reading:
+    return kofam.read(file, options.split(file)) if kofam.recognises(file) else None
 
 
-def _refuse_blast(file: File, options: ImportOptions) -> Iterable[Parsed]:
-    raise file.error("a BLAST or DIAMOND table, not a network; give it to --homologs")
+def _genes(found: IdTable | None, options: ImportOptions) -> Reading:
+    if not found:
+        return None
+    return gene_table.read(found, options.split(found.table.file), options.roles(found.table.file))
 
 
+def _tools_table(file: File, options: ImportOptions) -> Reading:
+    return _genes(columns.of_tool(file), options)
+
+
+def structures(file: File, options: ImportOptions) -> Reading:
+    return structure_table.read(table) if (table := structure_table.SCHEMA.table(file)) else None
+
+
+def _counts(file: File, options: ImportOptions) -> Reading:
+    found = count_table.find(file, options.roles(file))
+    return count_table.read(found) if found else None
+
+
+def _headed_table(file: File, options: ImportOptions) -> Reading:
+    return _genes(columns.by_heading(file), options)
+
+
+def descriptions(file: File, options: ImportOptions) -> Reading:
+    """One table may give both lineages and completeness, and its other columns are metadata."""
+    shares = completeness_table.table_in(file)
+    names = None if completeness_table.has_marker_lineage(file) else taxonomy_table.table_in(file)
+    if not (table := shares or names):
+        return None
+    found: list[Parsed] = [*completeness_table.read(shares)] if shares else []
+    found += taxonomy_table.read(names) if names else []
+    schemas = completeness_table.SCHEMA, taxonomy_table.SCHEMA
+    unused = set.intersection(*(set(schema.unused(table)) for schema in schemas))
+    if unused and _OF_TOOLS.isdisjoint(table.headings):
+        found.append(OtherTable(file.name, file, frozenset(table.header) - unused))
+    return found
+
+
+_OF_TOOLS = frozenset({"usergenome", "markerlineage", "completenessmodelused", "taxid"})
 _TREE_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:#NEXUS|(?:\[[^\]]*+\]\s*+)*+\([^\t]*,)", re.I)
 
-KGML = Format(kgml.recognises, _plain(kgml.read), "KGML")
-STRUCTURES = Format(
-    structure_table.SCHEMA.table,
-    lambda file, _: structure_table.read(structure_table.SCHEMA.table(file)),
-    "a table headed 'compound' and 'smiles'",
-)
-TAXONOMY = Format(
-    _gives_taxonomy,
-    _plain(_descriptions),
-    "a table headed 'organism' and 'lineage', 'name' or ranks such as 'genus'",
-)
-COMPLETENESS = Format(
-    completeness_table.table_in,
-    _plain(_descriptions),
-    "CheckM's or CheckM2's table, or one headed 'organism' and 'completeness'",
-)
-NETWORK = Format(
-    lambda file: networks.recognises(file) and not id_list.has_columns_of_ids(file),
-    lambda file, options: networks.read(file, options.filters),
-)
-FORMATS = (
-    KGML,
-    Format(models.recognises, _plain(models.read)),
-    Format(kofam.recognises, _split(kofam.read)),
-    Format(columns.of_tool, _split(gene_table.read)),
-    STRUCTURES,
-    Format(count_table.recognises, _plain(count_table.read)),
-    Format(columns.of_any_table, _split(gene_table.read)),
-    Format(enzyme_table.SCHEMA.recognises, _plain(enzyme_table.read)),
-    COMPLETENESS,
-    TAXONOMY,
-    Format(lambda file: _TREE_START.match(file.head), lambda file, _: [TreeFile(file.name, file)]),
-    Format(id_list.recognises, _split(id_list.read)),
-    Format(lambda f: (t := Table.of(f)) and is_blast(t), _refuse_blast),
-    NETWORK,
+
+def _tree(file: File, options: ImportOptions) -> Reading:
+    return [TreeFile(file.name, file)] if _TREE_START.match(file.head) else None
+
+
+def _any_ids(file: File, options: ImportOptions) -> Reading:
+    if not Table.of(file):
+        return None
+    found = columns.by_content(file)
+    is_table = found and (placed(found.table, options.roles(file)) or not id_list.is_list(found))
+    if is_table and not id_list.are_edges(file):
+        return _genes(found, options)
+    return id_list.read(file, options.split(file)) if id_list.recognises(file) else None
+
+
+def _network(file: File, options: ImportOptions) -> Reading:
+    is_hits = bool((table := Table.of(file)) and is_blast(table))
+    if is_hits or (networks.recognises(file) and not id_list.has_columns_of_ids(file)):
+        return _network_or_pairs(file, options, is_hits)
+    return None
+
+
+def _network_or_pairs(file: File, options: ImportOptions, is_hits: bool) -> Iterator[Parsed]:
+    """Many tables pass for an edge list, so only the other files can tell."""
+    yield OtherTable(file.name, file)
+    try:
+        if is_hits:
+            raise file.error(
+                "a BLAST or DIAMOND table, not a network; give it to --homologs of metaphylo "
+                "conserved"
+            )
+        yield from networks.read(file, options.filters)
+    except InputError as error:
+        yield Report.of_error(file.name, error, networks.NAME)
+
+
+FORMATS: tuple[Format, ...] = (
+    kgml_map,
+    _model,
+    _features,
+    _kofam,
+    _tools_table,
+    structures,
+    _counts,
+    _headed_table,
+    descriptions,
+    _tree,
+    _any_ids,
+    _network,
 )
 """The first to recognise a file reads it."""
-
-ORGANISM_FILES = (
-    "a genome's annotation, a metabolic model, a network, an organism's KGML, or a table headed "
-    "'organism' and 'ec'"
-)
-_DATA_SUFFIXES = (".xml", ".kgml", ".sbml", ".tsv", ".csv", ".annotations")
-_BY_PRODUCT = re.compile(
-    r"(.*\.(hits|seed_orthologs|orthologs|gff3?|gbk|gbff|tbl|f[afn][an]?|log|md)"
-    r"|(.*\.(hypotheticals|inference|(markers|ani|translation_table)_summary|ani_closest"
-    r"|failed_genomes|tree\.mapping|red_dictionary|classification_[pg]placer?)"
-    r"|gtdbtk\.\w+\.filtered|[rt]rnas|bin_stats(_ext|\.\w+)|marker_gene_stats)\.tsv)(\.gz)?",
-    re.IGNORECASE,
-)
-"""What annotation tools, GTDB-Tk and CheckM write beside their tables."""
-
-
-def format_of(file: File, formats: Sequence[Format] = FORMATS) -> Format | None:
-    """The file's format, or nothing for a stray file in a folder, such as a README or a picture.
-
-    A file that is named like data is no stray: to skip a failed download would cost an organism
-    its pathway.
-    """
-    if file.in_folder and _BY_PRODUCT.fullmatch(file_name(file.name)):
-        return None
-    is_archive = file.content.startswith(ZIP_MAGIC) or file.content[257:262] == b"ustar"
-    for each in () if is_archive else formats:
-        if each.recognises(file):
-            return each
-    if file.in_folder and file.suffix not in _DATA_SUFFIXES:
-        return None
-    raise _unrecognised(file, formats)
-
-
-def _unrecognised(file: File, formats: Sequence[Format]) -> InputError:
-    if not file.content.strip(b"\xef\xbb\xbf \t\r\n"):
-        return file.error("the file is empty")
-    if kind := saved_kind(file.content):
-        return file.error(f"a saved {kind}, which is opened on its own, not imported")
-    if file.content.startswith((*ZIP_MAGIC, b"\xd0\xcf\x11\xe0")):
-        return file.error("a zip archive or a workbook; unpack it, or save the sheet as CSV")
-    if file.content[257:262] == b"ustar":
-        return file.error("a tar archive; unpack it, or pack the files as zip")
-    if file.content.startswith(b">"):
-        return file.error("sequences; annotate them first, for instance with eggNOG-mapper")
-    file.text()  # a wrong encoding is the likelier cause
-    if len(formats) > 1 and id_list.has_columns_of_ids(file):
-        return file.error("its columns are unknown; head them 'genome', 'gene', 'ko' or 'ec'", 1)
-    expected = formats[0].looks_like if len(formats) == 1 else ORGANISM_FILES
-    return file.error(f"not recognised; expected {expected}", 1)

@@ -4,26 +4,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.importing import formats
-from metaphylo.importing.assembly import organisms_in
-from metaphylo.importing.formats import ImportOptions, Named, Parsed, TreeFile
-from metaphylo.importing.imported_reference import with_imported_reference
+from metaphylo.importing import checks, pairs
+from metaphylo.importing.assembly import nothing_imported, organisms_in
+from metaphylo.importing.describing import Describer
+from metaphylo.importing.duplicates import drop_duplicates
+from metaphylo.importing.formats import ImportOptions, Named, Parsed
 from metaphylo.importing.naming import distinct_ids
 from metaphylo.importing.overrides import override_maps, override_table
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.archives import Member
+from metaphylo.io.cells import heading
 from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.matching import Matcher
+from metaphylo.model.matching import Renames
 from metaphylo.model.unused import FILES
 from metaphylo.sources import atlas
+from metaphylo.sources.annotations.roles import Preview
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
 from metaphylo.sources.atlas import with_atlas as beside_atlas
 from metaphylo.sources.kgml import PathwayMap
-from metaphylo.sources.models import Model
-from metaphylo.sources.profiles import Profile
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables import completeness_table, taxonomy_table
+from metaphylo.sources.side_tables import completeness_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.descriptions import Aliases
 from metaphylo.sources.side_tables.structure_table import Structures, with_structures
@@ -36,6 +37,10 @@ class Imported:
     reports: tuple[Report, ...]
     """One for each organism, and for each other file. Show users those that have a problem."""
     gene_names: tuple[GeneNames, ...] = ()
+    previews: tuple[Preview, ...] = ()
+    """Of the tables that were read by their content."""
+    homologs: File | None = None
+    """A table that pairs the nodes of two networks."""
 
     @property
     def has_organisms(self) -> bool:
@@ -55,6 +60,8 @@ def import_inputs(
     completeness: File | None = None,
     structures: File | None = None,
     reference: File | None = None,
+    metadata: File | None = None,
+    renames: Renames = (),
     with_atlas: bool = False,
     options: ImportOptions | None = None,
     earlier: Dataset | None = None,
@@ -65,28 +72,24 @@ def import_inputs(
     argument is given. Tables and trees that come without organisms describe ``earlier``.
     """
     options = options or ImportOptions()
-    for rule in filter(None, options.splits.values()):
-        splitter(rule)  # a bad rule is no file's fault
-    if not 0 <= options.min_completeness <= 100:
-        raise InputError(f"Completeness lies from 0 to 100%, not at {options.min_completeness:g}")
     members = [Member.of(file) for file in files]
-    names = {"", *(name for each in members for name in (each.name, file_name(each.name)))}
-    if unknown := sorted(options.splits.keys() - names):
-        raise InputError(f"A split names {some(unknown)}, which is not among the files")
-    parsed = ParsedInputs.in_files(members, formats.FORMATS, options)
+    _check(options, members)
+    parsed = ParsedInputs.in_files(members, options)
     override_maps(parsed, maps)
-    override_table(parsed, taxonomy, formats.TAXONOMY, Taxonomy)
-    override_table(parsed, completeness, formats.COMPLETENESS, Completeness)
-    override_table(parsed, structures, formats.STRUCTURES, Structures)
-    if any(isinstance(each, Profile | Model | PathwayMap) for each in parsed.items):
-        parsed.skip_doubtful()
+    override_table(parsed, taxonomy, Taxonomy)
+    override_table(parsed, completeness, Completeness)
+    override_table(parsed, structures, Structures)
+    _require_columns(parsed, options)
+    homologs = _sort_out(parsed, earlier)
     aliases = _keep_ids_apart(parsed, options.max_organisms)
-    kinds = {type(each) for each in parsed.items}
-    if earlier is None or not kinds or not kinds <= {Taxonomy, Completeness, TreeFile}:
-        earlier = organisms_in(parsed)
-    dataset = _described(earlier, parsed, aliases)
+    is_new = any(isinstance(each, Named | PathwayMap | Structures) for each in parsed.items)
+    imported = earlier if earlier and not is_new else organisms_in(parsed)
+    describer = Describer(parsed, metadata, renames, imported)
+    dataset = describer.with_lineages_and_completeness(aliases)
     parsed.require_used([table.name for table in (taxonomy, completeness) if table])
     dataset = _complete_enough(dataset, parsed, options.min_completeness)
+    if is_new:
+        dataset = checks.checked(dataset, parsed, options.keep_small)
     dataset = replace(dataset, provenance={**dataset.provenance, **_provenance(parsed)})
     if with_atlas:
         if shared := sorted(dataset.position.keys() & atlas.load().position.keys()):
@@ -97,10 +100,43 @@ def import_inputs(
         catalogue, on_tables = with_structures(dataset.catalogue, tables)
         dataset = replace(dataset, catalogue=catalogue)
         parsed.reports += on_tables
-    dataset = with_imported_reference(dataset, parsed, reference)
-    gene_names = tuple(parsed.of(GeneNames))
-    reports = tuple(sorted([*parsed.reports, *_hints(gene_names)]))
-    return Imported(dataset, reports, gene_names)
+    dataset = describer.with_reference(describer.with_metadata(dataset), reference)
+    if not is_new and all(each.failed or each.is_skipped for each in parsed.reports):
+        raise nothing_imported(parsed)
+    found = tuple(parsed.of(GeneNames)), tuple(parsed.of(Preview))
+    return Imported(dataset, tuple(sorted(parsed.reports)), *found, homologs)
+
+
+def _check(options: ImportOptions, members: Sequence[Member]) -> None:
+    """Bad options are no file's fault."""
+    for rule in filter(None, options.splits.values()):
+        splitter(rule)
+    if not 0 <= options.min_completeness <= 100:
+        raise InputError(f"Completeness lies from 0 to 100%, not at {options.min_completeness:g}")
+    names = {"", *(name for each in members for name in (each.name, file_name(each.name)))}
+    for subject, given in ("A split names", options.splits), ("The columns name", options.columns):
+        if unknown := sorted(given.keys() - names):
+            raise InputError(f"{subject} {some(unknown)}, which is not among the files")
+
+
+def _require_columns(parsed: ParsedInputs, options: ImportOptions) -> None:
+    wanted = {column for given in options.columns.values() for _, column in given}
+    known = set().union(*(each.headings for each in parsed.of(Preview)))
+    unknown = sorted(c for c in map(str, wanted) if not c.isdecimal() and heading(c) not in known)
+    if unknown and (known or not any(report.failed for report in parsed.reports)):
+        raise InputError(f"No table of genes or counts has a column {some(map(repr, unknown))}")
+
+
+def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> File | None:
+    """Drop what only seemed to be an organism, and give any table of homologs."""
+    drop_duplicates(parsed)
+    if parsed.genomes or parsed.of(PathwayMap):
+        pairs.drop_networks_beside_genomes(parsed)
+        return None
+    homologs = pairs.take_homologs(parsed, earlier)
+    if earlier and earlier.has_reactions:
+        pairs.drop_networks_that_describe(parsed, earlier)
+    return homologs
 
 
 def _keep_ids_apart(parsed: ParsedInputs, most: int) -> Aliases:
@@ -110,26 +146,16 @@ def _keep_ids_apart(parsed: ParsedInputs, most: int) -> Aliases:
     if len(taken) + len(named) > most:
         raise InputError(f"The files hold more than {most:,} organisms")
     ids, aliases = distinct_ids([(each.organism, each.file) for _, each in named], taken)
-    renamed = []
     for (place, each), id_ in zip(named, ids, strict=True):
         if id_ != each.organism:
             parsed.items[place] = replace(each, organism=id_)
-            renamed.append((id_, each.file))
+    renamed = sorted(
+        (i, each.file) for (_, each), i in zip(named, ids, strict=True) if i in aliases
+    )
     if renamed:
-        now = some((f"{id_} ({file})" for id_, file in sorted(renamed)), 4)
+        now = some((f"{id_} ({file})" for id_, file in renamed), 4)
         parsed.reports.append(Report("Ids", problem=f"files gave the same id, so these are {now}"))
     return aliases
-
-
-def _described(dataset: Dataset, parsed: ParsedInputs, aliases: Aliases) -> Dataset:
-    organisms, on_names = taxonomy_table.describe(
-        dataset.organisms, parsed.of(Taxonomy), None, aliases
-    )
-    organisms, on_shares = completeness_table.describe(
-        organisms, parsed.of(Completeness), Matcher(organisms), aliases
-    )
-    parsed.reports += on_names + on_shares
-    return replace(dataset, organisms=organisms)
 
 
 def _complete_enough(dataset: Dataset, parsed: ParsedInputs, percent: float) -> Dataset:
@@ -148,10 +174,7 @@ def _complete_enough(dataset: Dataset, parsed: ParsedInputs, percent: float) -> 
 
 def _provenance(parsed: ParsedInputs) -> dict[str, str]:
     items: dict[str, Sequence[Parsed]] = {
-        FILES: [
-            *parsed.maps(reference=False),
-            *(f for f in parsed.items if isinstance(f, Named)),
-        ],
+        FILES: [*parsed.maps(reference=False), *(f for f in parsed.items if isinstance(f, Named))],
         "maps": parsed.maps(reference=True),
         "taxonomy": parsed.of(Taxonomy),
         "completeness": parsed.of(Completeness),
@@ -162,16 +185,3 @@ def _provenance(parsed: ParsedInputs) -> dict[str, str]:
         for role, used in items.items()
         if used
     }
-
-
-def _hints(gene_names: Iterable[GeneNames]) -> list[Report]:
-    return [
-        Report(
-            each.file,
-            problem="read as one genome, but it seems to hold several, such as "
-            f"{some(sorted(set(map(splitter(rule), each.examples)) - {''}))}; "
-            f"the split {rule} parts them",
-        )
-        for each in gene_names
-        if (rule := each.suggested_rule)
-    ]

@@ -2,19 +2,67 @@
 
 from collections.abc import Iterable, Sequence
 
+from metaphylo import jobs
 from metaphylo.errors import InputError
-from metaphylo.importing import formats
-from metaphylo.importing.formats import Format, ImportOptions, Parsed
+from metaphylo.importing import formats, unusable
+from metaphylo.importing.formats import ImportOptions, OtherTable, Parsed
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.archives import Member
 from metaphylo.io.files import File
+from metaphylo.sources.reports import Report
+from metaphylo.sources.side_tables.completeness_table import Completeness
+from metaphylo.sources.side_tables.structure_table import Structures
+from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
+
+_TABLES: dict[type[Parsed], tuple[formats.Format, str]] = {
+    Taxonomy: (
+        formats.descriptions,
+        "a table headed 'organism' and 'lineage', 'name' or ranks such as 'genus'",
+    ),
+    Completeness: (
+        formats.descriptions,
+        "CheckM's or CheckM2's table, or one headed 'organism' and 'completeness'",
+    ),
+    Structures: (formats.structures, "a table headed 'compound' and 'smiles'"),
+}
 
 
-def _given(files: Iterable[File | Member], format_: Format) -> ParsedInputs:
+def override_table(parsed: ParsedInputs, file: File | None, kind: type[Parsed]) -> None:
+    if not file:
+        return
+    format_, expected = _TABLES[kind]
+    given = ParsedInputs(list(format_(file, ImportOptions()) or ()))
+    if not given.of(kind):
+        raise unusable.unrecognised(file, expected)
+    _override(parsed, given.of(kind), parsed.of(kind))
+    parsed.items += [
+        each
+        for each in given.items
+        if not isinstance(each, kind | OtherTable) and not parsed.of(type(each))
+    ]
+
+
+def override_maps(parsed: ParsedInputs, maps: Iterable[File | Member]) -> None:
+    given = ParsedInputs()
+    members = sorted(map(Member.of, maps), key=lambda member: member.name)
+    for found in jobs.run(_map, ImportOptions(), members, "Reading maps"):
+        given.add(found)
+    given.skip(given.maps(reference=False), "not a reference map")
+    if given.reports and not given.items:
+        raise InputError(
+            f"{min(given.reports).file}: not a reference map, whose org is 'ec' or 'ko'"
+        )
+    _override(parsed, given.items, parsed.maps(reference=True))
+    parsed.reports += given.reports
+
+
+def _map(options: ImportOptions, member: Member) -> list[Parsed]:
     """What an argument names must be readable."""
-    given = ParsedInputs.in_files(files, [format_], ImportOptions())
-    given.require_used([report.file for report in given.reports])
-    return given
+    if found := formats.kgml_map(file := member.read(), options):
+        return list(found)
+    if file.in_folder and file.suffix not in unusable.DATA_SUFFIXES:
+        return [Report.skipping(file.name, "not a known format")]
+    raise unusable.unrecognised(file, "KGML")
 
 
 def _override(parsed: ParsedInputs, given: Sequence[Parsed], met: Sequence[Parsed]) -> None:
@@ -24,25 +72,3 @@ def _override(parsed: ParsedInputs, given: Sequence[Parsed], met: Sequence[Parse
         parsed.skip(met, f"{given[0].file} is used instead")
         parsed.reports = [report for report in parsed.reports if report.file not in names]
         parsed.items += given
-
-
-def override_table(
-    parsed: ParsedInputs, file: File | None, format_: Format, kind: type[Parsed]
-) -> None:
-    if file:
-        given = _given([file], format_)
-        _override(parsed, given.of(kind), parsed.of(kind))
-        parsed.items += [
-            each for each in given.items if not isinstance(each, kind) and not parsed.of(type(each))
-        ]
-
-
-def override_maps(parsed: ParsedInputs, maps: Iterable[File | Member]) -> None:
-    given = _given(maps, formats.KGML)
-    given.skip(given.maps(reference=False), "not a reference map")
-    if given.reports and not given.items:
-        raise InputError(
-            f"{min(given.reports).file}: not a reference map, whose org is 'ec' or 'ko'"
-        )
-    _override(parsed, given.items, parsed.maps(reference=True))
-    parsed.reports += given.reports

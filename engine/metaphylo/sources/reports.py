@@ -1,10 +1,12 @@
 """What an import tells the user about each file and organism."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
 from metaphylo.model.matching import Matches
+
+_SKIPPED = "skipped: "
 
 
 @dataclass(frozen=True, order=True)
@@ -29,8 +31,12 @@ class Report:
     """How the file was understood, where that was not plain."""
 
     @classmethod
-    def of_error(cls, file: str, error: InputError) -> "Report":
-        return cls(file, problem=str(error).removeprefix(file).lstrip(":, "), failed=True)
+    def of_error(cls, file: str, error: InputError, format_: str = "") -> "Report":
+        return cls(file, format_, problem=str(error).removeprefix(file).lstrip(":, "), failed=True)
+
+    @classmethod
+    def skipping(cls, file: str, reason: str) -> "Report":
+        return cls(file, problem=f"{_SKIPPED}{reason}")
 
     @classmethod
     def of_matches(
@@ -41,6 +47,10 @@ class Report:
         remark = ". ".join(matches.notes(unit))
         used, read = len(matches.ids), len(matches.ids) + len(matches.unmatched)
         return cls(file, format_, "", read, unit, used, problem=problem, remark=remark)
+
+    @property
+    def is_skipped(self) -> bool:
+        return self.problem.startswith(_SKIPPED)
 
     def __str__(self) -> str:
         subject = f"{self.file}: {self.organism}" if self.organism else self.file
@@ -54,3 +64,15 @@ class Report:
             return f"{subject}: {contents}{share} name a reaction"
         rest = f"; not {some(self.unmapped, 3)}" if self.unmapped else ""
         return f"{subject}: {contents}used {share}{rest}"
+
+
+def summarised(reports: Iterable[Report]) -> list[str]:
+    """A line for each, but one for all the files of which the same is said."""
+    alike: dict[object, list[Report]] = {}
+    for each in reports:
+        key = each if each.organism else each.problem or each.remark
+        alike.setdefault(key, []).append(each)
+    return [
+        str(replace(own[0], file=some((each.file for each in own), 50 if own[0].failed else 3)))
+        for own in alike.values()
+    ]

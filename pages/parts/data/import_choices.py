@@ -1,15 +1,22 @@
-"""What uploaded files leave to the visitor: splitting genomes, and filtering networks.
+"""What uploaded files leave to the visitor: tables' columns, splits and filters.
 
 These settings shape the dataset, which the address then names, so they are not part of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
+from metaphylo.errors import some
+from metaphylo.importing import checks
+from metaphylo.importing.assembly import NothingImported
+from metaphylo.importing.formats import ImportOptions
+from metaphylo.importing.importer import Imported
+from metaphylo.sources.annotations.roles import Given, Preview, Role
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
-from metaphylo.sources.networks import Filters
+from metaphylo.sources.networks import Filters, graphs
 from pages.parts.frame import show
 
 _WHOLE, _BY_TEXT = "whole", "text"
@@ -21,7 +28,82 @@ _RULES = {
     "4": "The first four words",
     _BY_TEXT: "What stands before a certain text",
 }
-MOST_PREVIEWED = 4
+_ROLES = {
+    Role.ID: "KOs, EC numbers or reactions",
+    Role.GENOME: "Genome",
+    Role.GENE: "Gene",
+    Role.COUNT: "Count; 0 or empty means absent",
+    Role.SCORE: "Score",
+    Role.THRESHOLD: "Threshold that the score must reach",
+    Role.IGNORE: "Not used",
+}
+MOST_PREVIEWED, MOST_MENUS = 4, 12
+Outcome = Imported | NothingImported
+
+
+def settled(
+    run: Callable[[str, ImportOptions], Outcome], options: ImportOptions, key: str
+) -> Outcome:
+    """The import under the visitor's choices. ``run`` keeps one outcome for each name."""
+    outcome = run("plain", options)
+    if given := columns(outcome.previews, key):
+        options = replace(options, columns=given)
+        outcome = run("columns", options)
+    if isinstance(outcome, NothingImported):
+        return outcome
+    wanted = replace(options, splits=splits(outcome.gene_names, key))
+    if graphs.SOURCE in outcome.dataset.sources and outcome.has_organisms:
+        wanted = replace(wanted, filters=filters(key))
+    if wanted != options:
+        outcome = run("chosen", wanted)
+    has_small = any(report.format == checks.SMALL for report in outcome.reports)
+    if has_small and st.checkbox("Keep genomes that have almost no reactions", key=f"small {key}"):
+        outcome = run("small", replace(wanted, keep_small=True))
+    return outcome
+
+
+def columns(previews: Sequence[Preview], key: str) -> dict[str, Given]:
+    """The roles that the visitor has changed, by file. Files with one header share their menus."""
+    alike: dict[object, list[Preview]] = {}
+    for each in sorted(previews, key=lambda preview: not preview.questions):
+        alike.setdefault((*each.titles.values(), *each.questions), []).append(each)
+    given: dict[str, Given] = {}
+    for number, files in enumerate(list(alike.values())[:MOST_PREVIEWED]):
+        title = f"Columns of {show.plain(some((each.file for each in files), 1))}"
+        with st.expander(title, expanded=bool(files[0].questions)):
+            if roles := _menus(files[0], f"columns {number} {key}"):
+                given |= {each.file: roles for each in files}
+    return given
+
+
+def _menus(preview: Preview, key: str) -> Given:
+    if preview.questions:
+        st.markdown("**Choose what each marked column is.** Your organisms depend on it.")
+    for question in preview.questions.values():
+        st.markdown(f":material/help: {show.plain(question[:1].upper() + question[1:])}")
+    others = [place for place in preview.titles if place not in preview.questions]
+    places = sorted([*preview.questions, *others][:MOST_MENUS])
+    chosen = []
+    with st.container(horizontal=True):
+        for place in places:
+            is_open = place in preview.questions
+            read_as = None if is_open else preview.roles.get(place, Role.IGNORE)
+            role = st.selectbox(
+                ":material/help: " * is_open + show.plain(preview.titles[place]),
+                list(_ROLES),
+                index=None if read_as is None else list(_ROLES).index(read_as),
+                format_func=_ROLES.__getitem__,
+                placeholder="Choose",
+                key=f"{key} {place}",
+                width=240,
+            )
+            chosen.append((role, place, role != read_as))
+    titles = list(preview.titles.values())
+    unique = [t if titles.count(t) == 1 else f"{t} ({n + 1})" for n, t in enumerate(titles)]
+    show.table(pd.DataFrame(preview.rows, columns=unique))
+    if not any(changed for _, _, changed in chosen):
+        return ()
+    return tuple((role, place + 1) for role, place, _ in chosen if role)
 
 
 def splits(files: Sequence[GeneNames], key: str) -> dict[str, str]:

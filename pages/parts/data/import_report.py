@@ -7,22 +7,28 @@ import streamlit as st
 
 from metaphylo.errors import some
 from metaphylo.sources.profiles import IdKind
-from metaphylo.sources.reports import Report
+from metaphylo.sources.reports import Report, summarised
 from pages.parts.frame import show
 
 MOST_MESSAGES = 4
 
 
 def reports(listed: Sequence[Report]) -> None:
+    # The menus above ask about unclear columns.
+    listed = [each for each in listed if "--columns" not in each.problem]
     failures = [each for each in listed if each.failed]
     for failure in failures[:MOST_MESSAGES]:
         st.error(show.plain(failure), icon=":material/error:")
     notes = [each for each in listed if each.problem and not each.failed]
-    worrying = [each for each in notes if not each.problem.startswith("skipped")]
+    worrying = [each for each in notes if not each.is_skipped]
     show.warnings(map(str, worrying[:MOST_MESSAGES]))
     if max(len(failures), len(worrying)) > MOST_MESSAGES:
         st.caption("The table lists further problems.")
     told = {*failures[:MOST_MESSAGES], *worrying[:MOST_MESSAGES]}
+    read = [each for each in listed if each.remark and not each.read]
+    for line in summarised(read)[:MOST_MESSAGES]:
+        st.caption(show.plain(line))
+    told |= set(read[:MOST_MESSAGES])
     rest = [each for each in listed if each.read or each not in told]
     if not rest:
         return
@@ -36,8 +42,8 @@ def reports(listed: Sequence[Report]) -> None:
     )
     if any(each.unit == IdKind.ORTHOLOG for each in listed):
         st.caption(
-            "A KO is used when it names a reaction of the catalogue. Most KOs are not enzymes, "
-            "so a third of them is usual."
+            "Used: the share of a genome's KOs that name a reaction. Most KOs are not enzymes, so "
+            "a third to a half is usual. The others are kept for modules and tables."
         )
 
 
@@ -54,6 +60,7 @@ def _row(report: Report) -> dict[str, object]:
         "Read": f"{report.read:,} {report.unit}" if report.unit else "",
         "Used": round(100 * report.mapped / report.read, 1) if report.read else None,
         "Also holds": report.contents,
+        "Note": report.remark,
         "Not used": some(report.unmapped, 3),
         "Problem": report.problem,
     }

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metaphylo.errors import InputError
-from metaphylo.sources.annotations import enzyme_table
+from metaphylo.sources.annotations import genomes
 from tests.sources.samples import ENZYMES, imported, reactions_of
 
 
@@ -38,17 +38,17 @@ def test_a_table_reads_alike_however_it_is_saved(table):
         ("", ": the file is empty"),
         ("organism\tec\n\n", ", line 1: no rows below the header"),
         ("Dear all\n", ", line 1: not recognised; .* headed 'organism' and 'ec'"),
-        ("organism\tec\tEC\na\t1.1.1.1\n", ", line 1: two columns are headed 'EC'"),
+        ("bin\tec\tBin\na\t1.1.1.1\tb\n", ", line 1: two columns are headed 'bin'"),
         (ENZYMES + "\nc\t1.1.", ", line 5: '1.1.' is not an EC number"),
-        (ENZYMES + "\t1.1.1.1\n", ", line 4: the organism is missing"),
+        (ENZYMES + "\t1.1.1.1\n", ", line 4: the genome is missing"),
         (ENZYMES + "b\t1.1.1.1\nA.\t1.1.1.1\n", ", line 5: is 'A.' the 'a' of line 2"),
         (ENZYMES + "c 1.1.1.1\n", ", line 4: the row does not use the header's separator"),
         (ENZYMES + 'c\t"1.1.1.1\nd\t2.2.2.2\n', ", line 4: a quote is never closed"),
-        (ENZYMES + "c\0\t1.1.1.1\n", ", line 4: the organism .* has control characters"),
-        (ENZYMES + "c\t" + "1.1.1.1 " * 20_000, ", line 4: a cell is longer than 131,072"),
+        (ENZYMES + "c\a\t1.1.1.1\n", ", line 4: the genome .* has control characters"),
+        (ENZYMES + f'c\t"{"1.1.1.1 " * 20_000}"', ", line 4: a cell in quotes is longer than"),
         (ENZYMES.encode() + b"\xe9\t1.1.1.1\n", ", line 4: not UTF-8"),
         (ENZYMES.encode("utf-16"), ", line 1: not UTF-8"),
-        ("ec,organism\n1.1.1.1,2.2.2.2,a\n", ", line 2: 3 cells under a header of 2"),
+        ("ec,organism\n1.1.1.1,2.2.2.2,a\n", ", line 2: 3 cells in a table of 2"),
         (b"PK\x03\x04", ": a zip archive or a workbook"),
         ("organism\tec\na\t7.7.7.7\n", ": a: left out: none of its .*no organism is left"),
     ],
@@ -70,14 +70,14 @@ def test_an_organism_where_nothing_maps_is_left_out_and_reported():
     assert result.dataset.ids == ("a",)
     a, b, c = (report for report in result.reports if report.organism)
     assert (a.read, a.mapped, a.unmapped, a.problem) == (3, 1, ("1.1.1.n2", "7.7.7.7"), "")
-    assert str(a) == "table.tsv: a: used 1 of 3 EC numbers; not 1.1.1.n2, 7.7.7.7"
+    assert str(a) == "table.tsv: a: 1 of 3 EC numbers name a reaction"
     assert "none of its EC numbers (3.3.3.-)" in b.problem
     assert str(c) == "table.tsv: c: left out: it has no EC numbers"
 
 
 def test_too_many_organisms_are_refused(monkeypatch):
-    monkeypatch.setattr(enzyme_table, "MAX_ORGANISMS", 1)
-    with pytest.raises(InputError, match="line 3: more than 1 organisms"):
+    monkeypatch.setattr(genomes, "MAX_ORGANISMS", 1)
+    with pytest.raises(InputError, match="line 3: more than 1 genomes"):
         imported()
 
 

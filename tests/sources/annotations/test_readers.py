@@ -2,11 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from metaphylo.analyses.modules.characters import genes_behind
 from metaphylo.errors import InputError
-from metaphylo.importing import formats
 from metaphylo.importing.formats import ImportOptions
 from metaphylo.importing.importer import import_inputs
+from metaphylo.importing.parsing import ParsedInputs
+from metaphylo.sources.annotations import roles
 from metaphylo.sources.annotations.splitting import splitter
+from metaphylo.sources.networks import Network
 from metaphylo.sources.profiles import Profile
 from tests.sources.samples import file, reactions_of
 
@@ -26,10 +29,15 @@ KOFAM = (
 DRAM = "\tfasta\tstart_position\tstrandedness\tko_id\tkegg_hit\n"
 
 
-def profiles(text, split=""):
-    given_file = file(text, "bin.34.emapper.annotations")
-    found = formats.format_of(given_file).read(given_file, ImportOptions({"": split}))
-    return {each.organism: each for each in found if isinstance(each, Profile)}
+def parsed(content, split="", columns=""):
+    options = ImportOptions({"": split}, columns={"": roles.parse(columns)} if columns else {})
+    found = ParsedInputs.in_files([file(content, "bin.34.emapper.annotations")], options)
+    found.require_used([report.file for report in found.reports])
+    return found
+
+
+def profiles(text, split="", columns=""):
+    return {each.organism: each for each in parsed(text, split, columns).of(Profile)}
 
 
 def ids_of(text, split=""):
@@ -69,9 +77,9 @@ def test_kos_come_with_their_genes(text):
         ("EC:1.1.1.27\nEC 2.7.1.40\n3.4.-.-\n", {"1.1.1.27", "2.7.1.40", "3.4.-.-"}),
         ("locus_tag\tftype\tgene\tEC_number\tproduct\ng\tCDS\t1.1.1.27\tldh\n", {"1.1.1.27"}),
         ("rn:R00200\nR00703\n", {"R00200", "R00703"}),
-        (EGGNOG, {"R00200", "R00703", "R01000"}),
-        (EGGNOG + EGGNOG, {"R00200", "R00703", "R01000"}),
-        (EGGNOG.replace("like K00001", '"two\nlines"'), {"R00200", "R00703", "R01000"}),
+        (EGGNOG, KOS),
+        (EGGNOG + EGGNOG, KOS),
+        (EGGNOG.replace("like K00001", '"two\nlines"'), KOS),
         (
             "locus_tag\tftype\tEC_number\ng1\tCDS\t1.1.1.27\ng2\ttRNA\t\n",
             {"1.1.1.27"},
@@ -111,7 +119,7 @@ def test_names_with_many_ids_are_genomes_not_genes():
     ("text", "message"),
     [
         (EGGNOG.replace("ko:K00873", "kinase"), ", line 4: 'kinase' is not a KO"),
-        (EGGNOG.replace("R01000", "R010"), ", line 3: .* is not a reaction id"),
+        ("gene,reaction\ng1,R00200\ng2,R00703 R010\n", ", line 3: 'R010' is not a reaction id"),
         (EGGNOG[: EGGNOG.index("\tko:K00873")], ", line 4: the row is cut short"),
         (KOFAM.replace("*", " "), ": none of its 3 hits has the \\*"),
         (KOFAM + "* g3  K008", ", line 6: expected a gene"),
@@ -123,7 +131,7 @@ def test_names_with_many_ids_are_genomes_not_genes():
         ("ko\ta\tb\nK00016\t1\t1\nK00873\t1", ", line 3: the row is cut short"),
         ("ko\ta\ta\nK00016\t1\t1\n", ", line 1: the genome 'a' is listed twice"),
         ("genome,gene,ko\na,g1,K00016\n,g2,K00873\n", ", line 3: the genome is missing"),
-        ("a\tg1\tK00016\na\tg2\tK00873\nb\ta\tK00873\n", ", line 1: its columns are unknown"),
+        ("a\tg1\tK00016\na\tg2\tK00873\nb\ta\tK00873\n", ": say with --columns .* column 1"),
         (f"{DRAM}a_1\ta\t1\t1\t\t\n", ": no gene has a KO"),
         ("Our genomes\nMost have K00016 twice\nSee K00873 too\n", ", line 1: "),
         (">g1\nMKV\n", ": sequences; annotate them first"),
@@ -142,14 +150,13 @@ def test_a_defect_is_named_with_its_line(text, message):
     ],
 )
 def test_edges_between_kegg_ids_are_no_annotation(text):
-    assert formats.format_of(file(text)) is formats.NETWORK
+    assert parsed(text).of(Network)
 
 
 def test_genes_stand_behind_their_reactions():
-    dataset = import_inputs([file(EGGNOG + "g0\t1.d\t-\t-\t-\tR00200\t-\n", "a")]).dataset
-    expected = {"R00200": ("g0", "g2"), "R00703": ("g1",), "R01000": ("g1",)}
-    assert dataset.organism("a").genes == expected
-    assert reactions_of(dataset)["a"] == expected.keys()
+    dataset = import_inputs([file(EGGNOG + "g0\t1.d\t-\t-\tko:K00873\t-\t-\n", "a")]).dataset
+    assert genes_behind(dataset, "a", "R00200") == ("g0", "g2")
+    assert genes_behind(dataset, "a", "1.1.1.27") == ("g1",)
 
 
 def test_a_bakta_gene_counts_by_its_ko_else_by_its_ec_numbers():
@@ -157,9 +164,9 @@ def test_a_bakta_gene_counts_by_its_ko_else_by_its_ec_numbers():
         "# Annotated with Bakta\n#Sequence Id\tLocus Tag\tDbXrefs\n"
         "c\tg1\tEC:4.2.1.2, KEGG:K00016, SO:0001217\nc\tg2\tEC:2.7.1.40, UniRef:UniRef50_K00001\n"
     )
-    genes = import_inputs([file(text, "a")]).dataset.organism("a").genes
-    assert (genes["R00703"], genes["R00200"]) == (("g1",), ("g2",))
-    assert "R01082" not in genes  # of 4.2.1.2
+    dataset = import_inputs([file(text, "a")]).dataset
+    assert [genes_behind(dataset, "a", id_) for id_ in ("R00703", "R00200")] == [("g1",), ("g2",)]
+    assert "R01082" not in reactions_of(dataset)["a"]  # of 4.2.1.2
 
 
 @pytest.mark.parametrize(
@@ -195,10 +202,9 @@ def test_a_split_is_suggested_for_genomes_but_not_for_contigs():
 )
 def test_damage_gives_ids_or_one_line(text, place, lost, inserted):
     place %= len(text)
-    damaged = file(text[:place] + inserted + text[place + lost :])
     try:
-        found = list(formats.format_of(damaged).read(damaged, ImportOptions()))
+        found = parsed(text[:place] + inserted + text[place + lost :])
     except InputError as error:
-        assert str(error).startswith("table.tsv") and str(error).isprintable()
+        assert str(error).startswith("bin.34") and str(error).isprintable()
     else:
-        assert any(each.ids for each in found if isinstance(each, Profile))
+        assert found.of(Network) or any(each.ids for each in found.of(Profile))

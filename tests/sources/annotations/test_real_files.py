@@ -18,9 +18,9 @@ def read(shared_data):
 @pytest.mark.parametrize(
     ("name", "counts"),
     [
-        ("emapper-1.0.3.annotations", ["7 genes, 7 KOs, 7 EC numbers"]),
-        ("emapper-2.0.6.annotations", ["7 genes, 7 KOs, 7 EC numbers"]),
-        ("emapper-2.1.7.annotations", ["52 genes, 59 KOs, 26 EC numbers"]),
+        ("emapper-1.0.3.annotations", ["7 genes, 7 EC numbers", "of 7 KOs"]),
+        ("emapper-2.0.6.annotations", ["7 genes, 7 EC numbers", "of 7 KOs"]),
+        ("emapper-2.1.7.annotations", ["52 genes, 26 EC numbers", "of 59 KOs"]),
         ("kofam-detail-bins.txt", ["of 1,221 KOs", "621 EC numbers", "the split 2"]),
         ("kofam-detail-mixed.txt", ["of 1 KOs"]),
         ("kofam-detail-tsv-starred.tsv", ["of 3 KOs", "3 EC numbers"]),
@@ -46,7 +46,9 @@ def test_unstarred_hits_give_no_organism(read):
 
 def test_several_genomes_in_one_file(read):
     def sizes(*arguments):
-        return {report.organism: report.read for report in read(*arguments).reports}
+        return {
+            report.organism: report.read for report in read(*arguments).reports if report.organism
+        }
 
     koala = {"NORP47": 692, "NORP96": 1168, "NORP100": 1427, "NORP101": 520}
     assert sizes("koala-multi-genome.txt", "_") == koala
@@ -73,7 +75,7 @@ def test_ten_whole_genomes(shared_data):
     assert not any(report.problem for report in result.reports)
     with (folder / "organisms.tsv").open() as table:
         for row in csv.DictReader(table, delimiter="\t"):
-            stem, name, genes, kos, enzymes, reactions = row.values()
-            contents = f"{int(genes):,} genes, {int(kos):,} KOs, {int(enzymes):,} EC numbers"
-            assert (reports[stem].contents, reports[stem].read) == (contents, int(reactions))
+            stem, name, genes, kos, enzymes, _ = row.values()
+            contents = f"{int(genes):,} genes, {int(enzymes):,} EC numbers"
+            assert (reports[stem].contents, reports[stem].read) == (contents, int(kos))
             assert result.dataset.organism(stem).name == name

@@ -15,7 +15,7 @@ def test_the_table_decides_for_its_compounds_and_the_atlas_for_the_rest():
     assert {"C00024", "C00036"} <= atlas.fingerprints().keys()
     assert prints.keys().isdisjoint({"C00024", "C00036", "C99999"})
     assert prints["C00026"] == atlas.fingerprints()["C00026"]
-    problems = [str(report) for report in result.reports if report.problem]
+    problems = [str(report) for report in result.reports if report.problem and report.read]
     assert problems == ["s.csv: the SMILES of C00024 cannot be read"]
 
 

@@ -50,7 +50,7 @@ def test_the_name_falls_back_on_the_species_then_the_id():
 def test_organisms_without_a_row_are_kept_and_reported():
     result = imported(taxonomy="organism,genus\na,Gg\n")
     assert result.dataset.organism("b").lineage == ()
-    assert [str(r) for r in result.reports if r.problem] == ["taxonomy.tsv: has no row for b"]
+    assert "taxonomy.tsv: has no row for b" in map(str, result.reports)
 
 
 @pytest.mark.parametrize(

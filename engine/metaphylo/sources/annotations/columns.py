@@ -1,132 +1,150 @@
-"""Finding the columns of a table of genes, and the tool that wrote it."""
+"""Finding the header of a table of genes or of pairs, and its columns of ids."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from metaphylo.io.files import File, quoted
-from metaphylo.sources.annotations import enzyme_table, ids
-from metaphylo.sources.annotations.lines import cells_of, head_lines, heading, possible_headers
+from metaphylo.io.cells import is_blank, number
+from metaphylo.io.files import File
+from metaphylo.io.tables import Row, Table
+from metaphylo.sources.annotations import headings, ids, tools
+from metaphylo.sources.annotations.tools import Tool
 from metaphylo.sources.profiles import IdKind
 
-EGGNOG, DRAM, PROKKA, BAKTA = "eggNOG-mapper", "DRAM", "Prokka", "Bakta"
-_ID_HEADINGS = {
-    IdKind.REACTION: "keggreaction keggreactions reaction reactions reactionid reactionids rn",
-    IdKind.ORTHOLOG: "keggko keggkos ko kos koid koids keggid kofamid kofam kegg konumber "
-    "konumbers knumber knumbers keggorthology keggortholog ortholog koterm",
-    IdKind.ENZYME: enzyme_table.SCHEMA.headings["ec"],
-}
-_KIND_OF = {word: kind for kind, words in _ID_HEADINGS.items() for word in words.split()}
-HEADINGS = {
-    "genome": "fasta inputfasta organismid organismcode orgcode genomeid genomename binid binname "
-    "org genome usergenome bin mag organism organisms assembly sample sampleid strain taxon "
-    "organismname species",
-    "gene": "query queryname queryid locustag geneid genecallersid proteinid gene genes genename "
-    "protein orf orfid locus seqid sequenceid featureid",
-    "name": "id name accession code sequence",
-    "count": enzyme_table.SCHEMA.headings["count"],
-    "references": "dbxrefs",
-    "lineage": "bintaxonomy taxonomy",
-    "completeness": "bincompleteness completeness",
-}
-"""Best first. A ``name`` could be a gene's or a genome's."""
-ALL_HEADINGS = frozenset(" ".join(HEADINGS.values()).split())
-_SIGNS = (
-    (EGGNOG, {"seedortholog"}),
-    (EGGNOG, {"seedeggnogortholog"}),
-    (EGGNOG, {"query", "keggko"}),
-    (DRAM, {"startposition", "strandedness"}),
-    (PROKKA, {"locustag", "ftype"}),
-    (BAKTA, {"locustag", "dbxrefs"}),
-)
-_EDGE_ENDS = ({"source", "target"}, {"from", "to"}, {"substrate", "product"})
-_EGGNOG_ROW = re.compile(r"[^\t]+\t\d+\.[^\t]+\t[\d.e+-]+\t[\d.]+\t")
-_EGGNOG_PLACES = {
-    13: {6: IdKind.ORTHOLOG},
-    21: {10: IdKind.ENZYME, 11: IdKind.ORTHOLOG, 14: IdKind.REACTION},
-    22: {7: IdKind.ENZYME, 8: IdKind.ORTHOLOG, 11: IdKind.REACTION},
-    24: {13: IdKind.ENZYME, 14: IdKind.ORTHOLOG, 17: IdKind.REACTION},
-}
-"""By the number of columns, which tells the version."""
+_EGGNOG_ROW = re.compile(r"[^\t]+\t[^\t]+\t[\d.e+-]+\t[\d.]+\t")
+_LEAST_EGGNOG_COLUMNS = 13
 
 
 @dataclass(frozen=True)
-class Columns:
-    line: int
-    separator: str
-    headings: list[str]
+class IdTable:
+    table: Table
     kinds: dict[int, IdKind]
-    places: dict[str, int]
-    """By the keys of `HEADINGS`."""
-    tool: str
+    """The columns of ids."""
+    tool: Tool | None = None
 
 
-def of_tool(file: File) -> Columns | None:
-    for line, separator, cells in possible_headers(file):
-        headings = [heading(cell) for cell in cells] if separator != " " else []
-        tool = next((tool for tool, signs in _SIGNS if signs.issubset(headings)), "")
-        if tool:
-            if tool == DRAM and "" not in headings and _is_wider(file, line, separator, cells):
-                # The empty heading of the genes was trimmed.
-                headings.insert(0 if headings[0] == "fasta" else len(headings), "")
-            return _columns(file, line, separator, headings, tool)
+def of_tool(file: File) -> IdTable | None:
+    for table, row in _possible_headers(file):
+        words = set(row.headings) if table.separator != " " else set()
+        if tool := next((each for each in tools.TOOLS if each.wrote(words)), None):
+            return _of(tool, table, row)
     return _of_eggnog_without_header(file)
 
 
-def of_any_table(file: File) -> Columns | None:
-    """A header that names a column of ids, other than an enzyme table's or an edge list's."""
-    for line, separator, cells in possible_headers(file):
-        headings = [heading(cell) for cell in cells]
-        if (
-            len(cells) < 2
-            or _KIND_OF.keys().isdisjoint(headings)
-            or ids.ANY.search(" ".join(cells))
-        ):
+def by_heading(file: File) -> IdTable | None:
+    """A header that names a column of ids, other than an edge list's."""
+    for table, row in _possible_headers(file):
+        words = row.headings
+        if len(words) < 2 or headings.KIND_OF.keys().isdisjoint(words) or _has_id(row):
             continue
-        columns = _columns(file, line, separator, headings, "")
-        if separator == " " and len(columns.kinds) + len(columns.places) < len(cells):
-            continue
-        rows = [cells_of(text, separator) for text in head_lines(file, None)[line:]]
-        # "reaction" may head names or equations.
-        kinds = {
-            place: kind
-            for place, kind in columns.kinds.items()
-            if any(ids.within(kind, cell) for row in rows for cell in row[place : place + 1])
-        }
-        of_enzymes = set(kinds.values()) == {IdKind.ENZYME} and "gene" not in columns.places
-        if not kinds or (of_enzymes and enzyme_table.SCHEMA.recognises(file)):
-            continue
-        if not any(ends.issubset(headings) for ends in _EDGE_ENDS):
-            return Columns(line, separator, headings, kinds, columns.places, "")
+        plain = table.under(row, row_names=False)
+        headed = plain if _headed_kinds(plain) else table.under(row)
+        is_sentence = table.separator == " " and not (
+            headings.places(headings.GENOME + headings.GENE, words)
+            or {len(each.cells) for each in headed.body} == {len(headed.header)}
+        )
+        if not headed.body and headings.places(headings.GENOME + headings.GENE, words):
+            raise file.error("no rows below the header", row.line)
+        if (kinds := _headed_kinds(headed)) and not is_sentence and not _is_edge_list(headed):
+            return IdTable(headed, kinds)
     return None
 
 
-def _columns(file: File, line: int, separator: str, headings: list[str], tool: str) -> Columns:
-    kinds = {place: _KIND_OF[word] for place, word in enumerate(headings) if word in _KIND_OF}
-    places = {}
-    for role, words in HEADINGS.items():
-        if word := next((word for word in words.split() if word in headings), None):
-            if headings.count(word) > 1:
-                raise file.error(f"two columns are headed {quoted(word)}", line)
-            places[role] = headings.index(word)
-    if tool == DRAM:
-        if "koid" in headings and "keggid" in headings:  # which then holds KEGG's genes
-            del kinds[headings.index("keggid")]
-        places.setdefault("gene", headings.index("") if "" in headings else 0)
-    else:  # in another tool's table, these describe a gene's best hit
-        places.pop("lineage", None)
-        places.pop("completeness", None)
-    return Columns(line, separator, headings, kinds, places, tool)
+def by_content(file: File) -> IdTable | None:
+    """A column that holds nothing but ids, under any header or none."""
+    if not (table := Table.of(file)) or not (rows := list(filter(_has_id, table.body))):
+        return None
+    width = max(row.width for row in rows)
+    bare = table.starting_at(rows[0], width)
+    is_prose = table.separator == " " and len({row.width for row in rows}) > 1
+    if width < 2 or is_prose or not (kinds := _kinds_by_content(bare)):
+        return None
+    above = [row for row in table.top if row.line < rows[0].line and any(row.headings)]
+    for row in above[::-1]:
+        headed = table.under(row)
+        if len(headed.header) == max(len(each.cells) for each in rows) or row.width == width:
+            if _is_header(headed, rows[0], min(kinds)):
+                return None if _is_edge_list(headed) else IdTable(headed, kinds)
+            bare = table.starting_at(row, width)
+    return IdTable(bare, kinds)
 
 
-def _is_wider(file: File, line: int, separator: str, header: list[str]) -> bool:
+def holding(table: Table, place: int) -> IdKind | None:
+    """The kind of id that most cells of a column hold."""
+    found = Counter(k for cell in table.column(place) for k in IdKind if ids.within(k, cell))
+    return found.most_common(1)[0][0] if found else None
+
+
+def _possible_headers(file: File) -> Iterator[tuple[Table, Row]]:
+    for table in Table.readings(file):
+        for row in table.top:
+            yield table, row
+            if len(row.cells) > 1 and row.cells[0][:1] != "#" and _has_id(row):
+                break
+
+
+def _has_id(row: Row) -> bool:
+    return any(map(ids.of_label, row.cells[:50])) or bool(ids.ANY.search("\t".join(row.cells[:50])))
+
+
+def _of(tool: Tool, table: Table, row: Row) -> IdTable:
+    headed = table.under(row, row_names=tool is not tools.EGGNOG)
+    if tool is tools.DRAM and row.width > len(row.cells):  # the genes' column, which has no title
+        headed = replace(headed, header=[*headed.header, ""])
+    words = headed.headings
+    known = headings.KIND_OF | dict(tool.ids) if tool is not tools.RAVEN else tool.ids
+    kinds = {place: known[word] for place, word in enumerate(words) if word in known}
+    if tool is tools.DRAM and "koid" in words and "keggid" in words:  # which then holds genes
+        del kinds[words.index("keggid")]
+    if tool is tools.EGGNOG and IdKind.ORTHOLOG in kinds.values():
+        # Version 3 leaves KEGG_Reaction empty, and both versions must give the same network.
+        kinds = {place: kind for place, kind in kinds.items() if kind is not IdKind.REACTION}
+    return IdTable(headed, kinds, tool)
+
+
+def _of_eggnog_without_header(file: File) -> IdTable | None:
+    """The order of the columns changes from version to version, so their content tells."""
+    if not (table := Table.of(file)) or table.separator != "\t" or not table.body:
+        return None
+    first = table.body[0]
+    if first.width < _LEAST_EGGNOG_COLUMNS or not _EGGNOG_ROW.match("\t".join(first.cells) + "\t"):
+        return None
+    table = replace(table, header=["query"] + [""] * (first.width - 1), skipped=first.line - 1)
+    found = _kinds_by_content(table)
+    best = {kind: place for place, kind in sorted(found.items(), reverse=True)}
+    best.pop(IdKind.REACTION, None)
+    kinds = {place: kind for kind, place in best.items() if place > 3}
+    return IdTable(table, kinds, tools.EGGNOG) if IdKind.ORTHOLOG in kinds.values() else None
+
+
+def _headed_kinds(table: Table) -> dict[int, IdKind]:
+    """By their content too, since "reaction" may head equations, and "enzyme" KOs."""
+    return {
+        place: kind
+        for place, word in enumerate(table.headings)
+        if word in headings.KIND_OF and (kind := holding(table, place))
+    }
+
+
+def _kinds_by_content(table: Table) -> dict[int, IdKind]:
+    kinds = {}
+    for place in range(min(len(table.header), 50)):
+        cells = [cell for cell in table.column(place) if not is_blank(cell)]
+        found = Counter(filter(None, map(ids.kind_of_list, cells)))
+        if found and 2 * found.total() > len(cells):
+            kinds[place] = found.most_common(1)[0][0]
+    return kinds
+
+
+def _is_header(table: Table, first: Row, ids_at: int) -> bool:
+    """Whether it has words where the first row has an id or a number."""
+    pairs = list(zip(table.header, first.cells, strict=False))
     return any(
-        len(cells_of(row, separator)) > len(header) for row in head_lines(file, line + 1)[line:]
+        not is_blank(title) and number(title) is None and (p == ids_at or number(cell) is not None)
+        for p, (title, cell) in enumerate(pairs)
     )
 
 
-def _of_eggnog_without_header(file: File) -> Columns | None:
-    first = next((text for text in head_lines(file) if text.strip() and text[0] != "#"), "")
-    width = first.count("\t") + 1
-    if width in _EGGNOG_PLACES and _EGGNOG_ROW.match(first) and re.search(rb"K\d{5}", file.head):
-        return Columns(0, "\t", [""] * width, _EGGNOG_PLACES[width], {"gene": 0}, EGGNOG)
-    return None
+def _is_edge_list(table: Table) -> bool:
+    return any(ends.issubset(table.headings) for ends in headings.EDGE_ENDS)

@@ -1,167 +1,210 @@
-"""Tables with a row a gene: eggNOG-mapper, DRAM, Prokka, Bakta, and users' own."""
+"""Tables with a row a gene, a genome or a pair: the annotation tools', and users' own."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from metaphylo.io.files import File, quoted
-from metaphylo.sources.annotations import columns as finding
-from metaphylo.sources.annotations import genomes, ids
-from metaphylo.sources.annotations import lines as tables
-from metaphylo.sources.annotations.columns import Columns
-from metaphylo.sources.annotations.enzyme_table import ABSENT
+from metaphylo.errors import some
+from metaphylo.io.cells import is_blank
+from metaphylo.io.files import id_from_name, quoted
+from metaphylo.io.tables import Records, Table
+from metaphylo.sources.annotations import columns, genomes, ids, interpretation, tools
+from metaphylo.sources.annotations.columns import IdTable
+from metaphylo.sources.annotations.contents import Contents
+from metaphylo.sources.annotations.counts import copies
 from metaphylo.sources.annotations.genomes import Known, Row
+from metaphylo.sources.annotations.interpretation import Interpretation, Roles
+from metaphylo.sources.annotations.roles import Given, Preview, Role, placed, title
 from metaphylo.sources.annotations.splitting import GeneNames
+from metaphylo.sources.models.document import genes_in
 from metaphylo.sources.profiles import IdKind, Profile
+from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table, taxonomy_table
 
 NAME = "annotation table"
-MOST_LINES_OF_A_CELL = 100
-_PADDING = ' \n"\xa0'
-_CELL = re.compile(r'(?:^|\t)("(?:[^"]|"")*+"(?=[\t\n]|$)|[^\t]*)')
 _SINGULAR = {
     IdKind.REACTION: "a reaction id such as R00200",
     IdKind.ORTHOLOG: "a KO such as K00873",
     IdKind.ENZYME: "an EC number such as 2.7.1.40",
 }
+_OF_DRAM = (("bintaxonomy", "taxonomy"), ("bincompleteness", "completeness"))
+_Columns = Mapping[int, Sequence[str]]
+_Found = Sequence[tuple[IdKind, ids.Ids]]
 
 
-def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
-    columns = finding.of_tool(file) or finding.of_any_table(file)
-    if columns is None or not (columns.kinds or "references" in columns.places):
-        raise file.error(
-            "no column holds KOs, EC numbers or reaction ids", columns.line if columns else 1
-        )
-    known: dict[str, Known] = {}
-    rows = _rows(file, columns, known)
-    if columns.places.keys().isdisjoint({"gene", "genome"}):
-        rows = genomes.with_names_as_genomes(rows)
-    tool = columns.tool
-    return genomes.profiles(
-        file, rows, tool or NAME, split, tool=tool, known=known, both_kinds=tool == finding.BAKTA
+def read(
+    found: IdTable, split: str = "", given: Given = ()
+) -> Iterator[Profile | GeneNames | Preview | Report]:
+    table, tool, file = found.table, found.tool, found.table.file
+    chosen = placed(table, given)
+    found = replace(found, kinds=_kinds(found, chosen))
+    roles = interpretation.roles_by_heading(found, chosen)
+    unknown = interpretation.unknown_columns(found, roles)
+    facts = _places_of_facts(table) if tool is tools.DRAM else {}
+    lines, cells = table.columns({*roles, *sorted(unknown), *facts.values()}, _records(found))
+    contents = {place: Contents(cells[place]) for place in sorted({*roles, *unknown})}
+    roles = Interpretation(found, contents, roles, chosen).complete()
+    name = tool.name if tool else _tool_by_name(file.name)
+    added = tool and Role.GENOME in roles.values() and tool.own is not None and not tool.genomes
+    if not tool or chosen or added:
+        yield Preview.of(table, roles, {})
+        yield Report(file.name, name or NAME, remark=_account(found, roles))
+    names = _genomes(table, roles, lines, cells)
+    yield from genomes.profiles(
+        file,
+        _rows(found, roles, lines, cells, names),
+        name or NAME,
+        split,
+        tool=name,
+        known=_known(table, facts, lines, cells, names),
+        best=IdKind.REACTION if tool is tools.RAVEN else None,
+        both_kinds=tool is tools.BAKTA,
+        id_=re.sub("[-_]functions$", "", id_from_name(file.name)) if tool is tools.ANVIO else "",
     )
 
 
-def _rows(file: File, columns: Columns, known: dict[str, Known]) -> Iterator[Row]:
-    """Also notes in ``known`` what each genome's first row says of it."""
-    places, kinds = columns.places, list(columns.kinds.items())
-    gene_at, genome_at = places.get("gene", places.get("name")), places.get("genome")
-    count_at, references_at = places.get("count"), places.get("references")
-    for line, cells in _cells(file, columns):
-        found = []
-        for place, kind in kinds:
-            if (cell := cells[place]) == "-" or not cell:
-                continue
-            if (listed := ids.in_cell(kind, cell)) is None:
-                if _is_header(cells, columns):
-                    break
-                raise file.error(f"{quoted(cell.strip())} is not {_SINGULAR[kind]}", line)
-            found.append((kind, listed))
-        else:
-            if references_at is not None:
-                found += _cross_references(cells[references_at])
-            if count_at is not None and ABSENT.fullmatch(cells[count_at].strip(_PADDING)):
-                found = []
-            gene = "" if gene_at is None else _text(cells[gene_at])
-            genome = "" if genome_at is None else _text(cells[genome_at])
-            if genome_at is not None and genome not in known:
-                if not genome:
-                    raise file.error("the genome is missing", line)
-                known[genome] = _known(file, line, genome, cells, places)
-            yield Row(line, gene, found, genome)
+def _kinds(found: IdTable, chosen: Roles) -> dict[int, IdKind]:
+    table = found.table
+    named = {p: columns.holding(table, p) for p, role in chosen.items() if role is Role.ID}
+    kinds = {p: k for p, k in (named or found.kinds).items() if k and chosen.get(p, "id") == "id"}
+    if not kinds:
+        raise table.file.error("no column holds KOs, EC numbers or reaction ids", table.skipped)
+    return kinds
 
 
-def _cells(file: File, columns: Columns) -> Iterator[tuple[int, list[str]]]:
-    """Rows as wide as the header, without comments."""
-    width = len(columns.headings)
-    ends_in_list = width - 1 in (*columns.kinds, columns.places.get("references"))
-    for line, cells in _records(file, columns):
-        first = cells[0].lstrip(_PADDING) if cells else ""
-        if first[:1] in "#-=`" and (
-            not any(map(_text, cells)) or _is_remark(first, cells, columns)
-        ):
-            continue
-        if len(cells) < width and columns.tool == finding.PROKKA and columns.places["gene"] == 0:
-            cells = _realigned(cells, columns)
-        elif len(cells) < width:
-            cells += [""] * (width - len(cells))
-        elif len(cells) > width and ends_in_list:
-            cells[width - 1] = ",".join(cells[width - 1 :])
-        # eggNOG-mapper 1.0.3 heads only the first 17 of its 22 columns.
-        elif columns.tool != finding.EGGNOG and any(map(_text, cells[width:])):
-            raise file.error(f"{len(cells)} cells under a header of {width}", line)
-        yield line, cells
+def _records(found: IdTable) -> Records:
+    table, tool = found.table, found.tool
+    if tool is tools.PROKKA and table.headings[0] == "locustag":
+        return _realigned(table, set(found.kinds))
+    # eggNOG-mapper 1.0.3 heads only the first 17 of its 22 columns.
+    return table.rows(len(table.header) - 1 in found.kinds or tool is tools.EGGNOG, bool(tool))
 
 
-def _records(file: File, columns: Columns) -> Iterator[tuple[int, list[str]]]:
-    if not columns.tool or columns.separator != "\t":
-        yield from tables.records(file, columns.separator, columns.line)
-        return
-    # Tools write descriptions with stray quotes, so quotes count only where a row does not fit.
-    width = shortest = len(columns.headings)
-    lines = enumerate(islice(file.lines(), columns.line, None), columns.line + 1)
-    for line, text in lines:
-        cells = text.split("\t")
-        if len(cells) != width and '\t"' in text:
-            if len(cells) < width and cells[-1].startswith('"') and cells[-1].count('"') % 2:
-                text += _rest_of_cell(file, line, lines)
-            if len(unquoted := _CELL.findall(text)) == width:
-                cells = unquoted
-        if len(cells) < shortest and text.strip() and not text.lstrip('"').startswith("#"):
-            if not text.endswith("\n") and line > columns.line + 1:
-                raise file.error("the row is cut short; is the file complete?", line)
-            shortest = len(cells)
-        yield line, cells
-
-
-def _realigned(cells: list[str], columns: Columns) -> list[str]:
+def _realigned(table: Table, ids_at: set[int]) -> Records:
     """Older versions of Prokka leave out empty cells."""
-    enzymes = ",".join(
-        cell for cell in map(_text, cells) if cell[:1].isdigit() and ids.ANY.match(cell)
+    for line, cells in table.rows(stray_quotes=True):
+        if not cells[-1]:
+            enzymes = ",".join(c for c in cells[2:] if c[:1].isdigit() and ids.ANY.match(c))
+            cells = [enzymes if place in ids_at else cell for place, cell in enumerate(cells)]
+        yield line, cells
+
+
+def _genomes(table: Table, roles: Roles, lines: list[int], cells: _Columns) -> Sequence[str]:
+    parts = [cells[place] for place, role in roles.items() if role is Role.GENOME]
+    for part in parts:
+        for name in dict.fromkeys(part):
+            if not name or (not name.isprintable() and "\xa0" not in name):
+                cause = f"{quoted(name)} has control characters" if name else "is missing"
+                raise table.file.error(f"the genome {cause}", lines[part.index(name)])
+            if " " in name and ids.parse(name.rpartition(" ")[2]) and table.separator != " ":
+                cause = "the row does not use the header's separator"
+                raise table.file.error(cause, lines[part.index(name)])
+    if not parts:
+        return [""] * len(lines)
+    names = parts[0] if len(parts) == 1 else list(map(".".join, zip(*parts, strict=True)))
+    normal = {name: unicodedata.normalize("NFC", name) for name in set(names)}
+    return list(map(normal.__getitem__, names))
+
+
+def _rows(
+    found: IdTable, roles: Roles, lines: list[int], cells: _Columns, names: Sequence[str]
+) -> Iterator[Row]:
+    at = {role: place for place, role in roles.items()}
+    listed = [_ids(found, place, lines, cells[place]) for place in found.kinds]
+    in_rows = listed[0] if len(listed) == 1 else (sum(own, ()) for own in zip(*listed, strict=True))
+    genes: Sequence[str] = cells[at[Role.GENE]] if Role.GENE in at else [""] * len(lines)
+    counts, hits = _counts(found.table, at, lines, cells)
+    rows = zip(lines, genes, in_rows, names, counts, strict=True)
+    if not hits and found.tool is not tools.RAVEN:
+        return iter(rows)
+    return (
+        (line, gene, own, name, 1)
+        for (line, _, own, name, count), rule in zip(rows, hits or genes, strict=True)
+        for gene in (genes_in(rule) if count else []) or [""] * bool(count)
     )
-    rest = range(1, len(columns.headings))
-    return [cells[0], *(enzymes if place in columns.kinds else "" for place in rest)]
 
 
-def _rest_of_cell(file: File, line: int, lines: Iterator[tuple[int, str]]) -> str:
-    """The lines up to the one that closes a quoted cell."""
-    rest = ""
-    for _, text in islice(lines, MOST_LINES_OF_A_CELL):
-        rest += text
-        if text.count('"') % 2:
-            return rest
-    raise file.error("a quote is never closed", line)
+def _counts(
+    table: Table, at: Mapping[Role, int], lines: list[int], cells: _Columns
+) -> tuple[Sequence[int], Sequence[str]]:
+    """Each row's copies and, where the column of counts names genes, those."""
+    counts: Sequence[int] = [1] * len(lines)
+    hits: Sequence[str] = ()
+    if Role.COUNT in at:
+        column = cells[at[Role.COUNT]]
+        values = {cell: copies(cell) for cell in dict.fromkeys(column)}
+        others = [cell for cell, count in values.items() if count is None]
+        if others and any(values.values()):
+            raise table.file.error(
+                f"{quoted(others[0])} is not a count", lines[column.index(others[0])]
+            )
+        counts = [1 if values[cell] is None else values[cell] or 0 for cell in column]
+        hits = column if others else ()
+    if Role.THRESHOLD in at:
+        if Role.SCORE not in at:
+            raise table.file.error("thresholds need a column of scores, such as score=bitscore")
+        passed = interpretation.passes(cells[at[Role.SCORE]], cells[at[Role.THRESHOLD]])
+        counts = [count * good for count, good in zip(counts, passed, strict=True)]
+    return counts, hits
 
 
-def _is_remark(first: str, cells: list[str], columns: Columns) -> bool:
-    return bool(columns.tool and first[:1] == "#") or tables.is_comment(cells)
+def _ids(found: IdTable, place: int, lines: list[int], cells: Sequence[str]) -> list[_Found]:
+    kind, tool = found.kinds[place], found.tool
+    is_mixed = tool and found.table.headings[place] in tool.ids
+    parsed: dict[str, _Found] = {}
+    for cell in dict.fromkeys(cells):
+        if is_mixed:
+            parsed[cell] = ids.among_references(cell)
+        elif (own := ids.in_cell(kind, cell)) is not None:
+            parsed[cell] = ((kind, own),) if own else ()
+        else:
+            cause = f"{quoted(ids.culprit(kind, cell))} is not {_SINGULAR[kind]}"
+            raise found.table.file.error(cause, lines[cells.index(cell)])
+    return list(map(parsed.__getitem__, cells))
 
 
-def _is_header(cells: list[str], columns: Columns) -> bool:
-    """Files that were joined repeat it."""
-    return all(tables.heading(cells[place]) == columns.headings[place] for place in columns.kinds)
+def _places_of_facts(table: Table) -> dict[int, int]:
+    """Of the lineage and of the completeness."""
+    words = table.headings
+    return {n: words.index(w) for n, own in enumerate(_OF_DRAM) for w in own[::-1] if w in words}
 
 
-def _text(cell: str) -> str:
-    text = cell.strip(_PADDING)
-    return text if text.isascii() else unicodedata.normalize("NFC", text)
+def _known(
+    table: Table, facts: Mapping[int, int], lines: list[int], cells: _Columns, names: Sequence[str]
+) -> dict[str, Known]:
+    """What each genome's first row says of it."""
+    known = {}
+    firsts = dict(zip(names[::-1], reversed(range(len(names))), strict=True)) if facts else {}
+    for name, row in firsts.items():
+        lineage, cell = (cells[facts[n]][row] if n in facts else "" for n in (0, 1))
+        percent = completeness_table.percentage(table.file, lines[row], cell)
+        known[name] = Known(
+            # DRAM repeats the genome's name where GTDB-Tk's table lacks it.
+            taxonomy_table.lineage_of("" if lineage == name or is_blank(lineage) else lineage),
+            None if percent is None else round(percent / 100, 6),
+        )
+    return known
 
 
-def _cross_references(cell: str) -> list[tuple[IdKind, ids.Ids]]:
-    """Bakta mixes them with ids of other databases."""
-    signs = ("KEGG:", IdKind.ORTHOLOG), ("EC:", IdKind.ENZYME)
-    upper = cell.upper()
-    return [(kind, ids.within(kind, cell)) for sign, kind in signs if sign in upper]
+def _tool_by_name(name: str) -> str:
+    """METABOLIC's lists have no header."""
+    return "METABOLIC" if re.search(r"\.(result|hits)\.txt", name) else ""
 
 
-def _known(file: File, line: int, genome: str, cells: list[str], places: dict[str, int]) -> Known:
-    lineage, percent = (
-        _text(cells[places[role]]) if role in places else "" for role in ("lineage", "completeness")
-    )
-    if lineage == genome:  # which DRAM writes where GTDB-Tk's table lacks it
-        lineage = ""
-    number = completeness_table.percentage(file, line, percent)
-    return Known(
-        taxonomy_table.lineage_of(lineage), None if number is None else round(number / 100, 6)
+def _account(found: IdTable, roles: Roles) -> str:
+    """How the table was read."""
+    table = found.table
+    what = {Role.GENOME: "genomes", Role.GENE: "genes", Role.COUNT: "presence"}
+    used = [f"{kind.value} from {title(table, place)}" for place, kind in found.kinds.items()]
+    used += [
+        f"{what.get(role, f'{role}s')} from {title(table, place)}"
+        for place, role in roles.items()
+        if role not in (Role.ID, Role.IGNORE)
+    ]
+    rest = [p for p in range(len(table.header)) if roles.get(p, Role.IGNORE) is Role.IGNORE]
+    unused = [title(table, place).removeprefix("column ") for place in rest]
+    lacking = "" if Role.GENOME in roles.values() else "; no column of genomes"
+    return f"read {', '.join(used)}{lacking}" + f"; columns not used: {some(unused, 50)}" * bool(
+        rest
     )

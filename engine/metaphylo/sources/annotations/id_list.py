@@ -1,14 +1,16 @@
 """Lists without a header: ids alone, or after a gene's name as BlastKOALA and GhostKOALA write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from metaphylo.io.cells import heading, is_blank
 from metaphylo.io.files import File, quoted
-from metaphylo.sources.annotations import genomes, ids
-from metaphylo.sources.annotations.columns import ALL_HEADINGS
-from metaphylo.sources.annotations.enzyme_table import ABSENT
-from metaphylo.sources.annotations.genomes import Row
-from metaphylo.sources.annotations.lines import head_lines, heading, is_blank
+from metaphylo.io.tables import head_lines
+from metaphylo.sources.annotations import genomes, headings, ids
+from metaphylo.sources.annotations.columns import IdTable
+from metaphylo.sources.annotations.contents import Contents
+from metaphylo.sources.annotations.counts import copies
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 
@@ -16,7 +18,14 @@ NAME = "list of ids"
 _GAP = " \t\n\xa0,;|+\"'[](){}"
 _BREAK = re.compile(r"[\t,;]")
 _COMPOUND = re.compile(r"(?<!\w)C\d{5}(?!\w)")
+_OF_NAMES = (*headings.GENOME, *headings.GENE, headings.NAME)
 _MISTYPED = re.compile(r"(?:\w+:)?(?:[KR]\d+|\d\.[\d.-]+)", re.IGNORECASE)
+
+
+class _Line(NamedTuple):
+    line: int
+    gene: str
+    ids: Sequence[tuple[IdKind, tuple[str, ...]]]
 
 
 def recognises(file: File) -> bool:
@@ -29,6 +38,24 @@ def recognises(file: File) -> bool:
     return bool(with_ids) and others <= max(len(with_ids), 2) and not _are_edges(lines)
 
 
+def is_list(found: IdTable) -> bool:
+    """Whether a table without a header has no column that could name genomes or mark absence."""
+    table, first = found.table, min(found.kinds)
+    rest = [
+        Contents(table.column(p))
+        for p in range(first + 1, len(table.header))
+        if p not in found.kinds
+    ]
+    names = Contents(table.column(0))
+    is_koalas = first == 1 and len(rest) > 1 and rest[1].is_numeric and not rest[0].is_numeric
+    is_matrix = first == 0 and sum(each.is_numeric for each in rest) > 1
+    is_checklist = first == 0 and any(each.has_blanks and each.values for each in rest[:1])
+    only_describe = all(each.is_prose or not each.values for each in rest) and not is_checklist
+    return not any(table.header) and (
+        (is_koalas and not names.repeats_names) or is_matrix or (first < 2 and only_describe)
+    )
+
+
 def has_columns_of_ids(file: File) -> bool:
     """Whether a table that no reader knows is still an annotation, and so no edge list."""
     lines = _content_lines(file)
@@ -38,8 +65,13 @@ def has_columns_of_ids(file: File) -> bool:
     return 10 * len(found) > len(lines) and not is_markup and not _are_edges(lines)
 
 
+def are_edges(file: File) -> bool:
+    return _are_edges(_content_lines(file))
+
+
 def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
-    return genomes.profiles(file, genomes.with_names_as_genomes(_rows(file)), NAME, split)
+    rows = ((line, gene, found, "", 1) for line, gene, found in _rows(file))
+    return genomes.profiles(file, genomes.with_names_as_genomes(rows), NAME, split)
 
 
 def _content_lines(file: File) -> list[str]:
@@ -65,16 +97,16 @@ def _are_edges(lines: list[str]) -> bool:
     return len(lines) > 2 and all(map(is_edge, lines[1:]))
 
 
-def _rows(file: File) -> Iterator[Row]:
-    bare: list[Row] = []
-    first: Row | None = None
+def _rows(file: File) -> Iterator[_Line]:
+    bare: list[_Line] = []
+    first: _Line | None = None
     for line, text in enumerate(file.lines(), start=1):
         if not _has_content(text):
             continue
         row = _row(line, text)
         if first is None:  # above the first id, there may be a title or a header
             if row and row.ids:
-                if len(row.ids) > 1 and heading(row.gene) in ALL_HEADINGS:
+                if len(row.ids) > 1 and headings.places(_OF_NAMES, [heading(row.gene)]):
                     raise file.error("a header of ids, but no rows of counts below it", line)
                 first = row
                 yield from bare if row.gene else ()
@@ -89,7 +121,7 @@ def _rows(file: File) -> Iterator[Row]:
             raise file.error("a table of counts needs a header that names its genomes", line)
         if not (first.gene or row.ids):  # "NA" in a list of ids
             continue
-        if row.gene or not (counts and ABSENT.fullmatch(counts[0])):
+        if row.gene or not (counts and copies(counts[0]) == 0):
             yield row
 
 
@@ -99,7 +131,7 @@ def _counts(text: str) -> list[str]:
     return rest if all(re.fullmatch(r"\d+(\.\d+)?(e[-+]?\d+)?", w, re.I) for w in rest) else []
 
 
-def _row(line: int, text: str) -> Row | None:
+def _row(line: int, text: str) -> _Line | None:
     """A line's name and the ids that follow it at once. None if it is no line of a list.
 
     Later cells may hold a definition, or KOALA's second-best KO, which does not count.
@@ -107,7 +139,7 @@ def _row(line: int, text: str) -> Row | None:
     gene, tab, rest = text.strip("\n").partition("\t")
     if tab and gene.strip(_GAP) and not ids.parse(_BREAK.split(gene.strip(_GAP))[0]):
         if is_blank(rest.partition("\t")[0].strip(_GAP)):
-            return Row(line, gene.strip(_GAP), ())
+            return _Line(line, gene.strip(_GAP), ())
         start = len(gene)
     elif first := _first_id(text):
         gene, start = text[: first.start()], first.start()
@@ -116,7 +148,7 @@ def _row(line: int, text: str) -> Row | None:
     gene = gene.strip(_GAP)
     if _BREAK.search(gene) and not (tab and "\t" not in gene):
         name, *cells = _BREAK.split(gene)
-        return Row(line, name.strip(_GAP), ()) if is_blank(cells[0].strip(_GAP)) else None
+        return _Line(line, name.strip(_GAP), ()) if is_blank(cells[0].strip(_GAP)) else None
     found = []
     for match in ids.ANY.finditer(text, start):
         if text[start : match.start()].strip(_GAP):
@@ -131,7 +163,7 @@ def _row(line: int, text: str) -> Row | None:
     return (
         None
         if found and is_sentence and not _BREAK.search(text[:start])
-        else Row(line, gene, found)
+        else _Line(line, gene, found)
     )
 
 

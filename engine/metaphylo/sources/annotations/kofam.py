@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from metaphylo.io.files import File
+from metaphylo.io.tables import Table, head_lines
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.genomes import Row
-from metaphylo.sources.annotations.lines import head_lines
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 
 NAME = "KofamScan"
 _GAP = r"""[\s,;|"]"""
+_HEADINGS = frozenset({"", "genename", "ko", "thrshld", "score", "evalue", "kodefinition"})
 _HEADER = re.compile(rf"gene.name{_GAP}+KO{_GAP}+thrshld", re.IGNORECASE)
 # Rows do not line up with the header, and a spreadsheet may have changed the separator.
 _START = rf"""{_GAP}*+(?P<star>'?\*)?{_GAP}*+(?P<gene>[^\t#][^\t]{{0,1000}}?)"""
@@ -23,6 +24,8 @@ _SCORES = re.compile(rf"(?:{_GAP}++(?:-|[\d.]++(?:e[-+]?\d+)?)){{2}}(?:{_GAP}|$)
 def recognises(file: File) -> bool:
     """By the header or, where ``grep`` has taken that away, by the first row."""
     lines = [line for line in head_lines(file) if line.strip()]
+    if _has_added_column(file):
+        return False
     if any(_HEADER.search(line) for line in lines):
         return True
     first = _HIT.match(lines[0]) if lines else None
@@ -35,18 +38,29 @@ def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
     return genomes.profiles(file, _rows(file), NAME, split, tool=NAME)
 
 
+def _has_added_column(file: File) -> bool:
+    """Such a table is read like any other, since the column may name genomes."""
+    table = Table.of(file)
+    if not table or table.separator == " ":
+        return False
+    header = next((row for row in table.top if "thrshld" in row.headings), None)
+    if header:
+        return not _HEADINGS.issuperset(header.headings)
+    return table.separator == "\t" and any(len(row.cells) > len(_HEADINGS) for row in table.body)
+
+
 def _rows(file: File) -> Iterator[Row]:
     hits = starred = 0
     for line, text in enumerate(file.lines(), start=1):
         if hit := _HIT.match(text):
             hits += 1
             if not hit["star"]:
-                yield Row(line, hit["gene"], ())
+                yield line, hit["gene"], (), "", 1
                 continue
             starred += 1
             enzymes = ids.within(IdKind.ENZYME, hit["rest"].partition("[EC:")[2])
             found = (IdKind.ORTHOLOG, (hit["ko"].upper(),)), (IdKind.ENZYME, enzymes)
-            yield Row(line, hit["gene"], found)
+            yield line, hit["gene"], found, "", 1
         elif (
             not (hits or ids.ANY.search(text))
             or text.lstrip(' \t"')[:1] in "#`"
@@ -54,7 +68,7 @@ def _rows(file: File) -> Iterator[Row]:
         ):  # the header, or a title
             continue
         elif bare := _NO_HIT.fullmatch(text):
-            yield Row(line, bare["gene"], ())
+            yield line, bare["gene"], (), "", 1
         else:
             raise file.error("expected a gene, its KO and their scores", line)
     if not starred:

@@ -1,6 +1,7 @@
 """Telling the genomes of one file apart by their gene names."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,8 @@ class GeneNames:
     examples: tuple[str, ...]
     suggested_rule: str
     """Empty where nothing speaks for several genomes."""
+    rule: str = ""
+    """The one that was used."""
 
 
 def splitter(rule: str) -> Callable[[str], str]:
@@ -38,17 +41,29 @@ def splitter(rule: str) -> Callable[[str], str]:
 
 
 def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
-    """The fewest words that part the genes into groups which repeat single-copy genes.
+    """The fewest words that part the genes into groups which each have single-copy genes once.
 
-    The contigs of one genome do not repeat them.
+    The groups must repeat each other's, as the contigs of one genome would not.
     """
-    markers = [genes for id_, genes in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)]
-    for rule in "1234":
-        genome_of = splitter(rule)
-        groups = [{genome_of(gene) for gene in genes} for genes in markers]
+    markers = [set(genes) for id_, genes in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)]
+    best = ""
+    for rule in map(str, range(1, MOST_WORDS + 1)):
+        groups = [Counter(map(splitter(rule), genes)) for genes in markers]
         genomes = set().union(*groups)
         if "" in genomes or 3 * len(genomes) > sum(map(len, groups)):
             break
         if sum(len(each) > 1 for each in groups) >= max(FEWEST_REPEATED, len(markers) / 4):
-            return rule
-    return ""
+            best = rule
+            copies = ([each[name] for each in groups if name in each] for name in genomes)
+            if not any(map(_are_doubled, copies)):
+                break
+    return best
+
+
+def holds_several(genes_by_id: Mapping[str, Sequence[str]]) -> bool:
+    """Whether a genome has most of its single-copy genes twice."""
+    return _are_doubled([len(g) for id_, g in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)])
+
+
+def _are_doubled(copies: Sequence[int]) -> bool:
+    return sum(count > 1 for count in copies) >= max(FEWEST_REPEATED, len(copies) / 2)

@@ -1,16 +1,20 @@
-"""Metabolic models in SBML and COBRA JSON. docs/data/models.md describes what is read."""
+"""Metabolic models in SBML, COBRA JSON and MATLAB files, as docs/data/models.md describes."""
 
 from metaphylo.io.files import File
-from metaphylo.sources.models import cobra_json, sbml
+from metaphylo.sources.models import cobra_json, matlab, sbml
 from metaphylo.sources.models.assembly import dataset_from_models
 from metaphylo.sources.models.reduction import Model, reduced
 
 __all__ = ["Model", "dataset_from_models", "read", "recognises"]
 
 
+_READERS = sbml, cobra_json, matlab
+
+
 def recognises(file: File) -> bool:
-    return sbml.recognises(file) or cobra_json.recognises(file)
+    return any(reader.recognises(file) for reader in _READERS)
 
 
 def read(file: File) -> list[Model]:
-    return [reduced(file, sbml.read(file) if sbml.recognises(file) else cobra_json.read(file))]
+    reader = next((each for each in _READERS if each.recognises(file)), cobra_json)
+    return [reduced(file, reader.read(file))]

@@ -56,7 +56,9 @@ class _Model(msgspec.Struct):
 
 def recognises(file: File) -> bool:
     head = file.head.lstrip(b"\xef\xbb\xbf \t\r\n")
-    return head.startswith(b"{") and bool(_LIST.search(head))
+    found = _LIST.search(head) if head.startswith(b"{") else None
+    # Other programs' JSON has genes too.
+    return bool(found and (found[1] != b"genes" or b'"metabolites"' in file.content))
 
 
 def read(file: File) -> Document:

@@ -6,7 +6,8 @@ from metaphylo.sources.networks import databases, edge_lists, gml, graphml
 from metaphylo.sources.networks.assembly import dataset_from_networks
 from metaphylo.sources.networks.collector import Collector, Filters, Network
 
-__all__ = ["Filters", "Network", "dataset_from_networks", "read", "recognises"]
+NAME = "network"
+__all__ = ["NAME", "Filters", "Network", "dataset_from_networks", "read", "recognises"]
 
 
 def recognises(file: File) -> bool:

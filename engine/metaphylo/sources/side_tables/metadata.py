@@ -1,6 +1,6 @@
 """A table of the user's own facts about organisms, such as their habitat."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -16,9 +16,17 @@ _MOST_NAME_COLUMNS = 10
 Metadata = dict[str, dict[str, str]]
 
 
-def with_table(dataset: Dataset, file: File, matcher: Matcher) -> tuple[Dataset, Matches]:
+def lists_organisms(file: File, matcher: Matcher) -> bool:
+    """By its first rows, which is quick also for a table of millions of contigs."""
+    table = Table.of(file)
+    return bool(table and _name_columns([r for r in table.body if len(r.cells) > 1], matcher))
+
+
+def with_table(
+    dataset: Dataset, file: File, matcher: Matcher, without: Collection[str] = ()
+) -> tuple[Dataset, Matches]:
     """The table's columns take the place of earlier ones with their titles."""
-    columns, matches = _read(file, matcher)
+    columns, matches = _read(file, matcher, without)
     if dataset.position.keys().isdisjoint(matches.ids.values()):
         raise file.error(f"has no row for any of these organisms, such as {some(dataset.ids, 3)}")
     own = replace(dataset, metadata=columns).metadata_of(dataset.ids)
@@ -26,10 +34,10 @@ def with_table(dataset: Dataset, file: File, matcher: Matcher) -> tuple[Dataset,
 
 
 def read_metadata(file: File, organisms: Sequence[Organism]) -> Metadata:
-    return _read(file, Matcher(organisms))[0]
+    return _read(file, Matcher(organisms), ())[0]
 
 
-def _read(file: File, matcher: Matcher) -> tuple[Metadata, Matches]:
+def _read(file: File, matcher: Matcher, without: Collection[str]) -> tuple[Metadata, Matches]:
     """The table is known by its content: one or more columns name organisms."""
     for table in Table.readings(file):
         tidied = ((line, tidy(cells), len(cells)) for line, cells in table.records())
@@ -38,7 +46,7 @@ def _read(file: File, matcher: Matcher) -> tuple[Metadata, Matches]:
             raise file.error(f"has more than {MAX_COLUMNS:,} columns")
         if keys := _name_columns(rows, matcher):
             named = [row for row in rows if _name_in(row.cells, keys)]
-            return _columns(table.under(_header(table, named)), keys, matcher)
+            return _columns(table.under(_header(table, named)), keys, matcher, without)
     file.text()  # a wrong encoding is the likelier cause
     examples = some((each.id for each in matcher.organisms[:3]), 3)
     raise file.error(f"needs a column of organism ids or names, such as {examples}, beside others")
@@ -96,10 +104,16 @@ def _header(table: Table, named: list[Row]) -> Row:
     return header
 
 
-def _columns(table: Table, keys: dict[int, Matches], matcher: Matcher) -> tuple[Metadata, Matches]:
+def _columns(
+    table: Table, keys: dict[int, Matches], matcher: Matcher, without: Collection[str]
+) -> tuple[Metadata, Matches]:
     key, best = next(iter(keys.items()))
     # A second column of names stays, so that a tree can use either.
-    titles = {p: t for p, t in enumerate(table.header) if t and (p != key or len(keys) > 1)}
+    titles = {
+        place: title
+        for place, title in enumerate(table.header)
+        if title and (len(keys) > 1 if place in keys else title not in without)
+    }
     if len(set(titles.values())) < len(titles):
         raise table.file.error("two columns have the same heading", table.skipped)
     rows: dict[str, list[str]] = {}

@@ -9,6 +9,7 @@ from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.matching import Matcher, Matches
 from metaphylo.trees.formats.reading import read_newick
 from metaphylo.trees.formats.writing import write_tree
+from metaphylo.trees.rooting import has_root
 from metaphylo.trees.tree import Tree
 
 
@@ -33,7 +34,8 @@ def with_tree(dataset: Dataset, file: File, matcher: Matcher) -> tuple[Dataset, 
         raise file.error(str(error)) from error
     # Tips that needed a table of other names must stay matched without that table.
     is_plain = ids == Matcher(dataset.organisms).match(tree.tips).ids
-    text = file.text() if is_plain else write_tree(matched, "newick")
+    rooting = "[&R] " if has_root(tree, file.text()) else "[&U] "
+    text = file.text() if is_plain else rooting + write_tree(matched, "newick")
     return replace(dataset, reference=text), matches
 
 

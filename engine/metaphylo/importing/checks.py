@@ -1,0 +1,79 @@
+"""Signs in the outcome that a file was not what it seemed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from metaphylo.errors import some
+from metaphylo.importing.parsing import ParsedInputs
+from metaphylo.model.dataset import Dataset
+from metaphylo.sources.annotations import splitting
+from metaphylo.sources.annotations.splitting import GeneNames
+from metaphylo.sources.profiles import IdKind, Profile
+from metaphylo.sources.reports import Report
+
+FEWEST_REACTIONS, FEWEST_IDS = 15, 10
+"""The smallest genome of the atlas, Nasuia, has 36 reactions from some 35 enzymes."""
+FULL_GENOME = 100
+"""Reactions, of which Carsonella has a few more."""
+CHECK, SMALL = "Check", "small genomes"
+
+
+def checked(dataset: Dataset, parsed: ParsedInputs, keep_small: bool) -> Dataset:
+    """Without genomes that have almost no reactions, where others are full."""
+    parsed.reports += _on_splits(parsed)
+    if not dataset.has_reactions:
+        return dataset
+    sizes = dict(zip(dataset.ids, dataset.count(dataset.catalogue.reactions).tolist(), strict=True))
+    few_ids = {
+        r.organism for r in parsed.reports if r.unit in set(IdKind) and r.mapped < FEWEST_IDS
+    }
+    small = [id_ for id_, size in sizes.items() if size < FEWEST_REACTIONS or id_ in few_ids]
+    rest = sizes.keys() - set(small)
+    listed = some((f"{id_} ({sizes[id_]})" for id_ in small), 50)
+    if small and not keep_small and any(sizes[id_] >= FULL_GENOME for id_ in rest):
+        problem = (
+            f"left out {len(small):,} with too few reactions to be placed in a tree: {listed}. "
+            "Annotate them again, or keep them (--keep-small)"
+        )
+        parsed.reports.append(Report(CHECK, SMALL, problem=problem))
+        dataset = dataset.select(rest)
+    elif small:
+        problem = f"a tree cannot be trusted for genomes with so few reactions: {listed}"
+        parsed.reports.append(Report(CHECK, problem=problem))
+    parsed.reports += _on_identical(dataset, parsed)
+    return dataset
+
+
+def _on_identical(dataset: Dataset, parsed: ParsedInputs) -> Iterator[Report]:
+    by_source: dict[str, list[str]] = {}
+    for organism in dataset.organisms:
+        by_source.setdefault(organism.source, []).append(organism.id)
+    for ids in by_source.values():
+        bits = dataset.select(ids).bits
+        everyone = np.packbits(np.ones(len(ids), bool))
+        if len(ids) > 1 and ((bits == everyone).all(axis=1) | ~bits.any(axis=1)).all():
+            yield Report(
+                CHECK,
+                problem=f"{some(ids, 3)} all have exactly the same reactions. Unless they are "
+                "clones, their files may also list genes that are absent",
+            )
+
+
+def _on_splits(parsed: ParsedInputs) -> Iterator[Report]:
+    split = {each.file for each in parsed.of(GeneNames) if each.rule}
+    for each in parsed.of(GeneNames):
+        if rule := each.suggested_rule:
+            names = sorted(set(map(splitting.splitter(rule), each.examples)) - {""})
+            problem = f"read as one genome, but it seems to hold several, such as {some(names)}"
+            yield Report(each.file, problem=f"{problem}; the split {rule} parts them")
+    doubled: dict[str, list[str]] = {}
+    for profile in parsed.of(Profile):
+        if profile.file in split and splitting.holds_several(profile.genes):
+            doubled.setdefault(profile.file, []).append(profile.organism)
+    for file, ids in doubled.items():
+        yield Report(
+            file,
+            problem=f"after the split, single-copy genes are still doubled in {some(ids)}, so each "
+            "may hold several genomes; keep more words of the gene names",
+        )

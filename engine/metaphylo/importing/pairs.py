@@ -1,0 +1,86 @@
+"""Telling networks from other tables of pairs: homologs, contigs and bins, samples and sites."""
+
+from collections.abc import Collection, Mapping
+
+from metaphylo.errors import InputError
+from metaphylo.importing.formats import OtherTable
+from metaphylo.importing.parsing import UNKNOWN, ParsedInputs
+from metaphylo.io.files import File
+from metaphylo.io.tables import Table
+from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
+from metaphylo.sources import networks
+from metaphylo.sources.networks import Network
+from metaphylo.sources.reports import Report
+from metaphylo.sources.side_tables import homologs, metadata
+
+_LEAST_BRIDGING_SHARE, _LEAST_KNOWN_SHARE = 0.8, 0.2
+
+
+def drop_networks_beside_genomes(parsed: ParsedInputs) -> None:
+    """The two cannot be compared, and beside genomes a table of pairs is seldom a network."""
+    pairs = {each.file for each in parsed.of(Network)}
+    pairs |= {report.file for report in parsed.reports if report.format == networks.NAME}
+    unknown = {report.file for report in parsed.reports if report.format == UNKNOWN}
+    pairs |= {t.file for t in parsed.of(OtherTable) if t.file in unknown and _has_two_columns(t)}
+    _demote(parsed, pairs, "a table of pairs is no genome; if it is a network, import it apart")
+
+
+def drop_networks_that_describe(parsed: ParsedInputs, earlier: Dataset) -> None:
+    matcher = Matcher.of(earlier)
+    files = {t.file for t in parsed.of(OtherTable) if metadata.lists_organisms(t.source, matcher)}
+    _demote(parsed, files & {each.file for each in parsed.of(Network)}, "no table of metadata")
+
+
+def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> File | None:
+    """A table of homologs is written like an edge list, and shows only beside its networks."""
+    nodes = _nodes(earlier) | {each.file: each.nodes for each in parsed.of(Network)}
+    tables = [each for each in parsed.of(OtherTable) if _pairs_networks(each, nodes)]
+    parsed.forget({each.file for each in tables})
+    for table in tables[:1]:
+        remark = "a table of homologs, for conserved regions (--homologs); it is no network"
+        parsed.reports.append(Report(table.file, "homologs", remark=remark))
+    parsed.reports += [Report.skipping(t.file, "a second table of homologs") for t in tables[1:]]
+    return tables[0].source if tables else None
+
+
+def _demote(parsed: ParsedInputs, files: Collection[str], reason: str) -> None:
+    """They may still be metadata."""
+    tables = [each for each in parsed.of(OtherTable) if each.file in files]
+    parsed.forget(files)
+    parsed.items += tables
+    parsed.reports += [Report.skipping(file, reason) for file in files]
+
+
+def _has_two_columns(other: OtherTable) -> bool:
+    table = Table.of(other.source)
+    rows = table.body if table else []
+    return len(rows) > 1 and {len(row.cells) for row in rows[1:]} == {2}
+
+
+def _nodes(dataset: Dataset | None) -> dict[str, Collection[str]]:
+    if not dataset or dataset.has_reactions:
+        return {}
+    index = dataset.catalogue.compounds
+    return {
+        f"\0{id_}": {node for node, has in zip(index.items, row, strict=True) if has}
+        for id_, row in zip(dataset.ids, dataset.has(index), strict=True)
+    }
+
+
+def _pairs_networks(table: OtherTable, nodes: Mapping[str, Collection[str]]) -> bool:
+    """Whether its rows join a node of one other network to a node of another."""
+    others = [own for file, own in nodes.items() if file != table.file]
+    try:
+        pairs = homologs.first_pairs(table.source)[:500] if len(others) > 1 else []
+    except InputError:
+        return False
+    known = bridging = 0
+    for a, b in pairs:
+        if not any(a in own and b in own for own in others):
+            bridging += any(a in own for own in others) and any(b in own for own in others)
+        elif (known := known + 1) > (1 - _LEAST_BRIDGING_SHARE) * len(pairs):
+            return False
+    return bridging > max(
+        _LEAST_BRIDGING_SHARE * (known + bridging), _LEAST_KNOWN_SHARE * len(pairs)
+    )
