@@ -60,5 +60,5 @@ def tested(
     labelled = example.NOTE if example.is_example(column, dataset.metadata[column]) else ""
     settings = {"trait": trait, "of": of, **base.settings, "simulations": SIMULATIONS, "seed": seed}
     return result(found, dataset, None, **settings).noting(
-        [*found.trait.notes, labelled, *base.notes, *found.notes], [*base.warnings, *found.warnings]
+        [*found.trait.notes, labelled, *base.notes, *found.notes], [*base.warnings, found.doubt]
     )

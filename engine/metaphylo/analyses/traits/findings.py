@@ -35,7 +35,8 @@ class Findings:
     origins: Origins | None
     """None for a number."""
     notes: tuple[str, ...]
-    warnings: tuple[str, ...]
+    doubt: str
+    """Why nothing is claimed, if so."""
 
     @property
     def significant(self) -> int:
@@ -82,7 +83,7 @@ def findings(backbone: Backbone, trait: Trait, of: str, seed: int) -> Findings:
     ]
     notes.append(_one_sided(dataset, table[table["p"] <= LEVEL], trait))
     drawn = backbone.tree.pruned(dataset.ids)
-    return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), (doubt,))
+    return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), doubt)
 
 
 def _rows(dataset: Dataset, tree: Tree) -> Ints:

@@ -36,8 +36,10 @@ def table(
     if characters.of != "modules":
         columns["modules"] = [_modules(id_) for id_ in characters.ids]
         columns["kos"] = [" ".join(_kos().get(id_, ())) for id_ in characters.ids]
+        has_genes = len(dataset.genes.data) or any(each.genes for each in dataset.organisms)
+        rows_with_genes = _ROWS_WITH_GENES if has_genes else 0
         columns["genes"] = [
-            _genes(dataset, id_, present[:, column]) if column < _ROWS_WITH_GENES else ""
+            _genes(dataset, id_, present[:, column]) if column < rows_with_genes else ""
             for column, id_ in enumerate(characters.ids)
         ]
     if characters.of == "kos":

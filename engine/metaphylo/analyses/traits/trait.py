@@ -14,7 +14,7 @@ _MISSING = re.compile(
     r"|[?.-]+|#?n[./]?[ad]\.?|nan|null|missing|unknown|not (known|determined|tested|available)"
 )
 _VARIABLE = re.compile(r"variable|±|\+/-|-/\+|[01][/&,] ?[01]|yes/no")
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,2})? ?%?")
+_NUMBER = re.compile(r"([<>≤≥] ?)?[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,2})? ?%?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -133,12 +133,12 @@ def _known(cells: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _numbers(sizes: Counter[str]) -> dict[str, float] | None:
-    """Unless they are the 1 and 0 of a column that also says yes and no."""
+    """Unless they are only 1 and 0, which are answers. A bound, such as ">64", is its number."""
     plain = {key: key.replace(",", "") if _THOUSANDS.fullmatch(key) else key for key in sizes}
     if any("," in text for text in plain.values() if _NUMBER.fullmatch(text)):
         plain = {key: key for key in sizes}  # decimal commas, so 1,250 is one too
     numbers = {
-        key: float(text.replace(",", ".").rstrip(" %"))
+        key: float(text.replace(",", ".").strip(" %<>≤≥"))
         for key, text in plain.items()
         if _NUMBER.fullmatch(text) and len(text) < 100
     }

@@ -1,0 +1,32 @@
+"""Runs Scoary 2, the peer of `metaphylo traits`, if ``scoary2`` is on the path."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+import metaphylo
+from metaphylo.model.dataset import Dataset
+
+PROGRAM = shutil.which("scoary2")
+
+
+def write_inputs(dataset: Dataset, traits: pd.DataFrame, folder: Path) -> None:
+    """``traits`` has a row for each organism, and 0, 1 or nothing in its cells."""
+    metaphylo.table(dataset, "reactions").T.astype(int).to_csv(folder / "genes.csv")
+    traits.to_csv(folder / "traits.csv", na_rep="NA")
+    (folder / "tree.nwk").write_text(dataset.reference or "")
+
+
+def run(folder: Path, *flags: str) -> dict[str, pd.DataFrame]:
+    """Each trait's table, where it has one. Without flags, all is as by default."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out")
+        line = [str(PROGRAM), "genes.csv", "traits.csv", str(out), "--newicktree", "tree.nwk"]
+        subprocess.run(
+            [*line, "--random-state", "0", *flags], cwd=folder, check=True, capture_output=True
+        )
+        found = out.glob("traits/*/result.tsv")
+        return {path.parent.name: pd.read_csv(path, sep="\t", index_col=0) for path in found}

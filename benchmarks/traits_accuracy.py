@@ -1,0 +1,161 @@
+"""False findings and power of `metaphylo traits`: ``python -m benchmarks.traits_accuracy FOLDER``.
+
+Traits are simulated on the yeasts' tree and tested against their real reactions. A finding is a
+corrected p of 0.05 or less. Fisher's test has Benjamini and Hochberg's correction. Scoary, if it is
+on the path, is slow and gets the first few traits; it must give both a Bonferroni q and an
+empirical p of 0.05 or less.
+"""
+
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+import metaphylo
+from benchmarks import scoary
+from benchmarks.harness import print_table
+from benchmarks.traits import yeasts
+from metaphylo.analyses.phylogeny.backbone import backbone
+from metaphylo.model.arrays import Bools, Floats
+from metaphylo.model.dataset import Dataset
+
+HEADER = ("Traits", "Counted", "metaphylo", "Fisher's test", "Scoary 2")
+FEWEST = 15
+"""Organisms with a simulated trait, and without it."""
+SCOARY_TRAITS, SCOARY_FLAGS = 15, ("--n-permut", "100", "--multiple-testing", "bonferroni:0.05")
+
+
+class Simulator:
+    """Written apart from the test's own simulations. Values are in the order of the dataset."""
+
+    def __init__(self, dataset: Dataset, seed: int) -> None:
+        self.base, self.generator = backbone(dataset), np.random.default_rng(seed)
+        self.nodes = [self.base.tree.node_of[id_] for id_ in dataset.ids]
+
+    def _evolved(self, root: float, step: Callable[[float, float], float]) -> Floats:
+        values = [root]
+        for parent, length in zip(self.base.tree.parents[1:], self.base.lengths[1:], strict=True):
+            values.append(step(values[parent], length))
+        return np.array(values)[self.nodes]
+
+    def brownian(self) -> Floats:
+        return self._evolved(0, lambda value, time: self.generator.normal(value, time**0.5))
+
+    def threshold(self, shift: Floats | float = 0) -> Floats:
+        hidden = self.brownian() + shift
+        return 1.0 * (hidden > np.quantile(hidden, self.generator.uniform(0.5, 0.95)))
+
+    def markov(self) -> Floats:
+        draw = self.generator.random
+        share, rate = self.generator.uniform(0.1, 0.5), np.exp(self.generator.uniform(-1, 2))
+        trait = self._evolved(
+            1.0 * (draw() < share),
+            lambda value, time: value if draw() < np.exp(-rate * time) else 1.0 * (draw() < share),
+        )
+        return trait if FEWEST <= trait.sum() <= len(trait) - FEWEST else self.markov()
+
+
+def as_drafts(dataset: Dataset, completeness: Floats, generator: np.random.Generator) -> Dataset:
+    index = dataset.catalogue.reactions
+    kept = generator.random((len(dataset), len(index.items))) < completeness[:, None]
+    of_steps = [index.position[step.reactions[0]] for step in dataset.catalogue.steps]
+    pairs = zip(dataset.organisms, completeness.tolist(), strict=True)
+    organisms = tuple(replace(each, completeness=share) for each, share in pairs)
+    return replace(dataset.with_steps(dataset.has_step() & kept[:, of_steps]), organisms=organisms)
+
+
+def rows(files: Path, count: int = 200) -> Iterator[list[str]]:
+    dataset = yeasts(files)
+    make, half = Simulator(dataset, 2027), count // 2
+    generator, neutral = make.generator, [make.markov() for _ in range(count)]
+    yield _row("Neutral, Markov chain", dataset, neutral, with_scoary=True)
+    yield _row("Neutral, threshold model", dataset, [make.threshold() for _ in range(count)])
+    yield _row("Neutral number, Brownian motion", dataset, [make.brownian() for _ in range(half)])
+    yield _row(
+        "Neutral, tested on 12 clades in place of the tree",
+        replace(dataset, reference=None),
+        neutral[:half],
+    )
+    completeness = generator.uniform(0.5, 1, len(dataset))
+    drafts = as_drafts(dataset, completeness, generator)
+    yield _row("Neutral, on drafts 50 to 100% complete", drafts, neutral[:half])
+    of_drafts = [make.threshold(-4 * completeness) for _ in range(count)]
+    yield _row("Commoner among those drafts", drafts, of_drafts, with_scoary=True)
+    table = metaphylo.table(dataset, "reactions")
+    for share in (0.3, 0.6):
+        causes = generator.choice(table.columns[table.mean().between(0.1, 0.9)], half).tolist()
+        planted = [
+            np.where(generator.random(len(dataset)) < share, table[cause], make.markov())
+            for cause in causes
+        ]
+        yield _row(f"Follows a reaction in {share:.0%} of yeasts", dataset, planted, causes, True)
+
+
+def _row(
+    title: str,
+    dataset: Dataset,
+    traits: Sequence[Floats],
+    causes: Sequence[str] = (),
+    with_scoary: bool = False,
+) -> list[str]:
+    def summary(found: Sequence[Sequence[str]]) -> str:
+        if not found:
+            return "not run"
+        hits = [causes[n] in ids if causes else len(ids) > 0 for n, ids in enumerate(found)]
+        return f"{np.mean(hits):.1%} of {len(found)} ({np.mean([*map(len, found)]):.1f})"
+
+    table = metaphylo.table(dataset, "reactions").astype(bool)
+    two_classes = [trait == 1 for trait in traits if len(set(trait)) == 2]
+    return [
+        title,
+        f"{'that reaction found' if causes else 'any finding'} (mean reactions found)",
+        summary([_by_metaphylo(dataset, trait) for trait in traits]),
+        summary([_by_fisher(table, trait) for trait in two_classes]),
+        summary(
+            _by_scoary(dataset, traits[:SCOARY_TRAITS]) if with_scoary and scoary.PROGRAM else []
+        ),
+    ]
+
+
+def _by_metaphylo(dataset: Dataset, trait: Floats) -> list[str]:
+    cells = dict(zip(dataset.ids, map(str, trait), strict=True))
+    table = metaphylo.traits(replace(dataset, metadata={"x": cells}), "x")
+    return list(table.index[table["p"] <= 0.05])
+
+
+def _by_fisher(table: pd.DataFrame, trait: Bools) -> list[str]:
+    """Two-sided, as twice the smaller tail."""
+    table = table.loc[:, ~table.all()]
+    pairs, of_column = np.unique([table[trait].sum(), table.sum()], axis=1, return_inverse=True)
+    chances = stats.hypergeom.logpmf(
+        both := np.arange(trait.sum() + 1)[:, None], len(trait), pairs[1], trait.sum()
+    )
+    tails = [(np.exp(chances) * side).sum(axis=0) for side in (both <= pairs[0], both >= pairs[0])]
+    p = np.minimum(2 * np.minimum(*tails), 1)[of_column]
+    return list(table.columns[stats.false_discovery_control(p) <= 0.05])
+
+
+def _by_scoary(dataset: Dataset, traits: Sequence[Floats]) -> list[list[str]]:
+    columns = pd.DataFrame(
+        {f"t{n}": trait.astype(int) for n, trait in enumerate(traits)}, dataset.ids
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        scoary.write_inputs(dataset, columns, Path(folder))
+        found = scoary.run(Path(folder), "--trait-wise-correction", "True", *SCOARY_FLAGS)
+    return [
+        list(found[name].query("fisher_q <= 0.05 and empirical_p <= 0.05").index)
+        if name in found
+        else []
+        for name in columns
+    ]
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    print_table(HEADER, rows(Path(sys.argv[1])))

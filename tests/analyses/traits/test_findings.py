@@ -1,0 +1,125 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import metaphylo
+from metaphylo import memory
+from metaphylo.analyses.traits import findings
+from metaphylo.api import traits
+from metaphylo.model import dataset_file
+from metaphylo.model.taxonomy import name_at
+from metaphylo.trees.formats import read_newick
+
+
+@pytest.fixture(scope="module")
+def yeasts(shared_data, tmp_path_factory):
+    folder, path = shared_data / "yeasts", tmp_path_factory.mktemp("yeasts") / "yeasts"
+    metaphylo.save(metaphylo.import_files(folder / "reactions.tsv.gz"), path)
+    return "--data", path, "--metadata", folder / "traits.tsv", "--reference", folder / "tree.nwk"
+
+
+@pytest.fixture(scope="module")
+def example():
+    return metaphylo.load(preset="traits")
+
+
+def with_trait(dataset, value_of):
+    cells = {each.id: str(value_of(each)) for each in dataset.organisms}
+    return replace(dataset, metadata={"x": cells})
+
+
+@pytest.mark.parametrize(
+    ("trait", "reaction", "left_out"),
+    [("Galactose", "R01092", "24 with 'v'"), ("methanol", "R00608", "53 with 'n'")],
+)
+def test_the_yeasts_known_enzymes_come_first(cli, yeasts, trait, reaction, left_out):
+    printed = cli("traits", *yeasts, "--trait", trait)
+    table = pd.read_csv(io.StringIO(printed.out), sep="\t")
+    assert list(table)[:5] == ["id", "name", "group", "effect", "p"]
+    assert table["id"][0] == reaction
+    assert table["p"][0] <= 0.05 < table["p"][40]
+    assert table["effect"][0] > 0.5
+    assert table["p"].is_monotonic_increasing
+    assert left_out in printed.err
+    assert "independent origins" in printed.err or "losses" in printed.err
+
+
+def test_equal_seeds_give_equal_bytes_on_any_threads(cli, yeasts):
+    def printed(*flags):
+        memory.clear()
+        return cli("traits", *yeasts, "--trait", "Mol % G+C (Ave.)", *flags).out
+
+    assert printed("--threads", 1) == printed("--threads", 2) != printed("--seed", 1)
+
+
+@pytest.mark.parametrize(
+    ("trait", "of", "expected"),
+    [("Nitrogen fixer", "modules", "M00175"), ("Phototroph", "reactions", "R06282")],
+)
+def test_the_example_finds_known_biology_and_says_who_labelled_it(example, trait, of, expected):
+    table = metaphylo.traits(example, trait, of=of)
+    assert 60 <= len(example) <= 100
+    assert table.loc[expected, "p"] <= 0.05
+    assert table.loc[expected, "effect"] > 0
+    assert any("model-labelled" in note for note in table.attrs["notes"])
+
+
+def test_groups_are_patterns_and_counts_are_counts(example):
+    found = traits.tested(example, "Phototroph").value
+    values = pd.DataFrame(found.characters.values.T, found.table.index, found.dataset.ids)
+    assert found.table["group"].nunique() == len(values.drop_duplicates()) < len(values)
+    assert values.groupby(found.table["group"]).nunique().max().max() == 1
+    having = [id_ for id_, value in found.trait.values.items() if value]
+    assert found.table["present_with"].tolist() == values[having].sum(axis=1).tolist()
+
+
+def test_a_single_origin_claims_nothing(example):
+    archaea = with_trait(example, lambda each: name_at(each.lineage, "domain") == "Archaea")
+    with pytest.warns(UserWarning, match="descent and trait cannot be told apart"):
+        table = metaphylo.traits(archaea, "x")
+    assert set(table["p"]) == {1}
+    assert not any("model-labelled" in note for note in table.attrs["notes"])
+
+
+def test_a_trait_of_drafts_does_not_find_every_gene(example):
+    generator = np.random.default_rng(0)
+    complete = generator.uniform(0.3, 1, len(example))
+    has_step = example.has_step()
+    drafts = example.with_steps(
+        has_step & (generator.random(has_step.shape) < complete[:, None] ** 2)
+    )
+    noisy = dict(zip(example.ids, complete + generator.normal(0, 0.05, len(example)), strict=True))
+    drafts = with_trait(drafts, lambda each: noisy[each.id] < 0.6)
+    untold = traits.tested(drafts, "x")
+    assert untold.value.significant > 20
+    assert any("import their completeness" in note for note in untold.notes)
+    told = (
+        replace(o, completeness=float(c))
+        for o, c in zip(drafts.organisms, complete**2, strict=True)
+    )
+    assert traits.tested(replace(drafts, organisms=tuple(told)), "x").value.significant == 0
+
+
+def test_an_unknown_value_is_that_of_the_nearest_relatives():
+    tree = read_newick("(((a,b),c),(d,e));", "tree")
+    values = np.array([[np.nan, 1, 0, 0, 0], [np.nan, np.nan, np.nan, 1, 0]]).T
+    assert findings._filled(tree, values).T.tolist() == [[1, 1, 0, 0, 0], [0.5, 0.5, 0.5, 1, 0]]
+
+
+def test_identical_organisms_and_no_metadata_are_refused(example):
+    alike = example.with_steps(np.tile(example.has_step()[0], (len(example), 1)))
+    with pytest.raises(metaphylo.InputError, match="nothing to test"):
+        metaphylo.traits(alike, "Phototroph")
+    with pytest.raises(metaphylo.InputError, match="no metadata"):
+        metaphylo.traits(replace(example, metadata={}), "Phototroph")
+
+
+def test_names_stay_text_in_the_table(cli, example, tmp_path):
+    names = dict.fromkeys(example.catalogue.reaction_names, "=1+1")
+    renamed = replace(example, catalogue=replace(example.catalogue, reaction_names=names))
+    dataset_file.save(renamed, tmp_path / "data")
+    lines = cli("traits", "--data", tmp_path / "data", "--trait", "Phototroph").out.splitlines()
+    assert lines[1].split("\t")[1] == "'=1+1"
