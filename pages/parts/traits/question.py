@@ -4,13 +4,13 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from pages.parts.ancestors import tree_choice
 
 from metaphylo import memory
 from metaphylo.analyses.traits import example
 from metaphylo.analyses.traits.trait import testable
 from metaphylo.api import datasets
 from metaphylo.model.dataset import Dataset
-from pages.parts.ancestors import tree_choice
 from pages.parts.frame import own_tables, selection, widgets
 
 _KINDS = {"reactions": "Reactions", "modules": "Modules", "kos": "KOs", "enzymes": "EC numbers"}

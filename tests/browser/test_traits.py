@@ -1,0 +1,38 @@
+import metaphylo
+
+
+def test_the_example_opens_on_a_result_and_a_finding_opens_on_the_tree(visit):
+    visitor = visit()
+    visitor.go("Traits")
+    assert "model-labelled" in visitor.text
+    assert "Independent origins" in visitor.text
+    assert "R05185" in visitor.page.locator(".view svg").text_content()  # nitrogenase
+    visitor.pick("Trait", "Phototroph")
+    visitor.pick("On the tree", "1. ")
+    assert "R06282" in visitor.page.locator(".view svg").text_content()
+    visitor.page.get_by_role("button", name="Download", exact=True).click()
+    assert visitor.download("All results").startswith(b"id\tname\tgroup\teffect\tp\t")
+
+
+def test_an_uploaded_table_is_tested_and_stays_text(visit, tmp_path):
+    archaea = {"mja", "mac", "afu", "pfu", "sso"}
+    ids = metaphylo.load(preset="familiar").ids
+    rows = [f"{id_}\t{int(id_ in archaea)}\tsame" for id_ in ids]
+    (table := tmp_path / "traits.tsv").write_text("\n".join(["id\t<b>**x**\tflat", *rows]))
+    visitor = visit()
+    visitor.go("Traits")
+    visitor.page.get_by_role("button", name="Your tree and metadata").click()
+    visitor.upload("Table of metadata", table)
+    visitor.page.keyboard.press("Escape")
+    assert "descent and trait cannot be told apart" in visitor.text
+    assert "<b>**x**: 5 organisms" in visitor.text
+    visitor.pick("Trait", "flat")
+    assert "nothing to compare" in visitor.errors[0]
+
+
+def test_genomes_without_a_lineage_are_offered_a_predicted_one(visit, genomes):
+    visitor = visit()
+    visitor.bring(genomes["myeco"])
+    visitor.click("Use predicted lineages for 1 genome")
+    assert "carry a predicted one" in visitor.text
+    assert b"Enterobacterales" in visitor.download("Predicted lineages")
