@@ -50,8 +50,8 @@ def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, i
     if damage.startswith("draft"):
         has &= generator.random(has.shape) < kept[:, None]
     elif damage == "another tool":
-        # It misses up to a third, and adds as many of those that other organisms have.
-        errors = (1 - kept[:, None]) * 2 / 3
+        # It misses up to two fifths, and adds as many of those that other organisms have.
+        errors = (1 - kept[:, None]) * 0.8
         common = np.sqrt(has.mean(axis=0)) * ~has
         added = errors * has.sum(axis=1, keepdims=True) * common / common.sum(axis=1, keepdims=True)
         has = generator.random(has.shape) < np.where(has, 1 - errors, added)
@@ -95,7 +95,7 @@ def main() -> None:
     terms, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))
     weights = np.array(
         [
-            LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
+            LogisticRegression(C=3, fit_intercept=False, solver="newton-cholesky")
             .fit(terms[named[:, n], n], same[named[:, n], n])
             .coef_[0]
             for n in range(len(RANKS))

@@ -22,6 +22,7 @@ from metaphylo.model.taxonomy import Lineage, Taxon, name_at
 from metaphylo.sources import atlas
 
 HEADER = ("Genomes", "Left out of the atlas", "Number", "Right", "No rank", *RANKS)
+_EUKARYOTE = (Taxon("Eukaryota", "domain"),)
 Judged = Sequence[tuple[Prediction, Lineage]]
 
 
@@ -47,7 +48,12 @@ def simulated() -> Iterator[list[object]]:
 
 
 def real(files: Path) -> Iterator[list[object]]:
-    kegg = metaphylo.import_files(files / "kegg-2018" / "enzymes.tsv.gz")
+    folder = files / "kegg-2018"
+    kegg = metaphylo.import_files(folder / "enzymes.tsv.gz", taxonomy=folder / "taxonomy.tsv")
+    eukaryotes = metaphylo.select(kegg, taxon="Eukaryota").ids
+    yield _row(
+        "KEGG 2018's eukaryotes", "nothing", _judged(kegg, dict.fromkeys(eukaryotes, _EUKARYOTE))
+    )
     known = half(calibrating=False)
     kegg = kegg.select(set(kegg.ids) & set(known.ids))
     sizes = dict(zip(kegg.ids, kegg.count(kegg.catalogue.reactions), strict=True))
@@ -70,7 +76,7 @@ def real(files: Path) -> Iterator[list[object]]:
         yield _row(title, "nothing", _judged(metaphylo.import_files(*paths), truth))
     for title, path, lineage in (
         ("Arsenophonus, anvi'o", "arsenophonus/ko_hits-MATRIX.txt", _lineage_of("Arsenophonus")),
-        ("Yeasts, RAVEN", "yeasts/kos.tsv.gz", (Taxon("Eukaryota", "domain"),)),
+        ("Yeasts, RAVEN", "yeasts/kos.tsv.gz", _EUKARYOTE),
     ):
         dataset = metaphylo.import_files(files / path)
         yield _row(title, "nothing", _judged(dataset, dict.fromkeys(dataset.ids, lineage)))

@@ -50,7 +50,9 @@ def trait_figure(
     )
     heatmap = replace(found.characters.only(columns), classes=brackets, notes=())
     annotated = replace(
-        backbone(dataset, tree, ids_of(dataset, outgroup)).annotated, tree=found.tree, title=found.trait.title
+        backbone(dataset, tree, ids_of(dataset, outgroup)).annotated,
+        tree=found.tree,
+        title=found.trait.title,
     )
     is_small = len(found.dataset) <= MOST_NAMED_TIPS
     view.setdefault("collapse", "none" if is_small else "auto")

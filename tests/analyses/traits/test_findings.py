@@ -120,6 +120,7 @@ def test_identical_organisms_and_no_metadata_are_refused(example):
 def test_names_stay_text_in_the_table(cli, example, tmp_path):
     names = dict.fromkeys(example.catalogue.reaction_names, "=1+1")
     renamed = replace(example, catalogue=replace(example.catalogue, reaction_names=names))
+    memory.clear()
     dataset_file.save(renamed, tmp_path / "data")
     lines = cli("traits", "--data", tmp_path / "data", "--trait", "Phototroph").out.splitlines()
     assert lines[1].split("\t")[1] == "'=1+1"

@@ -20,6 +20,8 @@ from metaphylo.sources import atlas
 RANKS = ("domain", "phylum", "class", "order", "family", "genus")
 CALIBRATION = Path(__file__).with_name("ranks.tsv")
 _NEAR = 10
+# Past these, the calibration has no examples.
+_FEWEST_REACTIONS, _FARTHEST = 50, 0.8
 
 
 class Prediction(NamedTuple):
@@ -49,6 +51,8 @@ def predict(distances: Floats, reactions: int, completeness: float | None) -> Pr
     """From a genome's Jaccard distances to the atlas."""
     if not (near := ranked(distances, 1)):
         return Prediction(None, ())
+    if reactions < _FEWEST_REACTIONS or near[0].distance > _FARTHEST:
+        return Prediction(near[0], ())
     row, lineage = atlas.load().position[near[0].organism.id], near[0].organism.lineage
     weights, least = _calibration()
     log_odds = (evidence(distances, row, reactions, completeness) * weights).sum(axis=1)
@@ -65,7 +69,7 @@ def trusted(sure: Bools, named: Bools) -> Bools:
 
 
 def evidence(distances: Floats, nearest: int, reactions: int, completeness: float | None) -> Floats:
-    """Ranks × the terms of the regression."""
+    """Ranks × the terms of the regression: these measures, and the products of any two."""
     whole = min(max(completeness or 1, 0.2), 1)
     inside, distance = taxa() == taxa()[nearest], distances[nearest]
     # How much farther the first organism of another taxon lies. A tool's habits add to both.
@@ -79,11 +83,13 @@ def evidence(distances: Floats, nearest: int, reactions: int, completeness: floa
         np.log(lead + 0.003),
         lead / (distance + 0.03),
         inside[near].mean(axis=0),
-        np.log(inside.sum(axis=0)),
+        np.log(inside.sum(axis=0)) / 4,
         whole,
-        np.log(reactions / whole + 1),
+        np.log((reactions / whole + 1) / 800),
     )
-    return np.column_stack(terms)
+    single = np.column_stack(terms)
+    first, second = np.triu_indices(len(terms))
+    return single[:, first] * single[:, second]
 
 
 @cache
