@@ -28,7 +28,9 @@ def summary(found: Findings) -> None:
     if history:
         facts["With the trait"] = f"{sum(trait.values.values()):,.0f}"
         facts["Independent origins"], facts["Losses"] = (f"{count:,}" for count in history)
-    with st.container(horizontal=True, gap="large"):
+    if left_out := sum(map(len, trait.left_out.values())):
+        facts["Left out: no clear value"] = f"{left_out:,}"
+    with st.container(horizontal=True, gap="medium"):
         for label, value in facts.items():
             st.metric(label, value, width="content")
 

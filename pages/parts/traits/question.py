@@ -4,13 +4,13 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
-from pages.parts.ancestors import tree_choice
 
 from metaphylo import memory
 from metaphylo.analyses.traits import example
 from metaphylo.analyses.traits.trait import testable
 from metaphylo.api import datasets
 from metaphylo.model.dataset import Dataset
+from pages.parts.ancestors import tree_choice
 from pages.parts.frame import own_tables, selection, widgets
 
 _KINDS = {"reactions": "Reactions", "modules": "Modules", "kos": "KOs", "enzymes": "EC numbers"}
@@ -39,7 +39,7 @@ def menus(dataset: Dataset) -> dict[str, Any]:
     traits = memory.results.remember(("trait menu", dataset.digest), lambda: _traits(dataset))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         trait = widgets.choice("trait", "Trait", traits, width=340)
-        of = widgets.segments("tested", "Test it against", kinds)
+        of = widgets.segments("trait_of", "Test it against", kinds)
         # The visitor's outgroup is not among the example's organisms.
         tree = {} if dataset is _example() else tree_choice.menu(dataset)
     return {"trait": trait, "of": of, **tree}
