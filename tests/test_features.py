@@ -28,6 +28,7 @@ FEATURES = {
     "ancestors_figure": ("ancestors", "ancestors_figure.painted("),
     "with_ancestor": ("with-ancestor", "ancestors.with_ancestor("),
     "traits": ("traits", "traits.tested("),
+    "trait_figure": ("traits --group", "traits_figure.trait_figure("),
     "predicted_lineages": ("lineages", "neighbours.predicted_lineages("),
     "with_predicted_lineages": ("lineages --format", "neighbours.with_predicted_lineages("),
     "import_files": ("import", "import_uploads("),

@@ -10,7 +10,17 @@ import pandas as pd
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.api import ancestors as history
 from metaphylo.api import ancestors_figure as painting
-from metaphylo.api import cache, comparison, datasets, figures, importing, kegg, pairs, trees
+from metaphylo.api import (
+    cache,
+    comparison,
+    datasets,
+    figures,
+    importing,
+    kegg,
+    pairs,
+    traits_figure,
+    trees,
+)
 from metaphylo.api import conserved as conservation
 from metaphylo.api import modules as functions
 from metaphylo.api import neighbours as placing
@@ -103,6 +113,7 @@ ancestors = _public(history.ancestors)
 ancestors_figure = _public(painting.ancestors_figure)
 with_ancestor = _public(history.with_ancestor)
 traits = _public(association.traits)
+trait_figure = _public(traits_figure.trait_figure, lambda drawn: drawn.write())
 
 robustness = _public(errors.robustness)
 perturbed_tree = _public(errors.perturbed_tree)
