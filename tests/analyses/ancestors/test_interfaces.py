@@ -49,10 +49,11 @@ def test_repeated_losses_are_found_and_placed():
         ["K00001", "K00002", "K00003"][: 1 + (row != 0) + (row not in (0, 6))] for row in range(8)
     ]
     dataset = with_kos(EIGHT, [own + [f"K1{n:04}" for n in range(50)] for own in lists])
-    again = table(dataset, "repeated", of="kos")
+    again = table(dataset, "repeated", of="kos", least=0.6)
     assert again.index.tolist() == ["K00003"]
     assert again.loc["K00003", ["gains", "losses", "lost_on"]].tolist() == [0, 2, "o00,o06"]
-    assert table(dataset, "repeated", of="kos", node="o00,o03").empty
+    assert table(dataset, "repeated", of="kos", least=0.6, node="o00,o03").empty
+    assert table(dataset, "repeated", of="kos", least=0.99).empty
     assert table(dataset, "events", character="k00002")["change"].to_dict() == {"o00": "loss"}
 
 
