@@ -35,8 +35,10 @@ def rows(files: Path, scratch: Path) -> Iterator[Row]:
         recipe = Recipe.of("weighted")
         distances = recipe.distances(recipe.view(replace(kegg, size=size).dataset))
         theirs, ours = peers.with_interchanges(distances)
-        job, _, *rest = target_row(f"NJ with balanced NNI, {size:,} tips", ours, theirs.seconds / 2)
-        yield job, f"half of scikit-bio's {seconds(theirs.seconds)} s", *rest
+        job, _, shown, met = target_row(
+            f"NJ with balanced NNI, {size:,} tips", ours, theirs.seconds / 2
+        )
+        yield job, f"half of scikit-bio's {seconds(theirs.seconds)} s", shown, met
     for method, most, megabytes in ("Weighted", 3.5, 900), ("RDL", 4, np.inf):
         command("tree", "--method", method, "--preset", "familiar")  # compiles, if need be
         result = command("tree", "--method", method)

@@ -69,7 +69,8 @@ def _survey(matrix: Floats, tree: _Tree) -> tuple[Floats, Floats, Ints]:
     tiles = jobs.spans(len(matrix), TILE)
     if len(tiles) == 1:  # quicker than a thread could be woken
         return _branches(tree, _tile((matrix, tree), tiles[0]))
-    return _branches(tree, sum(jobs.run(_tile, (matrix, tree), tiles, "Refining the tree")))
+    shares = jobs.run(_tile, (matrix, tree), tiles, "Refining the tree")
+    return _branches(tree, sum(shares, np.zeros((len(tree.parents), 3))))
 
 
 def _tile(shared: tuple[Floats, _Tree], tips: range) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def build(distances: Distances, builder: str = "nj") -> Tree:
     order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
     ids = tuple(distances.ids[row] for row in order.tolist())
     precision = np.float32 if distances.matrix.dtype == np.float32 else np.float64
-    source = distances.matrix.astype(precision, copy=False)
+    source: Any = distances.matrix.astype(precision, copy=False)
     copy = Distances(ids, _reordered(source, order, np.empty(source.shape, precision)))
     if builder in ("upgma", "kitsch"):
         return _upgma(copy) if builder == "upgma" else kitsch.build(copy)

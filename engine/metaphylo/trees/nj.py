@@ -105,15 +105,15 @@ def _closest_pair(matrix: Floats, reach: Floats, bounds: Floats, count: int) -> 
     while bounds[first] - reach[first] > promise:
         first += 1
     best, i = np.inf, 0
-    for start, stop in (first, count), (0 * first, first):
-        for row in range(np.uint64(start), np.uint64(stop)):
+    for start, stop in (first, count), (0, first):
+        for row in range(start, stop):
             if bounds[row] - reach[row] < best:
                 least = np.inf
                 for column in range(count):
                     least = _least(least, matrix[row, column] - reach[column])
                 bounds[row] = least
                 if least - reach[row] < best:
-                    best, i = least - reach[row], np.int64(row)
+                    best, i = least - reach[row], row
     j = 0
     while matrix[i, j] - reach[j] > bounds[i]:
         j += 1

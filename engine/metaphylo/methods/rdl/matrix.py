@@ -86,10 +86,10 @@ def _fill(
     stage3: bool,
 ) -> None:
     """Fill in DL(G2 | G1) / DL(G2), with a row for each G1 and a column for each G2."""
-    order = np.arange(len(described))
+    order: Ints = np.arange(len(described))
     if described == range(len(view.ids)) and len(given) >= WORTH_ORDERING:
         order = relatives_together(view.edges, view.starts)
-    targets = targets_among(view, [described[place] for place in order])
+    targets = targets_among(view, [described[place] for place in order.tolist()])
     job = _Job(view, targets, np.argsort(order), bool(stage3))
     streamed = len(view.edges) / len(view.ids) * (len(described) + PREPARATION)
     spans = jobs.spans(
