@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from metaphylo import jobs, memory
-from metaphylo.analyses.comparison import scoring
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import own_reference, reference_of
 from metaphylo.analyses.selection.presets import PRESETS
+from metaphylo.api import comparison
 from metaphylo.errors import InputError
 from metaphylo.methods import rdl
 from metaphylo.methods.recipe import Recipe
@@ -73,8 +73,8 @@ def test_a_catalogue_fits_a_laptop_in_single_precision(monkeypatch):
 def test_without_lineages_there_is_no_score():
     dataset = random_dataset(5)
     bare = replace(dataset, organisms=tuple(replace(o, lineage=()) for o in dataset.organisms))
-    result = scoring.compare(bare, Recipe.several())
-    assert result.table["clade_recovery"].isna().all()
+    result = comparison.compare(bare)
+    assert result.value["clade_recovery"].isna().all()
     assert "no score" in result.notes[-1]
 
 
