@@ -52,8 +52,9 @@ def files() -> list[UploadedFile]:
     else:
         st.caption(
             "**Genomes:** eggNOG-mapper, KofamScan, BlastKOALA, GhostKOALA, DRAM, Prokka, Bakta, "
-            "lists or count tables of KOs and EC numbers, SBML, COBRA JSON, KGML. **With them, if "
-            "you have them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata. "
+            "anvi'o, METABOLIC, MicrobeAnnotator, GenBank, GFF3, lists or tables of KOs and EC "
+            "numbers (also .xlsx), SBML, COBRA JSON, MATLAB, KGML.\n\n**With them, if you have "
+            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata.\n\n"
             "**Or:** protein networks with a table of homologs, a saved dataset, an analysis file."
             f"\n\nWhat you use is kept for {uploads.kept_days()} days, for this browser only."
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -15,7 +16,6 @@ from metaphylo.io.archives import saved_kind
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.atlas.with_atlas import SUFFIX, atlas_ids, own_ids
-from metaphylo.sources.networks import graphs
 from metaphylo.store import content_key
 from pages.parts.data import dropped, import_choices, import_report, own_data, own_organisms
 from pages.parts.frame import frame, link, selection, sharing, show
@@ -44,13 +44,7 @@ def _import(files: Sequence[UploadedFile], whole: Dataset, chosen: Dataset) -> N
         choices = ImportOptions(
             max_organisms=hosting.MOST_HOSTED_ORGANISMS, max_lines=MOST_HOSTED_LINES
         )
-    result = plain = _imported(files, earlier, key, "plain", choices)
-    if isinstance(plain, Imported):
-        wanted = replace(choices, splits=import_choices.splits(plain.gene_names, key))
-        if graphs.SOURCE in plain.dataset.sources and plain.has_organisms:
-            wanted = replace(wanted, filters=import_choices.filters(key))
-        if wanted != choices:
-            result = _imported(files, earlier, key, "chosen", wanted)
+    result = import_choices.settled(partial(_imported, files, earlier, key), choices, key)
     import_report.reports(result.reports)
     if isinstance(result, Imported):
         _offer(result, earlier, chosen)
@@ -118,7 +112,9 @@ def _ids_beside(own: Dataset, chosen: Dataset) -> list[str]:
 
 
 def _take(imported: Imported, own: Dataset, ids: Sequence[str]) -> None:
-    if imported.has_organisms and imported.dataset.reference:
+    if imported.homologs:
+        link.attach("homologs", imported.homologs.content)
+    if imported.dataset.reference not in (None, selection.dataset().reference):
         link.drop("newick")  # it would hide the tree that came with these files
     _use(own, ids)
 

@@ -14,6 +14,7 @@ PAGES = {
     "Data": "pages/data.py",
     "Compare": "pages/compare.py",
     "Gains and losses": "pages/ancestors.py",
+    "Traits": "pages/traits.py",
     "Robustness": "pages/robustness.py",
     "Conserved regions": "pages/conserved.py",
     "Methods": "pages/methods.py",
