@@ -160,7 +160,7 @@ _ALL = (
         pairwise=False,
         builder="bme",
         single_precision_above=4000,
-        trusted_support=0.95,
+        trusted_support=0.99,
     ),
 )
 METHODS = {method.name: method for method in _ALL}
