@@ -22,13 +22,17 @@ from benchmarks import scoary
 from benchmarks.harness import print_table
 from benchmarks.traits import yeasts
 from metaphylo.analyses.phylogeny.backbone import backbone
+from metaphylo.analyses.traits.findings import findings
+from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset
 
 HEADER = ("Traits", "Counted", "metaphylo", "Fisher's test", "Scoary 2")
 FEWEST = 15
 """Organisms with a simulated trait, and without it."""
-SCOARY_TRAITS, SCOARY_FLAGS = 15, ("--n-permut", "100", "--multiple-testing", "bonferroni:0.05")
+SIMULATIONS = 199
+"""A tenth of the command's, which makes p coarser and no smaller on average."""
+SCOARY_TRAITS, SCOARY_FLAGS = 10, ("--n-permut", "50", "--multiple-testing", "bonferroni:0.05")
 
 
 class Simulator:
@@ -94,7 +98,8 @@ def rows(files: Path, count: int = 200) -> Iterator[list[str]]:
             np.where(generator.random(len(dataset)) < share, table[cause], make.markov())
             for cause in causes
         ]
-        yield _row(f"Follows a reaction in {share:.0%} of yeasts", dataset, planted, causes, True)
+        title = f"Follows a reaction in {share:.0%} of yeasts"
+        yield _row(title, dataset, planted, causes, with_scoary=share < 0.5)
 
 
 def _row(
@@ -115,7 +120,7 @@ def _row(
     return [
         title,
         f"{'that reaction found' if causes else 'any finding'} (mean reactions found)",
-        summary([_by_metaphylo(dataset, trait) for trait in traits]),
+        summary([_by_metaphylo(dataset, trait, seed) for seed, trait in enumerate(traits)]),
         summary([_by_fisher(table, trait) for trait in two_classes]),
         summary(
             _by_scoary(dataset, traits[:SCOARY_TRAITS]) if with_scoary and scoary.PROGRAM else []
@@ -123,9 +128,10 @@ def _row(
     ]
 
 
-def _by_metaphylo(dataset: Dataset, trait: Floats) -> list[str]:
-    cells = dict(zip(dataset.ids, map(str, trait), strict=True))
-    table = metaphylo.traits(replace(dataset, metadata={"x": cells}), "x")
+def _by_metaphylo(dataset: Dataset, values: Floats, seed: int) -> list[str]:
+    cells = dict(zip(dataset.ids, map(str, values), strict=True))
+    trait = read_trait({"x": cells}, dataset.ids, "x")
+    table = findings(backbone(dataset), trait, "reactions", seed, SIMULATIONS).table
     return list(table.index[table["p"] <= 0.05])
 
 

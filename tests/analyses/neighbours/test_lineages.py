@@ -64,3 +64,9 @@ def test_a_given_lineage_is_never_replaced():
     dataset = metaphylo.load(organisms="eco,bsu")
     assert metaphylo.predicted_lineages(dataset).empty
     assert metaphylo.with_predicted_lineages(dataset).organisms == dataset.organisms
+
+
+def test_eukaryotes_are_not_taken_for_bacteria(kegg2018):
+    eukaryotes = metaphylo.select(kegg2018, taxon="Eukaryota")
+    found = lineages.predicted(eukaryotes, eukaryotes.ids)
+    assert np.mean([bool(each.lineage) for each in found.values()]) <= 0.05

@@ -22,6 +22,8 @@ CALIBRATION = Path(__file__).with_name("ranks.tsv")
 _NEAR = 10
 # Past these, the calibration has no examples.
 _FEWEST_REACTIONS, _FARTHEST = 50, 0.8
+# The atlas has so few eukaryotes that a protist or a fungus is often nearest to a bacterium.
+_LEAD_OVER_EUKARYOTES = 0.12
 
 
 class Prediction(NamedTuple):
@@ -51,15 +53,14 @@ def predict(distances: Floats, reactions: int, completeness: float | None) -> Pr
     """From a genome's Jaccard distances to the atlas."""
     if not (near := ranked(distances, 1)):
         return Prediction(None, ())
-    if reactions < _FEWEST_REACTIONS or near[0].distance > _FARTHEST:
+    farthest = min(_FARTHEST, distances[_eukaryotes()].min() - _LEAD_OVER_EUKARYOTES)
+    if reactions < _FEWEST_REACTIONS or near[0].distance > farthest:
         return Prediction(near[0], ())
     row, lineage = atlas.load().position[near[0].organism.id], near[0].organism.lineage
     weights, least = _calibration()
     log_odds = (evidence(distances, row, reactions, completeness) * weights).sum(axis=1)
-    # The atlas has too few eukaryotes to tell how near their relatives lie.
-    ranks = RANKS[:1] if name_at(lineage, "domain") == "Eukaryota" else RANKS
     depth = trusted(log_odds >= least, taxa()[row] >= 0).sum()
-    places = [place for place, taxon in enumerate(lineage) if taxon.rank in ranks[:depth]]
+    places = [place for place, taxon in enumerate(lineage) if taxon.rank in RANKS[:depth]]
     return Prediction(near[0], lineage[: max(places, default=-1) + 1])
 
 
@@ -106,6 +107,11 @@ def taxa() -> Ints:
         ],
         order="F",
     )
+
+
+@cache
+def _eukaryotes() -> Bools:
+    return np.array([name_at(o.lineage, "domain") == "Eukaryota" for o in atlas.load().organisms])
 
 
 @cache

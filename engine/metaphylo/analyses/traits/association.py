@@ -46,7 +46,7 @@ def associate(
     trait: Floats,
     covariates: Floats,
     seed: int,
-    simulations: int = SIMULATIONS,
+    simulations: int,
 ) -> Association:
     """All tables have a row for each tip. A trait of two classes is 0 or 1."""
     generator, two_classes = np.random.default_rng(seed), len(np.unique(trait)) == 2

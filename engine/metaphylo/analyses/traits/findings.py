@@ -9,7 +9,7 @@ import pandas as pd
 from metaphylo.analyses.modules.characters import TITLES, Characters, comparable_characters
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.traits import tables
-from metaphylo.analyses.traits.association import associate
+from metaphylo.analyses.traits.association import SIMULATIONS, associate
 from metaphylo.analyses.traits.contrasts import Branches
 from metaphylo.analyses.traits.origins import Origins, origins
 from metaphylo.analyses.traits.polytomies import resolved
@@ -44,7 +44,9 @@ class Findings:
         return int(self.table["group"][self.table["p"] <= LEVEL].nunique())
 
 
-def findings(backbone: Backbone, trait: Trait, of: str, seed: int) -> Findings:
+def findings(
+    backbone: Backbone, trait: Trait, of: str, seed: int, simulations: int = SIMULATIONS
+) -> Findings:
     dataset = backbone.dataset.select(trait.values)
     tree = replace(backbone.tree, lengths=tuple(backbone.lengths.tolist())).pruned(dataset.ids)
     every = comparable_characters(dataset, of)
@@ -61,7 +63,9 @@ def findings(backbone: Backbone, trait: Trait, of: str, seed: int) -> Findings:
     values = np.array([trait.values[id_] for id_ in dataset.ids])
     rows, (covariates, allowed_for) = _rows(dataset, binary), _covariates(dataset)
     patterns = patterns[[place[id_] for id_ in binary.tips]]
-    found = associate(Branches.of(binary), patterns, values[rows], covariates[rows], seed)
+    found = associate(
+        Branches.of(binary), patterns, values[rows], covariates[rows], seed, simulations
+    )
 
     history = origins(tree, values[_rows(dataset, tree)] == 1) if trait.classes else None
     doubt = _doubt(history, values, covariates, allowed_for)
