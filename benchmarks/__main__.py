@@ -1,19 +1,21 @@
-"""Times metaphylo, and prints the tables of docs/speed.md."""
+"""Times metaphylo, and prints a table for each part."""
 
 import argparse
+import importlib
 import os
 import platform
 import tempfile
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import psutil
 
-from benchmarks import features, load, peers, targets
-from benchmarks.harness import Case, command, print_table
+from benchmarks import features, load, peers, scale
+from benchmarks.harness import Case, kegg_2018, print_table
 
-PARTS = ("targets", "peers", "features", "load")
+TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale")
+"""Modules of this package, each with a ``HEADER`` and ``rows``."""
+PARTS = (*TABLES, "largest", "peers", "features", "load")
 INTERFACES = {
     "Python": features.in_python,
     "command line": features.on_command_line,
@@ -35,13 +37,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["METAPHYLO_CACHE"] = str(scratch / "cache")
-        kegg = Case(_kegg_2018(asked.files / "kegg-2018", scratch), None, scratch)
-        if "targets" in asked.parts:
-            engine, reading = (
-                targets.engine(kegg, asked.files),
-                targets.reading(asked.files, scratch),
-            )
-            print_table(targets.HEADER, chain(engine, reading, targets.dashboard(kegg)))
+        kegg = kegg_2018(asked.files, scratch)
+        for name in (name for name in TABLES if name in asked.parts):
+            part = importlib.import_module(f"benchmarks.{name}")
+            print_table(part.HEADER, part.rows(asked.files, scratch))
+        if "largest" in asked.parts:
+            print_table(scale.HEADER, scale.largest_rows(asked.files, scratch))
         if "peers" in asked.parts:
             print_table(peers.HEADER, peers.rows(kegg))
         if "features" in asked.parts:
@@ -53,15 +54,6 @@ def main() -> None:
         if "load" in asked.parts:
             crowds = (load.CROWDS[name] for name in asked.crowds)
             print_table(load.HEADER, (load.row(each, scratch, asked.minutes) for each in crowds))
-
-
-def _kegg_2018(folder: Path, scratch: Path) -> Path:
-    path = scratch / "kegg.metaphylo"
-    tables = "--taxonomy", folder / "taxonomy.tsv", "--structures", folder / "structures.tsv.gz"
-    command(
-        "import", folder / "enzymes.tsv.gz", "--maps", folder / "maps" / "ec", *tables, "-o", path
-    )
-    return path
 
 
 def _features(cases: list[Case]) -> Iterator[list[object]]:

@@ -27,7 +27,7 @@ def rows(files: Path, scratch: Path, organisms: int | None = None) -> Iterator[R
         ids = ",".join(Case(None, 28, scratch).dataset.ids)
         for name, method in METHODS.items():
             visitor.open(f"robustness?organisms={ids}&tested={name}&rate=0.1&tries=3")
-            taken = median(_slide(visitor, rate) for rate in NEXT_RATES)
+            taken = median(slide(visitor, rate) for rate in NEXT_RATES)
             yield _row(f"A new error rate on screen, {method.title}, 28 organisms", taken, 0.3)
 
         sample = Case(None, 1000, scratch).dataset
@@ -46,7 +46,7 @@ def _row(job: str, taken: float, most: float) -> Row:
     return job, seconds(most), seconds(taken), "yes" if taken <= most else "**no**"
 
 
-def _slide(visitor: Any, rate: str) -> float:
+def slide(visitor: Any, rate: str) -> float:
     """From the key press until the new tree is drawn. The page is not left to finish in between."""
     figure = visitor.page.locator(".st-key-perturbed .view").element_handle()
     slider, start = visitor.page.get_by_role("slider", name="Error rate"), time.perf_counter()

@@ -5,15 +5,24 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from scipy.spatial.distance import pdist
-
 import metaphylo
+from benchmarks.dashboard import slide
 from benchmarks.features import address
-from benchmarks.harness import Case, Measure, afresh, command, measured, seconds, typical
+from benchmarks.harness import (
+    Case,
+    Measure,
+    afresh,
+    command,
+    kegg_2018,
+    measured,
+    seconds,
+    target_row,
+    yardstick,
+)
 from metaphylo.methods.registry import METHODS
 from tests.browser import driver
 
@@ -21,12 +30,9 @@ Row = tuple[str, str, str, str]
 HEADER = ("Job", "Target", "Seconds (peak MB)", "Met")
 
 
-def _row(job: str, result: Measure, most: float, megabytes: float = np.inf, unit: float = 0) -> Row:
-    """``most`` is in seconds, or in yardsticks of ``unit`` seconds."""
-    target = f"{most:g} Y = {seconds(most * unit)} s" if unit else f"{most:g} s"
-    target += f", {megabytes:,.0f} MB" if megabytes < np.inf else ""
-    met = result.seconds <= most * (unit or 1) and result.megabytes <= megabytes
-    return job, target, str(result), "yes" if met else "**no**"
+def rows(files: Path, scratch: Path) -> Iterator[Row]:
+    kegg = kegg_2018(files, scratch)
+    return chain(engine(kegg, files), reading(files, scratch), dashboard(kegg))
 
 
 def engine(kegg: Case, files: Path) -> Iterator[Row]:
@@ -37,10 +43,10 @@ def engine(kegg: Case, files: Path) -> Iterator[Row]:
     for name, most in (("mmal", 2), ("rdl", 2), ("jaccard", 2), ("weighted", 1)):
         for case, limit in ((few, 0.5), (some, most)):
             result = afresh(partial(metaphylo.tree, case.dataset, name))
-            yield _row(f"{METHODS[name].title} tree, {case.size}", result, limit, 1000)
+            yield target_row(f"{METHODS[name].title} tree, {case.size}", result, limit, 1000)
     for name, most in (("rdl", 3), ("mmal", 15)):
         result = afresh(partial(metaphylo.robustness, few.dataset, name))
-        yield _row(f"{METHODS[name].title} robustness curve, 8 rates × 10, 20", result, most)
+        yield target_row(f"{METHODS[name].title} robustness curve, 8 rates × 10, 20", result, most)
     pair = kegg.dataset.select(["hsa", "ypk"])
     _conserved(pair, radius=1)
     for job, dataset, radius, limit in (
@@ -49,20 +55,19 @@ def engine(kegg: Case, files: Path) -> Iterator[Row]:
         ("20", few.dataset, 3, 3),
     ):
         result = afresh(partial(_conserved, dataset, radius=radius))
-        yield _row(f"conserved regions, {job}, d = {radius}", result, limit)
+        yield target_row(f"conserved regions, {job}, d = {radius}", result, limit)
     drafts = metaphylo.import_files(
         files / "annotations" / "emapper-10" / "BaSu.emapper.annotations.gz"
     )
     for name, limit in (("jaccard", 0.2), ("rdl", 2)):
         result = afresh(partial(metaphylo.neighbours, drafts, "BaSu", method=name))
-        yield _row(f"neighbours in the atlas, {METHODS[name].title}", result, limit)
+        yield target_row(f"neighbours in the atlas, {METHODS[name].title}", result, limit)
 
-    present = np.ascontiguousarray(many.dataset.has(many.dataset.catalogue.reactions))
-    yardstick = typical(lambda: measured(lambda: pdist(present, "jaccard")))
-    y = yardstick.seconds
-    yield "**Y**: SciPy's `pdist`, Jaccard, 1,000", "", str(yardstick), ""
+    unit = yardstick(kegg)
+    y = unit.seconds
+    yield "**Y**: SciPy's `pdist`, Jaccard, 1,000", "", str(unit), ""
     alone = afresh(partial(metaphylo.distances, many.dataset, "jaccard"))
-    yield _row("Jaccard matrix, 1,000", alone, 0.05, unit=y)
+    yield target_row("Jaccard matrix, 1,000", alone, 0.05, unit=y)
     times = []
     for threads in (1, 2):
         with metaphylo.running(threads=threads):
@@ -71,15 +76,17 @@ def engine(kegg: Case, files: Path) -> Iterator[Row]:
     shown = f"{seconds(times[0])} / {seconds(times[1])} = {gain:.2f}"
     yield "RDL, 1,000: one thread over two", "1.8", shown, "yes" if gain >= 1.8 else "**no**"
 
-    yield _row("`metaphylo --help`", command("--help"), 0.3)
+    yield target_row("`metaphylo --help`", command("--help"), 0.3)
     for name, method in METHODS.items():
-        yield _row(f"`tree`, {method.title}, 20", command("tree", *few.method_flags(name)), 2.5)
+        yield target_row(
+            f"`tree`, {method.title}, 20", command("tree", *few.method_flags(name)), 2.5
+        )
     for name, most in (("rdl", 3), ("mmal", 4), ("weighted", 3), ("jaccard", 1)):
         result = command("tree", *many.method_flags(name))
-        yield _row(f"`tree`, {METHODS[name].title}, 1,000", result, most, unit=y)
+        yield target_row(f"`tree`, {METHODS[name].title}, 1,000", result, most, unit=y)
     for name, most in (("rdl", 30), ("jaccard", 30), ("weighted", 100), ("mmal", 100)):
         result = command("compare", *kegg.method_flags(name))
-        yield _row(f"`compare`, {METHODS[name].title}, all 5,139", result, most, 2000, y)
+        yield target_row(f"`compare`, {METHODS[name].title}, all 5,139", result, most, 2000, y)
 
 
 def _conserved(dataset: metaphylo.Dataset, **settings: Any) -> object:
@@ -91,7 +98,9 @@ def reading(files: Path, scratch: Path) -> Iterator[Row]:
     proteins, networks = files / "interactions" / "yeast-fly", scratch / "networks"
     command("import", proteins / "bakers.s.tsv.gz", proteins / "fly.s.tsv.gz", "-o", networks)
     flags = "--data", networks, "--radius", 2, "--homologs", proteins / "fly-bakers.tsv.gz"
-    yield _row("`conserved`, yeast against fly, d = 2", command("conserved", *flags), 30, 1500)
+    yield target_row(
+        "`conserved`, yeast against fly, d = 2", command("conserved", *flags), 30, 1500
+    )
     for kind, pattern, most in (
         ("annotation files", "annotations/emapper-10/*.gz", 10),
         ("models", "models/gapseq-eval/*/*", 40),
@@ -104,7 +113,7 @@ def reading(files: Path, scratch: Path) -> Iterator[Row]:
                 original = originals[number % len(originals)]
                 shutil.copyfile(original, folder / f"g{number}_{original.name}")
             result = command("import", folder, "-o", scratch / "imported")
-            yield _row(f"`import`, {count:,} {kind}", result, most * count / 100, 2000)
+            yield target_row(f"`import`, {count:,} {kind}", result, most * count / 100, 2000)
 
 
 def dashboard(kegg: Case) -> Iterator[Row]:
@@ -122,7 +131,7 @@ def dashboard(kegg: Case) -> Iterator[Row]:
             with driver.server(**environment) as server:
                 visitor.page.goto(server.url)
                 shown = measured(visitor.page.locator(".view svg").wait_for, server.pid)
-                yield _row(job, replace(shown, seconds=time.perf_counter() - start), most)
+                yield target_row(job, replace(shown, seconds=time.perf_counter() - start), most)
                 visitor.settle()
             visitor.context.close()
         with driver.server("--data", kegg.data) as server:
@@ -135,23 +144,15 @@ def dashboard(kegg: Case) -> Iterator[Row]:
                     f"{view}&{each}" for each in ("colour=class", "collapse=phylum", "lengths=off")
                 )
                 results = [timed(partial(visitor.follow, each)) for each in views]
-                yield _row(f"a change of view, {size:,} tips", _middle(results), limit)
+                yield target_row(f"a change of view, {size:,} tips", _middle(results), limit)
             for name, limit in (("rdl", 0.5), ("mmal", 1)):
                 visitor.open(address(replace(kegg, size=20), "robustness", tested=name, rate=0.1))
-                results = [timed(partial(_slide, visitor, to)) for to in ("15%", "20%", "25%")]
-                yield _row(
+                results = [timed(partial(slide, visitor, to)) for to in ("15%", "20%", "25%")]
+                yield target_row(
                     f"a new error rate on screen, {METHODS[name].title}, 20",
                     _middle(results),
                     limit,
                 )
-
-
-def _slide(visitor: Any, to: str) -> None:
-    visitor.page.get_by_role("slider", name="Error rate").press("ArrowRight")
-    visitor.page.wait_for_function(
-        "([figure, words]) => figure.textContent.includes(words)",
-        arg=[visitor.page.locator(".st-key-perturbed .view").element_handle(), f"With {to} errors"],
-    )
 
 
 def _middle(results: list[Measure]) -> Measure:

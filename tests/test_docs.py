@@ -95,5 +95,8 @@ def test_the_api_page_names_everything():
 
 
 def test_the_commands_page_names_every_command():
-    named = re.findall(r"^\| `([\w-]+)", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE)
+    first_cells = re.findall(
+        r"^\|([^|]*)", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE
+    )
+    named = re.findall(r"`([\w-]+)", " ".join(first_cells))
     assert {command.name for command in app.registered_commands} - set(named) == set()

@@ -58,8 +58,6 @@ def on_selection(formats: Formats) -> Callable[[Job], Callable[..., None]]:
             choices = {name: flags.pop(name) for name in _SELECTION}
             if "settings" in own:
                 flags |= _method_options(flags.pop("option"), {*own, *shared})
-            if "metadata" in own:
-                flags["metadata"] = choices["metadata"]
             if "format_" in own:
                 flags["format_"] = format_
             with working(output, threads, scheduler):
