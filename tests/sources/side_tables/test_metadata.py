@@ -1,15 +1,19 @@
+from dataclasses import replace
+
 import pytest
 
+from metaphylo.api.datasets import with_metadata
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Organism
-from metaphylo.sources.side_tables.metadata import read_metadata
+from tests.builders import random_dataset
 
-ORGANISMS = [Organism("eco", "Escherichia coli", ""), Organism("nan", "Nostoc azollae", "")]
+ORGANISMS = Organism("eco", "Escherichia coli", "test"), Organism("nan", "Nostoc azollae", "test")
+DATASET = replace(random_dataset(0, organisms=2), organisms=ORGANISMS)
 
 
 def read(text):
-    return read_metadata(File.of("table", text.encode()), ORGANISMS)
+    return with_metadata(DATASET, File.of("table", text.encode())).value.metadata
 
 
 @pytest.mark.parametrize(
@@ -19,6 +23,8 @@ def read(text):
         "\ufeffMy organisms;;\r\n\r\nid;habitat;pH\r\nECO;gut;6,5\r\n;;\r\nnan;fern;NA\r\n",
         'habitat,pH,Name\n"gut", 6.5,Escherichia_coli\nfern,,nostoc azollae\n',
         "Organism,,Values\nid,habitat,pH\neco,gut,6.5\nnan,fern,\n",
+        "# id\thabitat\tpH\neco\tgut\t6.5\nnan\tfern\tNA\n",
+        '"habitat" "pH"\n"other" "sea" 8\n"eco" "gut" 6.5\n"nan" "fern" NA\n',
         ",habitat,pH\neco,gut,6.5\nnan,fern,\n",
     ],
 )
@@ -39,3 +45,19 @@ def test_tables_as_people_save_them(text):
 def test_what_is_ambiguous_is_named(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_signs_and_none_are_values():
+    assert read("id,motile,host\neco,+,none\nnan,-,-\n") == {
+        "motile": {"eco": "+", "nan": "-"},
+        "host": {"eco": "none"},
+    }
+
+
+def test_unknown_rows_and_organisms_without_a_row_are_named():
+    found = with_metadata(DATASET, File.of("t", b"id,pH\neco,6\nNostoc azolae,7\nx,8\n"))
+    assert found.warnings == (
+        "t: 1 of 3 rows match an organism. Left out: 'Nostoc azolae' (did you mean nan (Nostoc "
+        "azollae)?), 'x'",
+        "t: has no row for 1 of the 2 organisms: nan",
+    )

@@ -4,11 +4,9 @@ from metaphylo import memory
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.matching import Matcher
 from metaphylo.sources import atlas
 from metaphylo.sources.side_tables.taxonomy_table import LINEAGES
 from metaphylo.trees.formats import users_tree
-from metaphylo.trees.formats.matching import with_tree
 from metaphylo.trees.reference import taxonomy_tree
 from metaphylo.trees.tree import Tree
 
@@ -54,8 +52,3 @@ def own_reference(dataset: Dataset) -> Tree | None:
         return memory.results.remember(key, lambda: users_tree(dataset, file))
     except InputError:
         return None
-
-
-def with_reference(dataset: Dataset, file: File) -> Dataset:
-    """The dataset with a user's tree standing in for the taxonomy."""
-    return with_tree(dataset, file, Matcher.of(dataset))[0]

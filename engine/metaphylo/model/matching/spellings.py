@@ -11,7 +11,7 @@ from metaphylo.model.taxonomy import Lineage, name_at
 
 _REFERENCE_CODES = (
     "eco bsu hpy mtu stm sau ype hin vch pae ppu nme ngo bpe cje lmo spn spy smu cac cdf cgl ban "
-    "bce kpn acb efa ctr lpl lla lpn buc ccr tth sso ftu bps rpr bbu xcc sme atu bth pma"
+    "bce kpn acb efa ctr lpl lla lpn buc ccr tth sso ftu bps rpr bbu xcc sme atu bth pma syn ana"
 )
 REFERENCE_STRAINS = frozenset(_REFERENCE_CODES.split())
 """KEGG's codes of the strains that a species' name usually means."""

@@ -1,6 +1,6 @@
 """A table of the user's own facts about organisms, such as their habitat."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 
@@ -8,7 +8,7 @@ from metaphylo.errors import some
 from metaphylo.io.cells import decimal_mark, is_blank, number, plain_number
 from metaphylo.io.files import File, quoted
 from metaphylo.io.tables import Row, Table, is_remark, tidy
-from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 
 MAX_COLUMNS = 1000
@@ -31,10 +31,6 @@ def with_table(
         raise file.error(f"has no row for any of these organisms, such as {some(dataset.ids, 3)}")
     own = replace(dataset, metadata=columns).metadata_of(dataset.ids)
     return replace(dataset, metadata={**dataset.metadata, **own}), matches
-
-
-def read_metadata(file: File, organisms: Sequence[Organism]) -> Metadata:
-    return _read(file, Matcher(organisms), ())[0]
 
 
 def _read(file: File, matcher: Matcher, without: Collection[str]) -> tuple[Metadata, Matches]:
