@@ -34,9 +34,9 @@ def drop_duplicates(parsed: ParsedInputs) -> None:
     companions = {
         report.file
         for report in parsed.reports
-        if report.failed and report.format == UNKNOWN and unusable.family(report.file) in families
-        if suffix_of(report.file) not in unusable.DATA_SUFFIXES
-        or unusable.is_by_product(report.file)
+        if report.failed and unusable.family(report.file) in families
+        if unusable.is_by_product(report.file)
+        or (report.format == UNKNOWN and suffix_of(report.file) not in unusable.DATA_SUFFIXES)
     }
     parsed.forget(companions)
     parsed.reports += [Report.skipping(file, "a tool's other output") for file in companions]

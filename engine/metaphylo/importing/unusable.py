@@ -83,6 +83,8 @@ def unrecognised(file: File, expected: str = ORGANISM_FILES) -> InputError:
         file.text()
     except InputError as wrong_encoding:
         return wrong_encoding
+    if (place := file.head.find(b"\0")) >= 0:
+        return file.error("has a zero byte, so it is no text", file.head.count(b"\n", 0, place) + 1)
     if expected == ORGANISM_FILES and id_list.has_columns_of_ids(file):
         return file.error("its columns are unknown; head them 'genome', 'gene', 'ko' or 'ec'", 1)
     return file.error(f"not recognised; expected {expected}", 1)

@@ -17,6 +17,7 @@ from metaphylo.io.files import HEAD_BYTES, File
 MAX_LINES_ABOVE_HEADER = 100
 _SAMPLE_LINES, _LEAST_SAMPLE_ROWS = 2000, 12
 _MOST_LINES_OF_A_CELL = 100
+_TOTALS = frozenset({"Total", "TOTAL", "total", "Grand Total", "Sum"})
 _PADDING = ' \t\n"\xa0'
 _NOT_A_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*[<{>]|.*?\0", re.DOTALL)
 Records = Iterator[tuple[int, list[str]]]
@@ -83,7 +84,7 @@ class Table:
         return [
             row
             for row in self.sample
-            if row.line > self.skipped and not is_remark(row.cells)
+            if row.line > self.skipped and not is_remark(row.cells) and row.cells[0] not in _TOTALS
             if not titles or list(filter(None, row.cells)) != titles
         ]
 
@@ -112,7 +113,7 @@ class Table:
         return replace(self, header=[""] * width, skipped=row.line - 1)
 
     def rows(self, ends_in_list: bool = False, stray_quotes: bool = False) -> Records:
-        """The rows of values, as wide as the header.
+        """The rows of values, as wide as the header, without a spreadsheet's row of totals.
 
         With ``ends_in_list``, the last cell may hold the separator without quotes.
         """
@@ -123,6 +124,8 @@ class Table:
         for line, cells in self.records(stray_quotes):
             first = cells[0]
             if not first[:1].isalnum() and is_remark(cells) and not _is_numbered(cells):
+                continue
+            if first in _TOTALS:
                 continue
             # Files that were joined repeat their header.
             if (
@@ -215,7 +218,7 @@ def tidy(cells: list[str]) -> list[str]:
     """Stripped, in one Unicode form, and without empty cells at the end."""
     cells = list(map(str.strip, cells))
     if not "".join(cells).isascii():
-        cells = [unicodedata.normalize("NFC", cell) for cell in cells]
+        cells = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells

@@ -60,7 +60,7 @@ def by_content(file: File) -> IdTable | None:
     is_prose = table.separator == " " and len({row.width for row in rows}) > 1
     if width < 2 or is_prose or not (kinds := _kinds_by_content(bare)):
         return None
-    above = [row for row in table.top if row.line < rows[0].line and any(row.headings)]
+    above = [row for row in table.top if row.line < rows[0].line and not _is_title(row)]
     for row in above[::-1]:
         headed = table.under(row)
         if len(headed.header) == max(len(each.cells) for each in rows) or row.width == width:
@@ -135,6 +135,10 @@ def _kinds_by_content(table: Table) -> dict[int, IdKind]:
         if found and 2 * found.total() > len(cells):
             kinds[place] = found.most_common(1)[0][0]
     return kinds
+
+
+def _is_title(row: Row) -> bool:
+    return len(row.cells) < 2 or not any(row.headings) or row.cells[0].endswith(":")
 
 
 def _is_header(table: Table, first: Row, ids_at: int) -> bool:

@@ -44,7 +44,7 @@ class Contents:
 
     @property
     def numbers_rows(self) -> bool:
-        first = int(self.cells[0] == "1")
+        first = int("1" in self.cells[:1])
         return len(self.cells) > 4 and all(c == str(n) for n, c in enumerate(self.cells, first))
 
     @property
@@ -60,9 +60,12 @@ class Contents:
     @cached_property
     def marks_absence(self) -> bool:
         """Counts, or marks such as yes and no, of which some say "absent"."""
-        if not self.values or any(copies(cell) is None for cell in self.values):
-            return False
-        return self.has_blanks or any(copies(cell) == 0 for cell in self.values)
+        return self.are_counts and (self.has_blanks or 0 in map(copies, self.values))
+
+    @cached_property
+    def are_counts(self) -> bool:
+        """Most suffice, so that a slip gets a message with its line."""
+        return 2 * sum(copies(cell) is not None for cell in self.values) > len(self.values)
 
     @property
     def repeats_names(self) -> bool:

@@ -47,18 +47,17 @@ class CountTable:
 
 
 def find(file: File, given: Given = ()) -> CountTable | None:
-    for table in Table.readings(file):
-        for above, row in zip([None, *table.top], table.top, strict=False):
-            if tools.DRAM_SUMMARY.issubset(map(heading, row.cells[:12])):
-                headed = table.under(row)
-                return _with_genomes_as_columns(headed, given, headed.headings.index("geneid"))
-            if any(map(ids.of_label, row.cells[:50])) and not row.cells[0].startswith("# "):
-                found = _with_genomes_as_rows(table.under(row), given)
-                if not found and above and (header := _header(table, row)):
-                    found = _with_genomes_as_columns(table.under(header), given)
-                if found:
-                    return found
-                break
+    if not (table := Table.of(file)):
+        return None
+    for row in table.top:
+        if tools.DRAM_SUMMARY.issubset(map(heading, row.cells[:12])):
+            headed = table.under(row)
+            return _with_genomes_as_columns(headed, given, headed.headings.index("geneid"))
+        if any(map(ids.of_label, row.cells[:50])) and not row.cells[0].startswith("# "):
+            found = _with_genomes_as_rows(table.under(row), given)
+            if not found and (header := _header(table, row)):
+                return _with_genomes_as_columns(table.under(header), given)
+            return found
     return None
 
 
@@ -98,8 +97,10 @@ def read(found: CountTable) -> Iterator[Profile | Preview | Report]:
 
 def _header(table: Table, first: Row) -> Row | None:
     """The first row as wide as the counts, unless one nearer to them is no row of counts."""
-    above = [r for r in table.top if r.line < first.line and any(r.headings[:50])]
-    fitting = [row for row in above if row.width >= max(len(first.cells) - 1, 1)]
+    above = [
+        r for r in table.top if r.line < first.line and any(r.headings) and r.cells[0][-1:] != ":"
+    ]
+    fitting = [row for row in above if len(row.cells) >= max(len(first.cells) - 1, 2)]
     worded = [row for row in fitting if any(copies(cell) is None for cell in row.cells[-1:])]
     return (worded[-1:] or fitting[:1] or [None])[0]
 

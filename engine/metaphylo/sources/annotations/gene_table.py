@@ -1,15 +1,14 @@
 """Tables with a row a gene, a genome or a pair: the annotation tools', and users' own."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from metaphylo.errors import some
 from metaphylo.io.cells import is_blank
 from metaphylo.io.files import id_from_name, quoted
-from metaphylo.io.tables import Records, Table
-from metaphylo.sources.annotations import columns, genomes, ids, interpretation, tools
+from metaphylo.io.tables import Records, Table, tidy
+from metaphylo.sources.annotations import columns, genomes, id_list, ids, interpretation, tools
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.contents import Contents
 from metaphylo.sources.annotations.counts import copies
@@ -37,7 +36,7 @@ def read(
     found: IdTable, split: str = "", given: Given = ()
 ) -> Iterator[Profile | GeneNames | Preview | Report]:
     table, tool, file = found.table, found.tool, found.table.file
-    chosen = placed(table, given)
+    chosen = placed(table, given) or ({1: Role.COUNT} if id_list.is_metabolics(found) else {})
     found = replace(found, kinds=_kinds(found, chosen))
     roles = interpretation.roles_by_heading(found, chosen)
     unknown = interpretation.unknown_columns(found, roles)
@@ -45,7 +44,7 @@ def read(
     lines, cells = table.columns({*roles, *sorted(unknown), *facts.values()}, _records(found))
     contents = {place: Contents(cells[place]) for place in sorted({*roles, *unknown})}
     roles = Interpretation(found, contents, roles, chosen).complete()
-    name = tool.name if tool else _tool_by_name(file.name)
+    name = tool.name if tool else "METABOLIC" * id_list.is_metabolics(found)
     added = tool and Role.GENOME in roles.values() and tool.own is not None and not tool.genomes
     if not tool or chosen or added:
         yield Preview.of(table, roles, {})
@@ -94,8 +93,8 @@ def _genomes(table: Table, roles: Roles, lines: list[int], cells: _Columns) -> S
     parts = [cells[place] for place, role in roles.items() if role is Role.GENOME]
     for part in parts:
         for name in dict.fromkeys(part):
-            if not name or (not name.isprintable() and "\xa0" not in name):
-                cause = f"{quoted(name)} has control characters" if name else "is missing"
+            if not name.strip() or (not name.isprintable() and "\xa0" not in name):
+                cause = f"{quoted(name)} has control characters" if name.strip() else "is missing"
                 raise table.file.error(f"the genome {cause}", lines[part.index(name)])
             if " " in name and ids.parse(name.rpartition(" ")[2]) and table.separator != " ":
                 cause = "the row does not use the header's separator"
@@ -103,7 +102,7 @@ def _genomes(table: Table, roles: Roles, lines: list[int], cells: _Columns) -> S
     if not parts:
         return [""] * len(lines)
     names = parts[0] if len(parts) == 1 else list(map(".".join, zip(*parts, strict=True)))
-    normal = {name: unicodedata.normalize("NFC", name) for name in set(names)}
+    normal = {name: tidy([name])[0] for name in set(names)}
     return list(map(normal.__getitem__, names))
 
 
@@ -185,11 +184,6 @@ def _known(
             None if percent is None else round(percent / 100, 6),
         )
     return known
-
-
-def _tool_by_name(name: str) -> str:
-    """METABOLIC's lists have no header."""
-    return "METABOLIC" if re.search(r"\.(result|hits)\.txt", name) else ""
 
 
 def _account(found: IdTable, roles: Roles) -> str:

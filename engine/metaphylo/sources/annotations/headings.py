@@ -30,7 +30,7 @@ _GENES = (
 GENE = tuple(map(re.compile, _GENES.split()))
 COUNT = (
     re.compile(r"(gene|ko|hit|read)?(counts?|copies|copynumber)|presen(t|ce)|presenceabsence"),
-    re.compile(r"value|n|freq(uency)?|(relative)?abundance|hit(s|numbers?)|tpm|[rf]pkm"),
+    re.compile(r"values?|n|freq(uency)?|(relative)?abundance|hit(s|numbers?)|tpm|[rf]pkm"),
 )
 NAME = re.compile(r"id|name|accession|code|sequence")
 """Of a gene or of a genome."""

@@ -38,6 +38,12 @@ def recognises(file: File) -> bool:
     return bool(with_ids) and others <= max(len(with_ids), 2) and not _are_edges(lines)
 
 
+def is_metabolics(found: IdTable) -> bool:
+    """METABOLIC lists every KO that it looked for, with its count or its genes, and no header."""
+    is_named = re.search(r"\.(result|hits)\.txt", found.table.file.name)
+    return bool(is_named) and found.table.header == ["", ""] and list(found.kinds) == [0]
+
+
 def is_list(found: IdTable) -> bool:
     """Whether a table without a header has no column that could name genomes or mark absence."""
     table, first = found.table, min(found.kinds)
@@ -49,7 +55,8 @@ def is_list(found: IdTable) -> bool:
     names = Contents(table.column(0))
     is_koalas = first == 1 and len(rest) > 1 and rest[1].is_numeric and not rest[0].is_numeric
     is_matrix = first == 0 and sum(each.is_numeric for each in rest) > 1
-    is_checklist = first == 0 and any(each.has_blanks and each.values for each in rest[:1])
+    beside = rest[0] if first == 0 and rest else names
+    is_checklist = (beside.has_blanks and bool(beside.values)) or is_metabolics(found)
     only_describe = all(each.is_prose or not each.values for each in rest) and not is_checklist
     return not any(table.header) and (
         (is_koalas and not names.repeats_names) or is_matrix or (first < 2 and only_describe)

@@ -84,7 +84,7 @@ class Interpretation:
     def complete(self) -> Roles:
         for place in self.having(Role.COUNT):
             counts = self.columns[place]
-            if place not in self.given and not (counts.is_numeric or counts.marks_absence):
+            if place not in self.given and not counts.are_counts:
                 del self.roles[place]
         self._find_names()
         self._find_count()
@@ -106,7 +106,7 @@ class Interpretation:
             for place in self.unused()
             if not columns[place].numbers_rows and not columns[place].is_stars
             if headings.NAME.fullmatch(words[place])
-            or not (columns[place].is_numeric or columns[place].marks_absence or self._tells(place))
+            or not (columns[place].is_numeric or columns[place].are_counts or self._tells(place))
         ]
         free = [p for p in free if p < min(self.having(Role.ID)) or not columns[p].is_prose]
         if self.having(Role.GENE) or not free:
@@ -151,7 +151,7 @@ class Interpretation:
         numeric = [
             place
             for place in self.unused()
-            if self.columns[place].is_numeric and not self.columns[place].numbers_rows
+            if self.columns[place].are_counts and not self.columns[place].numbers_rows
         ]
         is_plain = len(numeric) == 1 and not any(self.table.header) and not self.having(Role.GENE)
         for place in stars[:1] or numeric * is_plain:
