@@ -5,6 +5,8 @@ import numpy as np
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.model.taxonomy import Taxon
+from metaphylo.sources import atlas
+from metaphylo.sources.profiles import IdKind, Profile, dataset_from_profiles
 
 
 def dataset_of(steps_by_organism, source="test", lineages=None, catalogue=None):
@@ -23,6 +25,17 @@ def dataset_of(steps_by_organism, source="test", lineages=None, catalogue=None):
     has_step = [[s in own for s in catalogue.steps] for own in map(set, steps_by_organism.values())]
     reporting = Source(source, frozenset(catalogue.reactions.items), frozenset(catalogue.steps))
     return Dataset.of(catalogue, organisms, np.array(has_step, dtype=bool), [reporting])
+
+
+def ko_dataset(kos_by_organism, source="KOs"):
+    """A dataset on the atlas's catalogue from {id: KOs} or {id: {KO: genes}}."""
+    profiles = [
+        Profile(
+            id_, IdKind.ORTHOLOG, tuple(kos), "", "", genes=kos if isinstance(kos, dict) else {}
+        )
+        for id_, kos in kos_by_organism.items()
+    ]
+    return dataset_from_profiles(profiles, atlas.load().catalogue, source)[0]
 
 
 def random_dataset(seed, organisms=8, pathways=4, reactions=14):

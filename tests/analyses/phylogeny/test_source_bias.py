@@ -34,5 +34,17 @@ def test_without_lineages_the_warning_says_that_it_cannot_tell():
     assert warning(dataset, BY_NUMBER) is None
 
 
+def test_neighbours_that_pair_up_beside_each_genome_are_no_cluster():
+    genomes = [f"g{number}" for number in range(10)]
+    lineages = {f"{id_}{end}": f"Life;Genus {id_}" for id_ in genomes for end in "ab"}
+    own = dataset_of({id_: [STEP] for id_ in genomes}, "own")
+    dataset = Dataset.merged([own, dataset_of({i: [STEP] for i in lineages}, "atlas", lineages)])
+    beside = ",".join(f"({id_},({id_}a,{id_}b))" for id_ in genomes)
+    assert warning(dataset, read_newick(f"({beside});", "tree")) is None
+    pairs = ",".join(f"({id_}a,{id_}b)" for id_ in genomes[1:])
+    clump = f"((g0a,({','.join(genomes)})),g0b,{pairs});"
+    assert "clusters by source" in warning(dataset, read_newick(clump, "tree"))
+
+
 def test_one_source_is_never_flagged():
     assert warning(dataset_of({id_: [STEP] for id_ in BY_SOURCE.tips}), BY_SOURCE) is None
