@@ -51,9 +51,7 @@ def test_version_1_opens_whole():
     dataset = dataset_file.from_bytes(analysis.attachments["~0a"], "old")
     assert metaphylo.distances(dataset, "jaccard").loc["a", "b"] == 0.5
     again = zipfile.ZipFile(io.BytesIO(dataset_file.to_bytes(dataset)))
-    added = {"ancestor": False, "predicted_lineage": []}
     assert json.loads(again.read("contents.json")) == DATASET["contents.json"] | {
-        "organisms": [each | added for each in DATASET["contents.json"]["organisms"]],
         "sources": [each | {"biased": None} for each in DATASET["contents.json"]["sources"]],
         "id_lists": {},
         "gene_starts": [],

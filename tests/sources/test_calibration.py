@@ -5,6 +5,8 @@ import pytest
 
 import metaphylo
 from benchmarks.modules_accuracy import beside_own_kind, species_of
+from metaphylo.analyses.phylogeny import inference
+from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.id_lists import IdLists
 from metaphylo.model.mixing import comparable, mixing_note
@@ -38,7 +40,7 @@ def test_habits_are_left_out_only_where_sources_mix():
     whole = with_atlas(as_tool("x", ids := members("Bacteria"), [ENOLASE], [OXIDASE]))
     assert whole.sources["x"].biased == {ENOLASE, OXIDASE}
     mixed = whole.select([f"x{ids[0]}", ids[0]])
-    assert metaphylo.distances(comparable(mixed), "jaccard").iloc[0, 1] == 0
+    assert inference.distances(mixed, Recipe.of("jaccard")).matrix[0, 1] == 0
     assert "Another 2 are left out" in mixing_note(mixed)
     assert OXIDASE in comparable(whole.select([f"x{ids[0]}"])).catalogue.reactions.items
 
@@ -52,7 +54,7 @@ def test_what_draft_genomes_lack_is_no_habit():
     drafts = as_tool("x", members("Bacteria"), [ENOLASE], completeness=0.75)
     biased = calibrated(drafts).sources["x"].biased
     assert ENOLASE in biased
-    assert len(biased) < 100  # of about 900 reactions in each
+    assert len(biased) < 40  # of about 900 reactions in each
 
 
 def test_different_clades_of_two_tools_keep_their_differences():

@@ -53,7 +53,7 @@ def excess(first: Bools, second: Bools) -> Ints:
     complete = np.array([[_completeness(*shares)], [_completeness(*shares[::-1])]])
     full = np.minimum(shares / complete, 1)
     noise = np.sqrt((full.max(axis=0) * (1 - complete) / complete).sum(axis=0) / pairs)
-    least = np.maximum(max(LEAST_DIFFERENCE, FEWEST_DIFFERING_PAIRS / pairs), 2 * noise)
+    least = np.maximum(max(LEAST_DIFFERENCE, FEWEST_DIFFERING_PAIRS / pairs), 3 * noise)
     difference = full[0] - full[1]
     return np.where(np.abs(difference) > least - 1e-9, np.sign(difference), 0).astype(np.int8)
 

@@ -1,5 +1,6 @@
 import math
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -30,16 +31,18 @@ def share(definition, has, known="ABCDEF"):
     [
         ("A B C D", "AB", 0.5),
         ("A (B,C)", "C", 0.5),
+        ("(A ) (B, C)", "AC", 1),
         ("A B,C", "C", 1),
         ("A+B+C+D E", "A", 0.125),
         ("A+B-C-D", "AB", 1),
         ("A-(B,C)+D", "AB", 0.5),
         ("A -B -- C", "AC", 1),
-        ("A ((B C),D)", "AB", 0.75),
+        ("A ((B C),D)", "AB", 2 / 3),
+        ("A ((B C),D)", "AD", 1),
     ],
 )
 def test_the_grammar(definition, has, expected):
-    assert share(definition, has) == expected
+    assert share(definition, has) == pytest.approx(expected)
 
 
 def test_what_cannot_be_known_drops_out_until_a_quarter_of_the_steps_have():
@@ -48,11 +51,20 @@ def test_what_cannot_be_known_drops_out_until_a_quarter_of_the_steps_have():
     assert share("A+B+C (D,E)", "AD", known="AD") == 1
 
 
-def plainly(formula, has):
+def paths(formula, has):
+    """Every path, as the sum of its steps' shares and their number."""
     if isinstance(formula, str):
-        return Fraction(formula in has)
-    parts = [plainly(part, has) for part in formula.parts]
-    return max(parts) if formula.kind == "alternatives" else sum(parts) / len(parts)
+        return {(Fraction(formula in has), 1)}
+    if formula.kind in ("subunits", "module"):
+        return {(sum(plainly(part, has) for part in formula.parts) / len(formula.parts), 1)}
+    parts = [paths(part, has) for part in formula.parts]
+    if formula.kind == "alternatives":
+        return set().union(*parts)
+    return reduce(lambda x, y: {(a + b, m + n) for a, m in x for b, n in y}, parts)
+
+
+def plainly(formula, has):
+    return max(total / steps for total, steps in paths(formula, has))
 
 
 def test_all_modules_equal_exact_arithmetic():

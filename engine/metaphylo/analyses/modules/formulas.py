@@ -6,18 +6,22 @@ optional and ``--`` a step with no known gene; neither counts.
 
 import re
 from collections.abc import Callable, Container, Iterator, Mapping
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Shares = NDArray[np.float32]
+GroupKind = Literal["alternatives", "steps", "subunits", "module"]
 MOST_UNKNOWN_STEPS = 0.25
 
 
 class Group(NamedTuple):
-    kind: Literal["alternatives", "steps", "subunits"]
+    kind: GroupKind
     parts: tuple["Group | str", ...]
+    module: str = ""
+    """The id of a module that another names. It counts as one step there."""
 
 
 Formula = Group | str
@@ -26,7 +30,8 @@ Formula = Group | str
 
 def parse(definition: str, resolve: Callable[[str], Formula]) -> Formula:
     """The parts that count. ``resolve`` gives the formula of a module that is named."""
-    tokens = re.findall(r"[KM]\d{5}|--|[-+, ()]", definition.strip())[::-1]
+    tidy = re.sub(r"(?<=[ (,+]) | (?=[),+])", "", definition.strip())  # M01062 has "(K01919 )"
+    tokens = re.findall(r"[KM]\d{5}|--|[-+, ()]", tidy)[::-1]
 
     def taken(token: str) -> bool:
         return tokens[-1:] == [token] and bool(tokens.pop())
@@ -56,7 +61,9 @@ def parse(definition: str, resolve: Callable[[str], Formula]) -> Formula:
             inner = alternatives()
             taken(")")
             return inner
-        return None if token == "--" else resolve(token) if token[0] == "M" else token
+        if token[0] == "M":
+            return Group("module", (resolve(token),), token)
+        return None if token == "--" else token
 
     formula = alternatives()
     if tokens or formula is None:
@@ -88,6 +95,9 @@ def known_part(formula: Formula, known: Container[str]) -> Formula | None:
     """Without the KOs that cannot be known; nothing if that is all of it."""
     if isinstance(formula, str):
         return formula if formula in known else None
+    if formula.kind == "module":
+        inner = judgeable_part(formula.parts[0], known)
+        return inner and formula._replace(parts=(inner,))
     return _group(formula.kind, [known_part(part, known) for part in formula.parts])
 
 
@@ -100,27 +110,41 @@ def judgeable_part(formula: Formula, known: Container[str]) -> Formula | None:
 
 
 def evaluate(formula: Formula, has: Mapping[str, Shares]) -> Shares:
-    """The completeness of the best way through it, for all organisms at once."""
+    """The mean over the steps of the best path through it, for all organisms at once."""
+    means = (total / np.float32(steps) for steps, total in _best_totals(formula, has).items())
+    return reduce(np.maximum, means)
+
+
+def _best_totals(formula: Formula, has: Mapping[str, Shares]) -> dict[int, Shares]:
+    """For each number of steps that a path can have, the highest sum of their shares."""
     if isinstance(formula, str):
-        return has[formula]
-    total, *others = (evaluate(part, has) for part in formula.parts)
-    combine = np.maximum if formula.kind == "alternatives" else np.add
+        return {1: has[formula]}
+    if formula.kind in ("subunits", "module"):
+        shares = [evaluate(part, has) for part in formula.parts]
+        return {1: reduce(np.add, shares) / np.float32(len(shares))}
+    first, *others = (_best_totals(part, has) for part in formula.parts)
     for other in others:
-        total = combine(total, other)
-    return total if formula.kind == "alternatives" else total / np.float32(len(formula.parts))
+        if formula.kind == "alternatives":
+            candidates = [*first.items(), *other.items()]
+        else:
+            candidates = [(m + n, a + b) for m, a in first.items() for n, b in other.items()]
+        first = {}
+        for steps, total in candidates:
+            first[steps] = np.maximum(first[steps], total) if steps in first else total
+    return first
 
 
 def text_of(formula: Formula, outermost: bool = True) -> str:
     """In words, such as ``K00001 or (K00002 + K00003)``."""
     if isinstance(formula, str):
         return formula
+    if formula.module:
+        return formula.module
     joint = {"alternatives": " or ", "steps": " then ", "subunits": " + "}[formula.kind]
     text = joint.join(text_of(part, False) for part in formula.parts)
     return text if outermost else f"({text})"
 
 
-def _group(
-    kind: Literal["alternatives", "steps", "subunits"], parts: list[Formula | None]
-) -> Formula | None:
+def _group(kind: GroupKind, parts: list[Formula | None]) -> Formula | None:
     kept = tuple(part for part in parts if part is not None)
     return Group(kind, kept) if len(kept) > 1 else kept[0] if kept else None

@@ -1,6 +1,8 @@
 """One module in one organism: its steps, and the genes behind each."""
 
-from itertools import compress
+import re
+from collections.abc import Callable, Container
+from itertools import compress, product
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +10,11 @@ import numpy as np
 from metaphylo.analyses.modules import formulas, names
 from metaphylo.analyses.modules.characters import genes_by_reaction, reportable
 from metaphylo.analyses.modules.completeness import reading
-from metaphylo.analyses.modules.definitions import Module
-from metaphylo.analyses.modules.formulas import Formula, Group
+from metaphylo.analyses.modules.definitions import Module, modules
+from metaphylo.analyses.modules.formulas import Formula
 from metaphylo.model.dataset import Dataset
+
+Path = tuple[Formula, ...]
 
 
 class ModuleStep(NamedTuple):
@@ -27,7 +31,7 @@ class ModuleStep(NamedTuple):
 
 
 def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
-    """For a dataset of one organism. Of a module with several routes, the most complete."""
+    """For a dataset of one organism. The steps are those of the best path through the module."""
     (id_,), by_kos = organism.ids, bool(organism.kos.listed[0])
     index = organism.catalogue.reactions
     own = set(organism.kos.ids if by_kos else compress(index.items, organism.has(index)[0]))
@@ -48,20 +52,20 @@ def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
             return missing(max(formula.parts, key=lambda part: (share(part), -len(missing(part)))))
         return [ko for part in formula.parts for ko in missing(part)]
 
-    route = module.formula
-    while _has_routes(route):
-        assert isinstance(route, Group)
-        shares = [share(formulas.judgeable_part(part, showing)) for part in route.parts]
-        route = route.parts[int(np.nan_to_num(shares, nan=-1).argmax())]
+    def mean(path: Path) -> float:
+        shares = [share(formulas.known_part(step, showing)) for step in path]
+        return -1 if np.isnan(shares).all() else float(np.nanmean(shares))
+
     rows = []
-    for number, step in enumerate(formulas.steps_of(route), 1):
+    paths = _paths(module.formula, showing, formulas.judgeable_part)
+    for number, step in enumerate(max(paths, key=mean), 1):
         kos, visible = list(formulas.kos_in(step)), formulas.known_part(step, showing)
         ids = list(dict.fromkeys(each for ko in kos for each in found.get(ko, ())))
         genes = dict.fromkeys(gene for each in ids for gene in genes_of.get(each, ()))
         rows.append(
             ModuleStep(
                 number,
-                names.reaction_name_in(module, [ko for ko in kos if found.get(ko)] or kos),
+                _name(module, step, [ko for ko in kos if found.get(ko)] or kos),
                 round(share(visible), 4),
                 ", ".join(f"{each} ×{copies(each)}" if copies(each) > 1 else each for each in ids),
                 ", ".join(missing(visible) if visible else ()),
@@ -72,10 +76,21 @@ def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
     return rows
 
 
-def _has_routes(formula: Formula) -> bool:
-    """Whether it is a choice between series of steps."""
-    return (
-        isinstance(formula, Group)
-        and formula.kind == "alternatives"
-        and any(len(formulas.steps_of(part)) > 1 for part in formula.parts)
-    )
+def _name(module: Module, step: Formula, kos: list[str]) -> str:
+    if named := re.findall(r"M\d{5}", formulas.text_of(step)):
+        return " or ".join(modules()[id_].name for id_ in named)
+    return names.reaction_name_in(module, kos)
+
+
+def _paths(
+    formula: Formula, known: Container[str], visible: Callable[..., Formula | None]
+) -> list[Path]:
+    """A choice between single enzymes stays one step. A route that cannot be seen is no choice."""
+    if isinstance(formula, str) or formula.kind in ("subunits", "module"):
+        return [(formula,)]
+    if formula.kind == "steps":
+        choices = [_paths(part, known, formulas.known_part) for part in formula.parts]
+        return [sum(parts, ()) for parts in product(*choices)]
+    routes = [part for part in formula.parts if visible(part, known)] or formula.parts
+    paths = [path for route in routes for path in _paths(route, known, visible)]
+    return [(formula,)] if all(len(path) == 1 for path in paths) else paths
