@@ -91,7 +91,8 @@ def _offer(imported: Imported, earlier: Dataset | None, chosen: Dataset) -> None
             label = f"Use these {len(new):,} organisms" if len(new) > 1 else "Use this organism"
             kept = "Your earlier organisms stay, unselected." if earlier else None
             if st.button(label, type="secondary" if earlier else "primary", help=kept):
-                _take(imported, _beside(new, earlier), new.ids)
+                # A dataset that the server was started with is never lost, and need not come along.
+                _take(imported, _beside(new, earlier) if link.is_attached("data") else new, new.ids)
         show.download("Report", "import.tsv", lambda: import_report.as_table(imported.reports))
 
 
@@ -127,7 +128,7 @@ def _use(own: Dataset, ids: Sequence[str] | None) -> None:
 
 def _open_saved(file: UploadedFile, kind: str, whole: Dataset) -> None:
     """At once, unless it would take the place of the visitor's own organisms."""
-    if own := own_ids(whole):
+    if link.is_attached("data") and (own := own_ids(whole)):
         show.warnings([f"This file will take the place of your {len(own):,} organisms."])
         with st.container(horizontal=True):
             own_data.save_button(whole)
