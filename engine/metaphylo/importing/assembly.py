@@ -10,6 +10,7 @@ from metaphylo.model.catalogue import Catalogue
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
 from metaphylo.sources.annotations.roles import Preview
+from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.kgml import pathway_maps
 from metaphylo.sources.models import Model, dataset_from_models
 from metaphylo.sources.networks import Network, dataset_from_networks
@@ -50,7 +51,7 @@ def organisms_in(parsed: ParsedInputs) -> Dataset:
     ]
     if not kept:
         raise nothing_imported(parsed)
-    merged = Dataset.merged([dataset for dataset, _ in parts if len(dataset)])
+    merged = calibrated(Dataset.merged([dataset for dataset, _ in parts if len(dataset)]))
     return merged if parsed.of(Taxonomy) else _described_by_atlas(merged)
 
 

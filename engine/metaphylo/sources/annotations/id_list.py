@@ -1,6 +1,7 @@
 """Lists without a header: ids alone, or after a gene's name as BlastKOALA and GhostKOALA write."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from metaphylo.sources.profiles import IdKind, Profile
 NAME = "list of ids"
 _GAP = " \t\n\xa0,;|+\"'[](){}"
 _BREAK = re.compile(r"[\t,;]")
+_USUAL = re.compile(r"(\w[\w.-]*)(?:\t(K\d{5})?)?\n?")
 _COMPOUND = re.compile(r"(?<!\w)C\d{5}(?!\w)")
 _OF_NAMES = (*headings.GENOME, *headings.GENE, headings.NAME)
 _MISTYPED = re.compile(r"(?:\w+:)?(?:[KR]\d+|\d\.[\d.-]+)", re.IGNORECASE)
@@ -143,6 +145,10 @@ def _row(line: int, text: str) -> _Line | None:
 
     Later cells may hold a definition, or KOALA's second-best KO, which does not count.
     """
+    if (usual := _USUAL.fullmatch(text)) and not ids.ANY.search(usual[1]):
+        return _Line(
+            line, usual[1], ((IdKind.ORTHOLOG, (sys.intern(usual[2]),)),) if usual[2] else ()
+        )
     gene, tab, rest = text.strip("\n").partition("\t")
     if tab and gene.strip(_GAP) and not ids.parse(_BREAK.split(gene.strip(_GAP))[0]):
         if is_blank(rest.partition("\t")[0].strip(_GAP)):
