@@ -39,7 +39,7 @@ def table() -> dict[str, float]:
     for old, current in atlas.old_enzymes().items():
         if known := [enzymes[each] for each in current if each in enzymes]:
             enzymes[old] = max(known)
-    weights = {}
+    weights: dict[str, float] = {}
     for kind in reactions, enzymes, _through_reactions(reactions, atlas.reaction_orthologs()):
         unknown = np.quantile(list(kind.values()), UNKNOWN_QUANTILE)
         weights |= {id_: float(f"{weight / unknown:.3g}") for id_, weight in kind.items()}

@@ -75,7 +75,7 @@ class Method:
     @property
     def support_legend(self) -> str:
         if self.trusted_support is None:
-            return "No dot is filled: at no level of support were nine in ten branches right"
+            return "No dot is filled: in tests, even full support was often wrong"
         level = f"{100 * self.trusted_support:.0f}" + " or more" * (self.trusted_support < 1)
         return f"Support of {level}: nine in ten such branches were right in tests"
 

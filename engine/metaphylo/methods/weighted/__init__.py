@@ -72,7 +72,7 @@ def _weights(view: CharacterSets, patterns: Patterns) -> tuple[Floats, Floats]:
     organisms = len(view.ids)
     prior = prior_of([view.characters[column] for column in patterns.held.tolist()])
     prior **= PRIOR_HALVED_AT / (PRIOR_HALVED_AT + organisms)
-    weights = np.bincount(patterns.pattern_of, prior)
+    weights = np.bincount(patterns.pattern_of, prior).astype(np.float64)
     shares = prior / weights[patterns.pattern_of]
     if organisms > TOO_FEW_TO_LEARN and len(weights):
         trust = 1 - TOO_FEW_TO_LEARN / organisms
