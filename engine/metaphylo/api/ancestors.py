@@ -85,6 +85,8 @@ def history(
     of: str = "reactions",
     character: Characters = (),
     node: str | None = None,
+    *,
+    reference: Any = None,
     **tree: Any,
 ) -> Result[History]:
     """What every table and figure is made from. ``node`` is only checked, before the work."""
@@ -94,19 +96,19 @@ def history(
     for pattern, kind in _KIND_OF_ID.items():
         if ids and re.fullmatch(pattern, ids[0].upper()):
             of = kind
-    on = backbone_of(dataset, **tree)
+    given = Result(dataset) if reference is None else with_reference(dataset, reference)
+    on = backbone_of(given.value, **tree)
     if node is not None:
         on.node(node)
     found = histories.history(on, of)
     made = result(found.only(ids) if ids else found, on.dataset, None, of=of, **on.settings)
-    notes = [note for note in (*on.notes, *found.notes) if note not in made.warnings]
-    return made.noting(notes, on.warnings)
+    notes = [note for note in (*given.notes, *on.notes, *found.notes) if note not in made.warnings]
+    return made.noting(notes, [*given.warnings, *on.warnings])
 
 
 def backbone_of(
     dataset: Dataset,
     *,
-    reference: Any = None,
     tree: Method = AUTO,
     outgroup: Organisms = (),
     builder: str | None = None,
@@ -118,8 +120,6 @@ def backbone_of(
             "These are plain networks, without reactions or genes, so they have no gains and "
             "losses to trace: only RDL and conserved regions apply to them"
         )
-    if reference is not None:
-        dataset = with_reference(dataset, reference).value
     if not isinstance(tree, str) or tree.strip().lower() in METHODS:
         tree = recipe_of(tree, builder, seed, **options)
     elif unused := [*options, *["builder"] * bool(builder)]:
