@@ -32,7 +32,7 @@ def rows(files: Path, scratch: Path) -> Iterator[tuple[object, ...]]:
     with driver.chromium(chromium) as browser, driver.server() as server:
         for case in cases:
             visitor = driver.Visitor(browser, server.url)
-            visitor.open(address("compare", case, left="jaccard", right="none"))
+            visitor.open(address(case, "compare", left="jaccard", right="none"))
             times = [_switch(visitor, server.pid, kind) for kind in ("Modules", "None")]
             yield "dashboard, a click", case.size, *times
 

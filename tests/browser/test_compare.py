@@ -156,10 +156,7 @@ def test_a_clade_shown_alone_stays_contradicted(visit):
 
 def test_names_can_be_read_on_a_phone(visit):
     visitor = visit(width=390, height=800)
-    for step in "front", "heatmap":
-        if step == "heatmap":
-            visitor.open("compare?right=none&heatmap=modules")
-        visitor.page.wait_for_timeout(500)
-        visitor.settle()
+    for address in "compare", "compare?right=none&heatmap=modules":
+        visitor.open(address).tree_labels()
         scale = "svg => svg.getBoundingClientRect().width / svg.getAttribute('width')"
         assert 12.5 * visitor.page.locator(".view svg").evaluate(scale) >= 10.9

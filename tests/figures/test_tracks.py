@@ -123,6 +123,11 @@ def test_refusals(dataset, arguments, message):
         figure(dataset, TREE, **arguments)
 
 
+def test_a_column_has_one_set_of_colours(dataset):
+    drawn = figure(dataset, TREE, colour="host, if any", tracks="Host, if any", labels=False).value
+    assert drawn.scene.shown_tracks == (drawn.scene.colouring,)
+
+
 def test_ids_that_nobody_has_are_named(dataset):
     assert "leaves out R99999" in figure(dataset, TREE, heatmap="M00001 R99999").warnings[0]
 

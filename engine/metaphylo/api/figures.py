@@ -15,6 +15,7 @@ from metaphylo.api.results import Result, result
 from metaphylo.api.tracks import TOP, Heatmap, Tracks, colouring_of, tracks_of
 from metaphylo.errors import InputError, one_of
 from metaphylo.figures import conversion, svg
+from metaphylo.figures.colouring import Colouring
 from metaphylo.figures.ordination import ordination_plot
 from metaphylo.figures.report import report
 from metaphylo.figures.trees import Panel, Scene, composition, itol
@@ -142,9 +143,17 @@ def figure(
         part = []
     if part:
         about = about.noting(
-            [f"Shown are {len(part):,} of {len(dataset):,} organisms; branches keep their marks."]
+            [
+                f"{len(part):,} of the {len(dataset):,} organisms are shown. Branch colours and support "
+                "refer to the whole tree."
+            ]
         )
-    scene = replace(scene, tracks=beside.value)
+    # A strip of the column that colours the tips takes their colours, and shares their legend.
+    same = scene.colouring
+    drawn = (
+        same if isinstance(t, Colouring) and t.title == same.title else t for t in beside.value
+    )
+    scene = replace(scene, tracks=tuple(drawn))
     return about.holding(TreeFigure(dataset, about, scene, shape, format, names, part))
 
 

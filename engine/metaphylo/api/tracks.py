@@ -60,8 +60,9 @@ def tracks_of(
     if isinstance(heatmap, Characters):
         maps = Result([heatmap])
     else:
-        words = [*filter(None, re.split(r"[\s,;]+", heatmap) if isinstance(heatmap, str) else [])]
-        words = tuple(words if isinstance(heatmap, str) or heatmap is None else heatmap)
+        words = tuple(
+            re.findall(r"[^\s,;]+", heatmap) if isinstance(heatmap, str) else heatmap or ()
+        )
         key = ("heatmap", dataset.digest, words, top)
         maps = memory.results.remember(key, lambda: _heatmaps(dataset, words, top))
     if (count := len(drawn) + sum(len(each.ids) for each in maps.value)) > MOST_COLUMNS:
@@ -119,8 +120,7 @@ def _differing_most(dataset: Dataset, kind: str, top: int) -> Result[list[Charac
     columns = found.differing_most(top).tolist()
     if not columns:
         return Result([], warnings=(f"No heatmap: these organisms have the same {TITLES[kind]}.",))
-    ids = found.ids
-    columns.sort(key=lambda at: class_order(modules()[ids[at]]) if kind == "modules" else ids[at])
+    columns.sort(key=lambda at: class_order(modules()[found.ids[at]]) if kind == "modules" else at)
     note = f"The heatmap shows the {len(columns)} {TITLES[kind]} that differ most."
     return Result([found.only(columns)], (note,))
 

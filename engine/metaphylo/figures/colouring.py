@@ -55,7 +55,7 @@ def by_rank(organisms: Sequence[Organism], rank: str) -> Colouring:
 
 def by_column(title: str, values: Mapping[str, str], turn: int = 0) -> Colouring:
     """Numbers get colours in order. Columns side by side differ in ``turn``, and so in colours."""
-    colours = palette.CATEGORIES[::-1] if turn else palette.CATEGORIES
+    colours: tuple[str, ...] = palette.CATEGORIES[::-1] if turn else palette.CATEGORIES
     start = 3 * max(turn - 1, 0) % len(colours)
     colours = colours[start:] + colours[:start]
     spellings = {value.lower(): value for value in sorted(set(values.values()))}

@@ -51,7 +51,7 @@ def text(
     """Centred on ``y``. A note follows in small print."""
     small = 'dx="4" font-size="10" font-style="normal" fill-opacity="0.65"'
     if END in attributes:  # renderers disagree on how spans share an anchor
-        small = small.replace('dx="4"', f'x="{x - text_width(content, size) - 4:.1f}"')
+        small = small.replace('dx="4"', f'x="{x - text_width(content, size) - 5.5:.1f}"')
     after = f"<tspan {small}>{escape(one_line(note))}</tspan>" if note else ""
     return (
         f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" font-size="{size:g}" {attributes}>'

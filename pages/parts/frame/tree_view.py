@@ -18,7 +18,7 @@ _HTML = """
 <div class="view"></div>
 <div class="tip" hidden></div>
 """
-WIDTHS = (360, 480, 600, 730, 950, WIDTH)
+WIDTHS = (400, 500, 600, 730, 950, WIDTH)
 _FIRST_GUESS = {"page": WIDTH, "column": 730}
 
 

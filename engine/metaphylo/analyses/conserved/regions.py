@@ -1,5 +1,6 @@
 """The nodes that are conserved at a threshold, and the regions that they form."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from fractions import Fraction
@@ -100,15 +101,18 @@ class Conservation:
             numbers[region.nodes] = region.number
         return numbers
 
+    @property
+    def fewest(self) -> int:
+        """How many organisms it takes to form k pairs."""
+        return next(n for n in itertools.count(2) if math.comb(n, 2) >= self.k)
+
     def region(self, number: int) -> Region:
         if not 1 <= number <= len(self.regions):
             raise InputError(f"There is no region {number}: {self.summary()}")
         return self.regions[number - 1]
 
     def summary(self) -> str:
-        among = (
-            "both networks" if self.networks.pairs == 1 else f"{self.k:,} or more pairs of networks"
-        )
+        among = "both networks" if self.networks.pairs == 1 else f"{self.fewest} or more organisms"
         if not len(self.ranked):
             return f"No node is in {among}."
         scored = f"of the {len(self.ranked):,} nodes in {among}"

@@ -91,7 +91,7 @@ def graphml(found: Conservation, part: Part | None = None) -> bytes:
     import networkx as nx
 
     whole, content = graph(found, part), io.BytesIO()
-    ids, taken = {}, set(whole)
+    ids, taken = dict[str, str](), set(whole)
     for node, attributes in whole.nodes(data=True):
         attributes["node"], id_ = one_line(node), _NOT_IN_IDS.sub("_", node)
         while id_ != node and id_ in taken:

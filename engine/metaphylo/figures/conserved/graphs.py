@@ -1,7 +1,5 @@
 """A conserved region, and one node's neighbourhood in two organisms."""
 
-from math import comb
-
 import numpy as np
 
 from metaphylo.analyses.conserved.neighbourhood import Neighbourhood
@@ -30,8 +28,7 @@ def region_figure(
 
     everyone = "both" if len(names) == 2 else f"all {len(names)}"
     universal = Style(palette.BLUE, f"Edge in {everyone}", width=2.4)
-    fewest = next(count for count in range(2, len(names) + 1) if comb(count, 2) >= found.k)
-    shared = Style(palette.AMBER, f"Edge in {fewest} or more", width=1.4)
+    shared = Style(palette.AMBER, f"Edge in {found.fewest} or more", width=1.4)
     rare = Style(palette.GREY, "Edge in one only" if len(names) == 2 else "Edge in fewer", True, 1)
     conserved = Style(
         "currentColor", "Conserved compound" if networks.is_metabolic else "Conserved"
