@@ -30,7 +30,7 @@ def test_select_a_clade_reroot_and_download(visit):
     ids = ",".join(sorted(set(PRESETS["heymans-16"].ids) - {"sce"}))
     visitor = visit(f"compare?left=rdl&support=20&names=on&organisms={ids}")
     click_clade(visitor, "Euryarchaeota: 2")
-    assert "Methane metabolism" in visitor.page.locator(".st-key-signature").inner_text()
+    assert "Methanogenesis" in visitor.page.locator(".st-key-signature").inner_text()
     click_clade(visitor, "Mycoplasmoides: 2")
     assert "held together mainly by what they lack" in visitor.text
     visitor.click("Root here")
@@ -129,7 +129,7 @@ def test_the_root_and_the_clades_by_keyboard(visit):
     page.keyboard.press("Tab")
     with visitor.answered():
         page.keyboard.press("Enter")
-    page.get_by_text("The root holds every organism").wait_for()
+    page.get_by_text("This is the whole selection").wait_for()
     assert not visitor.errors
     page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")

@@ -142,12 +142,8 @@ def figure(
     if any(len(each.tree.node_of.keys() & part) < 2 for each in about.value):
         part = []
     if part:
-        about = about.noting(
-            [
-                f"{len(part):,} of the {len(dataset):,} organisms are shown. Branch colours and support "
-                "refer to the whole tree."
-            ]
-        )
+        shown = f"{len(part):,} of the {len(dataset):,} organisms are shown."
+        about = about.noting([f"{shown} Branch colours and support refer to the whole tree."])
     # A strip of the column that colours the tips takes their colours, and shares their legend.
     same = scene.colouring
     drawn = (

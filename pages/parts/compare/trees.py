@@ -91,11 +91,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     tree_view.show(figure.drawing(), "trees", select)
     show.notes([_agreement(figure), "Click a branch point to see the metabolism behind it."])
     show.result(drawn)
-    if len(chosen) == len(dataset):
-        st.bottom.markdown(
-            "The root holds every organism. Click a clade to compare it with the rest."
-        )
-    elif chosen:
+    if chosen:
         clade.section(dataset, chosen)
 
 
