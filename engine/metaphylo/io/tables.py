@@ -85,7 +85,7 @@ class Table:
             row
             for row in self.sample
             if row.line > self.skipped and not is_remark(row.cells) and row.cells[0] not in _TOTALS
-            if not titles or list(filter(None, row.cells)) != titles
+            if not titles or titles[-1] != row.cells[-1] or [*filter(None, row.cells)] != titles
         ]
 
     def column(self, place: int) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse, islice
 
 from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import File
@@ -14,6 +15,8 @@ from metaphylo.sources.profiles import IdKind
 
 _EGGNOG_ROW = re.compile(r"[^\t]+\t[^\t]+\t[\d.e+-]+\t[\d.]+\t")
 _LEAST_EGGNOG_COLUMNS = 13
+_ENOUGH = 100
+"""Rows or cells, to tell what a column holds."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,9 @@ def by_heading(file: File) -> IdTable | None:
 
 def by_content(file: File) -> IdTable | None:
     """A column that holds nothing but ids, under any header or none."""
-    if not (table := Table.of(file)) or not (rows := list(filter(_has_id, table.body))):
+    if not (table := Table.of(file)) or not (
+        rows := [*islice(filter(_has_id, table.body), _ENOUGH)]
+    ):
         return None
     width = max(row.width for row in rows)
     bare = table.starting_at(rows[0], width)
@@ -72,7 +77,8 @@ def by_content(file: File) -> IdTable | None:
 
 def holding(table: Table, place: int) -> IdKind | None:
     """The kind of id that most cells of a column hold."""
-    found = Counter(k for cell in table.column(place) for k in IdKind if ids.within(k, cell))
+    cells = islice(filter(ids.ANY.search, table.column(place)), _ENOUGH)
+    found = Counter(kind for cell in cells for kind in IdKind if ids.within(kind, cell))
     return found.most_common(1)[0][0] if found else None
 
 
@@ -85,7 +91,7 @@ def _possible_headers(file: File) -> Iterator[tuple[Table, Row]]:
 
 
 def _has_id(row: Row) -> bool:
-    return any(map(ids.of_label, row.cells[:50])) or bool(ids.ANY.search("\t".join(row.cells[:50])))
+    return bool(ids.ANY.search("\t".join(row.cells[:50])))
 
 
 def _of(tool: Tool, table: Table, row: Row) -> IdTable:
@@ -130,7 +136,7 @@ def _headed_kinds(table: Table) -> dict[int, IdKind]:
 def _kinds_by_content(table: Table) -> dict[int, IdKind]:
     kinds = {}
     for place in range(min(len(table.header), 50)):
-        cells = [cell for cell in table.column(place) if not is_blank(cell)]
+        cells = [*islice(filterfalse(is_blank, table.column(place)), _ENOUGH)]
         found = Counter(filter(None, map(ids.kind_of_list, cells)))
         if found and 2 * found.total() > len(cells):
             kinds[place] = found.most_common(1)[0][0]

@@ -24,14 +24,12 @@ _SCORES = re.compile(rf"(?:{_GAP}++(?:-|[\d.]++(?:e[-+]?\d+)?)){{2}}(?:{_GAP}|$)
 def recognises(file: File) -> bool:
     """By the header or, where ``grep`` has taken that away, by the first row."""
     lines = [line for line in head_lines(file) if line.strip()]
-    if _has_added_column(file):
-        return False
-    if any(_HEADER.search(line) for line in lines):
-        return True
     first = _HIT.match(lines[0]) if lines else None
-    if first is None:
-        return False
-    return bool(_SCORES.match(first["rest"]) or (first["star"] and not first["rest"].strip()))
+    is_hit = first and (
+        _SCORES.match(first["rest"]) or (first["star"] and not first["rest"].strip())
+    )
+    has_header = b"thrshld" in file.head.lower() and any(map(_HEADER.search, lines))
+    return bool(is_hit or has_header) and not _has_added_column(file)
 
 
 def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
