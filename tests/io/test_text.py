@@ -27,3 +27,11 @@ def test_tables_guard_text_but_not_numbers():
     assert to_text(pd.DataFrame({"n": pd.Series([3, None], dtype=object), "m": 1})) == (
         "n\tm\n3\t1\n\t1\n"
     )
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("format_", ["tsv", "csv"])
+def test_a_table_of_numbers_is_written_like_any_other(dtype, format_):
+    rows = [[0.0001, None, 1 / 3], [1, 1e-9, 0.0001]]
+    frame = pd.DataFrame(rows, pd.Index(["=a", 'b,"c'], name="id"), ["x", "+y", "z"], dtype)
+    assert to_text(frame, format_) == to_text(frame.reset_index(), format_)

@@ -1,5 +1,7 @@
 """Tables as text that a spreadsheet opens without running any of it."""
 
+import csv
+import io
 import re
 from typing import TYPE_CHECKING
 
@@ -28,10 +30,20 @@ def to_text(frame: "pd.DataFrame", format_: str = "tsv") -> str:
 
     import pandas as pd
 
+    separator = "," if format_ == "csv" else "\t"
+    if frame.index.name and [dtype.kind for dtype in set(frame.dtypes)] == ["f"]:
+        # Large tables of shares have few distinct values. Writing each once is many times as fast.
+        codes, values = pd.factorize(frame.to_numpy().ravel())
+        words = pd.Series([*values.astype(str).tolist(), ""], dtype=object).to_numpy()
+        writer = csv.writer(text := io.StringIO(), delimiter=separator, lineterminator="\n")
+        writer.writerow(map(safe, [frame.index.name, *frame.columns]))
+        for name, row in zip(frame.index, codes.reshape(frame.shape), strict=True):
+            writer.writerow([safe(name), *words[row].tolist()])
+        return text.getvalue()
+
     frame = frame.reset_index(drop=not frame.index.name, allow_duplicates=True)
     cells = frame.copy(deep=False)
     for place, dtype in enumerate(frame.dtypes):
         if dtype.kind == "O":
             cells.isetitem(place, pd.Series([*map(safe, frame.iloc[:, place])], dtype=object))
-    separator = "," if format_ == "csv" else "\t"
     return cells.rename(columns=safe).to_csv(sep=separator, index=False, lineterminator="\n")
