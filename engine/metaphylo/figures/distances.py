@@ -100,6 +100,6 @@ def breakdown_chart(dataset: Dataset, parts: pd.DataFrame) -> go.Figure:
         yaxis={
             "categoryarray": labels[::-1],
             "tickvals": labels,
-            "ticktext": [shortened(name, 44) for name in top["name"]],
+            "ticktext": [shortened(name, 36) for name in top["name"]],
         },
     )

@@ -110,8 +110,8 @@ def _picture(boxes: list[str]) -> str:
 def weights_example() -> pd.DataFrame:
     """Some reactions of four atlas organisms, with the weights that Weighted gives them there."""
     organisms = {
-        "eco": "E. coli",
-        "bsu": "B. subtilis",
+        "eco": "E.\xa0coli",
+        "bsu": "B.\xa0subtilis",
         "syn": "Synechocystis",
         "mja": "Methanogen",
     }

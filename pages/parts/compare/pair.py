@@ -62,7 +62,7 @@ def _modules(dataset: Dataset, first: str, second: str, names: dict[str, str]) -
         )
         for column, id_ in (("first", first), ("second", second))
     }
-    columns = {"name": "Module", **completeness, "class": "Class", "id": kegg_links.column()}
-    table = modules.assign(id=modules.index.map(kegg_links.url))
+    columns = {"name": "Module", **completeness, "id": kegg_links.column()}
+    table = modules.round(2).assign(id=modules.index.map(kegg_links.url))
     show.table(table[list(columns)], 400, column_config=columns)
     show.download("Modules", "module-differences.tsv", lambda: modules)

@@ -132,6 +132,7 @@ def explain_pair(view: PathwayGraphs, a: int, b: int, seed: int, **options: Any)
     reading = (
         f"Differences in {len(parts)} of the {len(pathways)} pathways make up "
         f"{sum(part.value for part in parts):.3f} of the distance. The other {baseline:.3f} would "
-        "also lie between identical organisms, because MMAL scores only a part of each pathway."
+        "also lie between identical organisms, because MMAL scores only a part of each pathway. "
+        "KEGG's pathways share reactions, so an organism may have just a fragment of one listed."
     )
     return PairExplanation("pathway", "Part of the distance", parts, reading, baseline)
