@@ -86,10 +86,10 @@ def main() -> None:
     ranks = (*LEFT_OUT, "order", "domain")
     cases = []
     for damage in DAMAGES:
-        for (organism, distances, *genome), rank in product(damaged(dataset, damage), ranks):
+        for (organism, distances, size, share), rank in product(damaged(dataset, damage), ranks):
             left = without(distances, organism, rank)
             nearest = built_in.position[ranked(left, 1)[0].organism.id]
-            terms = lineages.evidence(left, nearest, *genome)
+            terms = lineages.evidence(left, nearest, size, share)
             own = taxa[built_in.position[organism.id]]
             cases.append((terms, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage))
     terms, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))

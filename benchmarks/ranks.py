@@ -41,8 +41,11 @@ def simulated() -> Iterator[list[object]]:
         genomes = list(damaged(half(calibrating=False), damage))
         for rank in LEFT_OUT:
             judged = [
-                (lineages.predict(without(distances, organism, rank), *genome), organism.lineage)
-                for organism, distances, *genome in genomes
+                (
+                    lineages.predict(without(distances, organism, rank), size, share),
+                    organism.lineage,
+                )
+                for organism, distances, size, share in genomes
             ]
             yield _row(f"Atlas, {damage}", rank, judged)
 

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,12 +28,11 @@ from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset
 
-HEADER = ("Traits", "Counted", "metaphylo", "Fisher's test", "Scoary 2")
 FEWEST = 15
 """Organisms with a simulated trait, and without it."""
 SIMULATIONS = 199
 """A tenth of the command's, which makes p coarser and no smaller on average."""
-SCOARY_TRAITS, SCOARY_FLAGS = 10, ("--n-permut", "50", "--multiple-testing", "bonferroni:0.05")
+SCOARY_TRAITS, SCOARY_FLAGS = 8, ("--n-permut", "50", "--multiple-testing", "bonferroni:0.05")
 
 
 class Simulator:
@@ -53,7 +53,7 @@ class Simulator:
 
     def threshold(self, shift: Floats | float = 0) -> Floats:
         hidden = self.brownian() + shift
-        return 1.0 * (hidden > np.quantile(hidden, self.generator.uniform(0.5, 0.95)))
+        return (hidden > np.quantile(hidden, self.generator.uniform(0.5, 0.95))).astype(np.float64)
 
     def markov(self) -> Floats:
         draw = self.generator.random
@@ -74,58 +74,58 @@ def as_drafts(dataset: Dataset, completeness: Floats, generator: np.random.Gener
     return replace(dataset.with_steps(dataset.has_step() & kept[:, of_steps]), organisms=organisms)
 
 
-def rows(files: Path, count: int = 200) -> Iterator[list[str]]:
+class Scenario(NamedTuple):
+    title: str
+    dataset: Dataset
+    traits: Sequence[Floats]
+    causes: Sequence[str] = ()
+    """The reaction that each trait follows, if any."""
+    for_scoary: bool = False
+
+    def summary(self, found: Sequence[Sequence[str]]) -> str:
+        """The share with any finding, or with its cause found; and the mean number of reactions."""
+        hits = [self.causes[n] in ids if self.causes else bool(ids) for n, ids in enumerate(found)]
+        mean = sum(map(len, found)) / max(len(found), 1)
+        return f"{np.mean(hits):.1%} of {len(found)} ({mean:.1f})" if found else ""
+
+
+def scenarios(files: Path) -> Iterator[Scenario]:
     dataset = yeasts(files)
-    make, half = Simulator(dataset, 2027), count // 2
-    generator, neutral = make.generator, [make.markov() for _ in range(count)]
-    yield _row("Neutral, Markov chain", dataset, neutral, with_scoary=True)
-    yield _row("Neutral, threshold model", dataset, [make.threshold() for _ in range(count)])
-    yield _row("Neutral number, Brownian motion", dataset, [make.brownian() for _ in range(half)])
-    yield _row(
-        "Neutral, tested on 12 clades in place of the tree",
-        replace(dataset, reference=None),
-        neutral[:half],
-    )
+    make = Simulator(dataset, 2027)
+    generator, neutral = make.generator, [make.markov() for _ in range(200)]
+    yield Scenario("Neutral, Markov chain", dataset, neutral, for_scoary=True)
     completeness = generator.uniform(0.5, 1, len(dataset))
     drafts = as_drafts(dataset, completeness, generator)
-    yield _row("Neutral, on drafts 50 to 100% complete", drafts, neutral[:half])
-    of_drafts = [make.threshold(-4 * completeness) for _ in range(count)]
-    yield _row("Commoner among those drafts", drafts, of_drafts, with_scoary=True)
+    of_drafts = [make.threshold(-4 * completeness) for _ in range(200)]
+    yield Scenario("Commoner among drafts, 50 to 100% whole", drafts, of_drafts, for_scoary=True)
     table = metaphylo.table(dataset, "reactions")
     for share in (0.3, 0.6):
-        causes = generator.choice(table.columns[table.mean().between(0.1, 0.9)], half).tolist()
+        causes = generator.choice(table.columns[table.mean().between(0.1, 0.9)], 50).tolist()
         planted = [
             np.where(generator.random(len(dataset)) < share, table[cause], make.markov())
             for cause in causes
         ]
-        title = f"Follows a reaction in {share:.0%} of yeasts"
-        yield _row(title, dataset, planted, causes, with_scoary=share < 0.5)
+        title = f"Power: follows a reaction in {share:.0%} of yeasts"
+        yield Scenario(title, dataset, planted, causes, for_scoary=share < 0.5)
+    yield Scenario("Neutral, threshold model", dataset, [make.threshold() for _ in range(100)])
+    coarse = replace(dataset, reference=None)
+    yield Scenario("Neutral, with a taxonomy of clades for a tree", coarse, neutral[:100])
+    yield Scenario("Neutral number", dataset, [make.brownian() for _ in range(100)])
 
 
-def _row(
-    title: str,
-    dataset: Dataset,
-    traits: Sequence[Floats],
-    causes: Sequence[str] = (),
-    with_scoary: bool = False,
-) -> list[str]:
-    def summary(found: Sequence[Sequence[str]]) -> str:
-        if not found:
-            return "not run"
-        hits = [causes[n] in ids if causes else len(ids) > 0 for n, ids in enumerate(found)]
-        return f"{np.mean(hits):.1%} of {len(found)} ({np.mean([*map(len, found)]):.1f})"
+def rows(files: Path) -> Iterator[list[str]]:
+    for each in scenarios(files):
+        table = metaphylo.table(each.dataset, "reactions").astype(bool)
+        ours = [_by_metaphylo(each.dataset, trait, n) for n, trait in enumerate(each.traits)]
+        fisher = [_by_fisher(table, trait == 1) for trait in each.traits if len(set(trait)) == 2]
+        yield [each.title, each.summary(ours), each.summary(fisher)]
 
-    table = metaphylo.table(dataset, "reactions").astype(bool)
-    two_classes = [trait == 1 for trait in traits if len(set(trait)) == 2]
-    return [
-        title,
-        f"{'that reaction found' if causes else 'any finding'} (mean reactions found)",
-        summary([_by_metaphylo(dataset, trait, seed) for seed, trait in enumerate(traits)]),
-        summary([_by_fisher(table, trait) for trait in two_classes]),
-        summary(
-            _by_scoary(dataset, traits[:SCOARY_TRAITS]) if with_scoary and scoary.PROGRAM else []
-        ),
-    ]
+
+def scoary_rows(files: Path) -> Iterator[list[str]]:
+    for each in (each for each in scenarios(files) if each.for_scoary):
+        few = each.traits[:SCOARY_TRAITS]
+        ours = [_by_metaphylo(each.dataset, trait, n) for n, trait in enumerate(few)]
+        yield [each.title, each.summary(ours), each.summary(_by_scoary(each.dataset, few))]
 
 
 def _by_metaphylo(dataset: Dataset, values: Floats, seed: int) -> list[str]:
@@ -164,4 +164,8 @@ def _by_scoary(dataset: Dataset, traits: Sequence[Floats]) -> list[list[str]]:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    print_table(HEADER, rows(Path(sys.argv[1])))
+    print_table(("Traits", "metaphylo", "Fisher's test"), rows(Path(sys.argv[1])))
+    if scoary.PROGRAM:
+        print_table(
+            ("The first few traits", "metaphylo", "Scoary 2"), scoary_rows(Path(sys.argv[1]))
+        )

@@ -11,7 +11,7 @@ from metaphylo.analyses.traits.findings import Findings, findings
 from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.api.arguments import Method, Organisms, ids_of
 from metaphylo.api.results import Result, result
-from metaphylo.errors import at_least, one_of
+from metaphylo.errors import InputError, at_least, one_of
 from metaphylo.model.dataset import Dataset
 
 
@@ -51,6 +51,10 @@ def tested(
     column = read_trait(
         dataset.metadata, dataset.ids, trait
     ).column  # refused before a tree is built
+    if not dataset.has_reactions:
+        raise InputError(
+            "These are plain networks, which have no reactions to test a trait against"
+        )
     root = tuple(ids_of(dataset, outgroup))
     base = backbone(dataset, tree, root)
     found = memory.results.remember(

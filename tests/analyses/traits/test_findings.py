@@ -7,7 +7,7 @@ import pytest
 
 import metaphylo
 from metaphylo import memory
-from metaphylo.analyses.traits import findings
+from metaphylo.analyses.traits import predictors
 from metaphylo.api import traits
 from metaphylo.model import dataset_file
 from metaphylo.model.taxonomy import name_at
@@ -106,7 +106,7 @@ def test_a_trait_of_drafts_does_not_find_every_gene(example):
 def test_an_unknown_value_is_that_of_the_nearest_relatives():
     tree = read_newick("(((a,b),c),(d,e));", "tree")
     values = np.array([[np.nan, 1, 0, 0, 0], [np.nan, np.nan, np.nan, 1, 0]]).T
-    assert findings._filled(tree, values).T.tolist() == [[1, 1, 0, 0, 0], [0.5, 0.5, 0.5, 1, 0]]
+    assert predictors.filled(tree, values).T.tolist() == [[1, 1, 0, 0, 0], [0.5, 0.5, 0.5, 1, 0]]
 
 
 def test_identical_organisms_and_no_metadata_are_refused(example):

@@ -5,6 +5,7 @@ tip's own noise and the covariates' part. For two classes that is the threshold 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metaphylo.analyses.traits.contrasts import LAMBDAS, Branches, contrasts, residuals
 from metaphylo.model.arrays import Floats
@@ -37,7 +38,9 @@ def simulated(
     return _dealt(branches.under(pagel), trait, covariates, steps)
 
 
-def _dealt(branches: Branches, trait: Floats, covariates: Floats, steps: Floats) -> Floats:
+def _dealt(
+    branches: Branches, trait: Floats, covariates: Floats, steps: NDArray[np.float32]
+) -> Floats:
     whitened = contrasts(branches, np.column_stack([covariates, trait]))[0]
     slopes = np.linalg.lstsq(whitened[:, :-1], whitened[:, -1])[0]
     spread = np.sqrt(np.mean((whitened[:, -1] - whitened[:, :-1] @ slopes) ** 2))

@@ -53,7 +53,7 @@ def fitted_lambda(branches: Branches, values: Floats, covariates: Floats) -> flo
         whitened, log_variances = contrasts(
             branches.under(pagel), np.column_stack([covariates, values])
         )
-        diagonal = np.abs(np.linalg.qr(whitened, mode="r").diagonal()) + 1e-12
+        diagonal = np.abs(np.linalg.qr(whitened).R.diagonal()) + 1e-12
         freedom = len(whitened) - covariates.shape[1]
         return float(log_variances + 2 * np.log(diagonal) @ [*[1] * covariates.shape[1], freedom])
 

@@ -1,6 +1,5 @@
 """From a dataset and a trait to the ranked characters."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from metaphylo.analyses.modules.characters import TITLES, Characters, comparable_characters
 from metaphylo.analyses.phylogeny.backbone import Backbone
-from metaphylo.analyses.traits import tables
+from metaphylo.analyses.traits import predictors, tables
 from metaphylo.analyses.traits.association import SIMULATIONS, associate
 from metaphylo.analyses.traits.contrasts import Branches
 from metaphylo.analyses.traits.origins import Origins, origins
@@ -20,7 +19,6 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.trees.tree import Tree
 
 LEVEL = 0.05
-FEWEST_DIFFERING = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,18 +48,18 @@ def findings(
     dataset = backbone.dataset.select(trait.values)
     tree = replace(backbone.tree, lengths=tuple(backbone.lengths.tolist())).pruned(dataset.ids)
     every = comparable_characters(dataset, of)
-    tested, kind = every.only(_varying(every.values)), TITLES[of]
+    tested, kind = every.only(predictors.varying(every.values)), TITLES[of]
     if not tested.ids:
         raise InputError(
-            f"These organisms hardly differ in their {kind}: none sets {FEWEST_DIFFERING} or more "
-            "of them apart, so there is nothing to test"
+            f"These organisms hardly differ in their {kind}: none sets "
+            f"{predictors.FEWEST_DIFFERING} or more of them apart, so there is nothing to test"
         )
-    firsts, pattern_of = _patterns(tested.values)
-    patterns = _filled(tree, tested.values[np.ix_(_rows(dataset, tree), firsts)])
+    firsts, pattern_of = predictors.patterns(tested.values)
+    patterns = predictors.filled(tree, tested.values[np.ix_(_rows(dataset, tree), firsts)])
     binary = resolved(tree, patterns)
     place = {id_: row for row, id_ in enumerate(tree.tips)}
     values = np.array([trait.values[id_] for id_ in dataset.ids])
-    rows, (covariates, allowed_for) = _rows(dataset, binary), _covariates(dataset)
+    rows, (covariates, allowed_for) = _rows(dataset, binary), predictors.covariates(dataset)
     patterns = patterns[[place[id_] for id_ in binary.tips]]
     found = associate(
         Branches.of(binary), patterns, values[rows], covariates[rows], seed, simulations
@@ -92,54 +90,6 @@ def findings(
 
 def _rows(dataset: Dataset, tree: Tree) -> Ints:
     return np.array([dataset.position[id_] for id_ in tree.tips])
-
-
-def _varying(values: Floats) -> Ints:
-    """The columns in which enough organisms lie above the lowest value, and below the highest."""
-    above = (values > np.fmin.reduce(values)).sum(axis=0)
-    below = (values < np.fmax.reduce(values)).sum(axis=0)
-    return np.flatnonzero(np.minimum(above, below) >= FEWEST_DIFFERING)
-
-
-def _patterns(values: Floats) -> tuple[Ints, Ints]:
-    """The first column with each pattern, and each column's pattern."""
-    numbers: dict[bytes, int] = {}
-    columns = np.nan_to_num(values.T, nan=-1)
-    pattern_of = np.array([numbers.setdefault(each.tobytes(), len(numbers)) for each in columns])
-    return np.unique(pattern_of, return_index=True)[1], pattern_of
-
-
-def _filled(tree: Tree, values: Floats) -> Floats:
-    """An unknown value becomes the mean of the smallest clade around it that has any."""
-    gaps = np.flatnonzero(np.isnan(values).any(axis=0))
-    part = values[:, gaps]
-    for start, stop in reversed(tree.spans if len(gaps) else ()):
-        unknown = np.isnan(clade := part[start:stop])
-        real = values[start:stop, gaps]
-        with np.errstate(invalid="ignore"):
-            means = np.nansum(real, axis=0) / (~np.isnan(real)).sum(axis=0)
-        np.copyto(clade, means, where=unknown)
-    values[:, gaps] = part
-    return values
-
-
-def _covariates(dataset: Dataset) -> tuple[Floats, str]:
-    """Completeness and source where they vary, as standardised columns; and their names."""
-    organisms = dataset.organisms
-    given = [1.0 if each.completeness is None else min(each.completeness, 1) for each in organisms]
-    sizes = Counter(each.source for each in organisms).most_common()
-    candidates = [("completeness", given)] + [
-        ("source", [float(each.source == name) for each in organisms])
-        for name, size in sizes[1:]
-        if size >= FEWEST_DIFFERING
-    ]
-    columns, names = np.ones((len(dataset), 1)), {}
-    for name, column in candidates:
-        wider = np.column_stack([columns, column])
-        if np.linalg.matrix_rank(wider, 1e-6) == wider.shape[1]:
-            columns, names[name] = wider, None
-    columns = columns[:, 1:]
-    return (columns - columns.mean(axis=0)) / columns.std(axis=0), " and ".join(names)
 
 
 def _doubt(history: Origins | None, values: Floats, covariates: Floats, names: str) -> str:
