@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,8 +26,10 @@ def spreadsheet_safe(text: str) -> str:
 def to_text(frame: "pd.DataFrame", format_: str = "tsv") -> str:
     """TSV or CSV, with the index if it has a name. Missing values are empty."""
 
+    once = cache(spreadsheet_safe)
+
     def safe(cell: object) -> object:
-        return spreadsheet_safe(cell) if isinstance(cell, str) else cell
+        return once(cell) if isinstance(cell, str) else cell
 
     import pandas as pd
 
