@@ -80,6 +80,13 @@ def test_the_first_view_names_the_ways_of_life():
         assert complete.columns[complete.loc[module]].tolist() == holders
 
 
+def test_estimated_variants_of_one_chemistry_are_shown_once():
+    names = metaphylo.modules(metaphylo.load(preset="familiar"))["name"]
+    assert names[names.str.startswith("Succinate dehydrogenase")].tolist() == [
+        "Succinate dehydrogenase, prokaryotes"
+    ]
+
+
 def test_steps_name_genes_and_what_is_missing(mixed):
     steps = metaphylo.module_steps(mixed, "denitrification", "=<b>x")
     assert steps["completeness"].tolist() == [0, 1, 0.5, 0]

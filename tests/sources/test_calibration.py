@@ -7,12 +7,14 @@ import metaphylo
 from benchmarks.modules_accuracy import beside_own_kind, species_of
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods.recipe import Recipe
+from metaphylo.model.catalogue import Step
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.id_lists import IdLists
 from metaphylo.model.mixing import comparable, mixing_note
 from metaphylo.sources import atlas
 from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.atlas.with_atlas import with_atlas
+from tests.builders import dataset_of
 
 ENOLASE, OXIDASE = "R00658", "R00081"
 
@@ -48,6 +50,11 @@ def test_habits_are_left_out_only_where_sources_mix():
 def test_few_organisms_and_strains_of_one_species_show_no_habits():
     for ids in members("Bacteria", 4), members("Salmonella"):
         assert not calibrated(as_tool("x", ids, [ENOLASE])).sources["x"].biased
+
+
+def test_plain_networks_have_no_habits():
+    edges = {f"n{n}": [Step.of(substrates="a", products=str(n), reversible=True)] for n in range(6)}
+    assert not calibrated(dataset_of(edges)).sources["test"].biased
 
 
 def test_what_draft_genomes_lack_is_no_habit():

@@ -18,6 +18,8 @@ from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
+_ITEMS_AT_ONCE = 512
+
 
 @dataclass(frozen=True)
 class Organism:
@@ -251,7 +253,11 @@ class Dataset:
 
     def count(self, index: StepIndex[Any]) -> Ints:
         """How many of an index's items each organism has."""
-        return self.has(index).sum(axis=1, dtype=np.int32)
+        bits, counts = self.item_bits(index), np.zeros(len(self), np.int32)
+        for start in range(0, len(bits), _ITEMS_AT_ONCE):
+            block = bits[start : start + _ITEMS_AT_ONCE]
+            counts += unpacked(block, len(self)).sum(axis=1, dtype=np.int32)
+        return counts
 
     def _since_format_1(self) -> list[object]:
         """The rest of the digest's content: nothing for a dataset that format 1 can hold."""

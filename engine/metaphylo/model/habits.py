@@ -26,9 +26,11 @@ def close_pairs(own: Bools, others: Bools, eligible: Bools | None = None) -> tup
 
     An organism whose nearest is not ``eligible`` has no pair. Ties go to the first row.
     """
+    none = np.zeros(0, np.int64)
+    if not own.any():
+        return none, none
     kept = np.ones((1, own.shape[1]), bool)
     own_words, other_words = _words(own), _words(others)
-    none = np.zeros(0, np.int64)
     rows = partners = none
     for _ in range(ROUNDS):
         between = _jaccard(own_words & _words(kept), other_words & _words(kept))

@@ -87,26 +87,25 @@ def dataset_from_profiles(
         _report(each, indexes[each.kind], bool(found[row])) for row, each in enumerate(profiles)
     ]
     rows = np.flatnonzero(found)
-    organisms = [_organism(profiles[row], source_name) for row in rows]
-    order = in_id_order(organisms)
-    rows = rows[order]
+    rows = rows[in_id_order([_organism(profiles[row], source_name) for row in rows.tolist()])]
+    kept = [profiles[row] for row in rows.tolist()]
 
     def all_ids(kind: IdKind) -> IdLists:
         """A supplement is only part of a list."""
         if all(each.kind is kind for each in profiles) and kind in naming:
             return naming[kind].select(rows)
-        return _id_lists(kind, [(profiles[row], *profiles[row].others) for row in rows])
+        return _id_lists(kind, [(each, *each.others) for each in kept])
 
     reachable = {step for index in indexes.values() for step in index.steps.tolist()}
     reportable = frozenset(r for step in reachable for r in catalogue.steps[step].reactions)
     dataset = Dataset(
         catalogue,
-        tuple(organisms[place] for place in order),
+        tuple(_organism(each, source_name) for each in kept),
         columns(bits, rows),
         {source_name: Source(source_name, reportable, frozenset(catalogue.steps))},
         kos=all_ids(IdKind.ORTHOLOG),
         enzymes=all_ids(IdKind.ENZYME),
-        genes=GeneRecords.of([_genes(profiles[row]).packed() for row in rows]),
+        genes=GeneRecords.of([_genes(each).packed() for each in kept]),
     )
     return dataset, reports
 

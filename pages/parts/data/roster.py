@@ -9,7 +9,6 @@ from metaphylo.api import datasets
 from metaphylo.errors import some
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.side_tables import completeness_table
-from pages.parts.data import modules
 from pages.parts.frame import selection, show, widgets
 
 USUAL_COMPLETENESS = 70
@@ -22,7 +21,7 @@ def organisms(chosen: Dataset) -> None:
         show.warnings(
             [
                 f"Too sparse to trust, with under {inventory.SPARSE_COMPOUNDS} compounds: "
-                f"{some(sparse['name'])}. The RDL paper leaves such networks out."
+                f"{some(sparse['name'])}. Their place in a tree means little."
             ]
         )
         _remove(f"Remove the {len(sparse):,} too sparse", chosen, set(sparse["organism"]))
@@ -34,10 +33,8 @@ def organisms(chosen: Dataset) -> None:
         summary = summary.assign(completeness=percents)
     rows = summary.sort_values(["lineage", "name"])
     if "predicted_lineage" in rows:
-        predicted = ("predicted: " + rows["predicted_lineage"]).where(
-            rows["predicted_lineage"] != "", ""
-        )
-        rows["lineage"] = rows["lineage"].where(rows["lineage"] != "", predicted)
+        only_predicted = (rows["lineage"] == "") & (rows["predicted_lineage"] != "")
+        rows.loc[only_predicted, "lineage"] = "predicted: " + rows["predicted_lineage"]
     size = st.column_config.ProgressColumn
     event = show.table(
         rows,
@@ -72,10 +69,6 @@ def organisms(chosen: Dataset) -> None:
         show.download("Table", "organisms.tsv", lambda: summary)
 
 
-def coverage(chosen: Dataset) -> None:
-    modules.heatmap(chosen)
-
-
 def _filter_by_completeness(chosen: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         least = widgets.number(
@@ -86,7 +79,7 @@ def _filter_by_completeness(chosen: Dataset) -> None:
             USUAL_COMPLETENESS,
             format="%d%%",
             width=280,
-            help="A draft genome lacks reactions that its organism has, which draws it towards "
+            help="A draft genome lacks reactions that its organism has, which pulls it towards "
             "small genomes in a tree. Organisms without an estimate stay.",
         )
         below = completeness_table.below(chosen.organisms, least)

@@ -64,7 +64,20 @@ class Characters:
         mean = values.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
         spread = (np.square(values - mean) * known).sum(axis=0).round(4)
         order = np.lexsort([-spread, ~(values == 1).any(axis=0)])
-        return order[spread[order] > 0][:top]
+        order = order[spread[order] > 0]
+        return (self._one_of_each_chemistry(order) if self.of == "modules" else order)[:top]
+
+    def _one_of_each_chemistry(self, columns: Ints) -> Ints:
+        """Estimates cannot tell variants of one module apart, so one stands for all."""
+        if not self.estimated.all():
+            return columns
+        kept: dict[tuple[str, bytes], int] = {}
+        for column in columns.tolist():
+            name = self.names[column]
+            key = name.split()[0], (self.values[:, column] == 1).tobytes()
+            if key not in kept or name.endswith("prokaryotes"):
+                kept[key] = column
+        return np.array(list(kept.values()), np.int64)
 
 
 def characters(dataset: Dataset, of: str) -> Characters:
@@ -140,7 +153,7 @@ def _by_source(dataset: Dataset) -> dict[str, Bools]:
 def _reactions(dataset: Dataset) -> Characters:
     index = dataset.catalogue.reactions
     bits = dataset.item_bits(index)
-    held = bits.any(axis=1)
+    held = np.asarray(bits.any(axis=1))
     _check_size(dataset, int(held.sum()))
     ids, has = tuple(compress(index.items, held)), unpacked(bits[held], len(dataset))
     values = has.astype(np.float32)

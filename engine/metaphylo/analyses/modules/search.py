@@ -42,21 +42,13 @@ def most_telling(found: Characters, top: int) -> list[Module]:
 
     Where few differ, as with one organism, the most complete modules fill the list.
     """
-    has, lacks = (found.values == 1).any(axis=0), (found.values < 1).any(axis=0)
+    has, lacks = (found.values == 1).sum(axis=0), (found.values < 1).sum(axis=0)
     ways = [place for place in map(found.position.get, WAYS_OF_LIFE) if place is not None]
     best = np.nan_to_num(found.values).max(axis=0)
     fullest = np.argsort(-best, kind="stable")[: np.count_nonzero(best)]
     places = [p for p in ways if has[p] and (lacks[p] or len(found.organisms) == 1)]
-    places += [*found.differing_most(len(found.ids)).tolist(), *fullest.tolist()]
-    shown: dict[object, Module] = {}
-    for place in dict.fromkeys(places):
-        module = modules()[found.ids[place]]
-        # Estimates cannot tell variants of one chemistry apart: one stands for all.
-        variant = module.name.split()[0], found.values[:, place].tobytes()
-        key = variant if found.estimated.all() and module.id not in WAYS_OF_LIFE else module.id
-        if key not in shown or "prokaryotes" in module.name:
-            shown[key] = module
-    return list(shown.values())[:top]
+    places += [*found.differing_most(top).tolist(), *fullest.tolist()]
+    return [modules()[found.ids[place]] for place in dict.fromkeys(places)][:top]
 
 
 def _found(text: str) -> list[Module]:

@@ -57,8 +57,8 @@ def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
         return -1 if np.isnan(shares).all() else float(np.nanmean(shares))
 
     rows = []
-    paths = _paths(module.formula, showing, formulas.judgeable_part)
-    for number, step in enumerate(max(paths, key=mean), 1):
+    best = max(_paths(module.formula, showing, formulas.judgeable_part), key=mean)
+    for number, step in enumerate(best, 1):
         kos, visible = list(formulas.kos_in(step)), formulas.known_part(step, showing)
         ids = list(dict.fromkeys(each for ko in kos for each in found.get(ko, ())))
         genes = dict.fromkeys(gene for each in ids for gene in genes_of.get(each, ()))
