@@ -6,7 +6,6 @@ from metaphylo.api import figures
 from pages.parts.frame import frame, link, recipes, scoreboard, tree_view
 
 QUESTIONS = {
-    "Data": "Which organisms are compared, and what can each of them do?",
     "Compare": "Where do the methods' trees differ from the taxonomy, and why?",
     "Gains and losses": "What could the ancestors do, and what changed on each branch?",
     "Traits": "Which metabolism goes with a host, a habitat or a phenotype?",
@@ -40,7 +39,7 @@ with frame.page("Home"):
 
         st.header("What you can ask", anchor=False)
         with st.container(horizontal=True, key="questions"):
-            for title in list(frame.PAGES)[1:]:
-                with st.container(border=True, gap=None):
+            for title, question in QUESTIONS.items():
+                with st.container(border=True, gap=None, height="stretch"):
                     frame.link_to(title, f"**{title}**", ":material/arrow_forward:")
-                    st.caption(QUESTIONS[title])
+                    st.caption(question)

@@ -28,13 +28,14 @@ NAMES = {
 IDS = {"afu": "=1+1", "mja": "<img src=x>"}
 VIEWS = {
     "": 0,
-    "data": 1,
-    "compare?clade=eco&names=on": 11,
-    **{f"compare?tab={tab}": 1 for tab in ("scores", "misfits", "pair")},
-    "compare?tab=distances": 4,
+    "data": 4,
+    "compare?clade=eco&names=on": 14,
+    **{f"compare?tab={tab}": 1 for tab in ("scores", "misfits")},
+    "compare?tab=pair": 2,
+    "compare?tab=distances": 6,
     "robustness?tries=1&rate=0.5": 6,
     "robustness?check=triangles": 1,
-    "conserved": 2,
+    "conserved": 4,
     "conserved?kept=tables": 2,
     "conserved?kept=modules": 3,
 }
@@ -73,7 +74,9 @@ def files_in(place):
         button.page.wait_for_timeout(120)  # Chromium drops more than ten downloads a second
         with button.page.expect_download() as started:
             button.click()
-        files[started.value.suggested_filename] = Path(started.value.path()).read_text()
+        files[started.value.suggested_filename] = Path(started.value.path()).read_text(
+            errors="replace"
+        )
     return files
 
 
@@ -102,6 +105,8 @@ def assert_holds_only_text(name, text, names, context):
         case ".txt":
             rows = text.partition("\nDATA\n")[2].splitlines()
             assert len({row.split("\t")[0] for row in rows}) == len(names)
+        case ".pdf" | ".png":
+            assert text[1:4] == Path(name).suffix[1:].upper()
         case ".phy":
             count, *rows = text.splitlines()
             assert {len(row.split()) for row in rows} == {int(count) + 1}

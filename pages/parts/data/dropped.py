@@ -53,10 +53,10 @@ def files() -> list[UploadedFile]:
         st.caption(
             "**Genomes:** eggNOG-mapper, KofamScan, BlastKOALA, GhostKOALA, DRAM, Prokka, Bakta, "
             "anvi'o, METABOLIC, MicrobeAnnotator, GenBank, GFF3, lists or tables of KOs and EC "
-            "numbers (also .xlsx), SBML, COBRA JSON, MATLAB, KGML.\n\n**With them, if you have "
-            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata.\n\n"
+            "numbers (also .xlsx), SBML, COBRA JSON, MATLAB, KGML.  \n**With them, if you have "
+            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata.  \n"
             "**Or:** protein networks with a table of homologs, a saved dataset, an analysis file."
-            f"\n\nWhat you use is kept for {uploads.kept_days()} days, for this browser only."
+            f"  \nYour data is kept for {uploads.kept_days()} days, for this browser only."
         )
     return [*state.earlier, *state.in_boxes]
 

@@ -11,8 +11,10 @@ from metaphylo import jobs
 from metaphylo.analyses.selection import choosing as ways
 from metaphylo.analyses.selection.presets import Preset
 from metaphylo.api import kegg as api
+from metaphylo.api.results import Result
 from metaphylo.errors import InputError, some
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
 from metaphylo.sources import kegg
 from pages.parts.frame import selection, show, widgets
 from pages.parts.server import hosting
@@ -134,7 +136,9 @@ def _from_list(listed: Dataset) -> list[str]:
     text = st.text_area(
         "KEGG codes or full names", placeholder="hsa, mmu, dre, or one a line", max_chars=1_000_000
     )
-    return _tabled(listed, ways.of_list(listed, text))
+    matches = ways.of_list(Matcher.of(listed), text)
+    show.result(Result(None).noting(matches.notes("names"), matches.warnings("names")))
+    return _tabled(listed, sorted(set(matches.ids.values())))
 
 
 def _kept(listed: Dataset) -> list[str]:
