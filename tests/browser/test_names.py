@@ -25,6 +25,12 @@ NAMES = {
     "eco": MARKUP,
     "bsu": FORMULA,
 }
+IN_TREE_FILES = {
+    NAMES["afu"]: "Archæoglobus ‘fulgidus’ (DSM 4304)",
+    NAMES["mja"]: 'Méthano "janna" (JAL-1), x:y,z',
+    MARKUP: MARKUP.replace("'", "’"),
+}
+"""R and ete3 cannot read apostrophes, square brackets or semicolons in a name."""
 IDS = {"afu": "=1+1", "mja": "<img src=x>"}
 VIEWS = {
     "": 0,
@@ -54,7 +60,7 @@ def server(browser, tmp_path_factory):
     dataset = Dataset.of(plain.catalogue, organisms, plain.has_step(), plain.sources.values())
     dataset_file.save(dataset, path)
     with driver.server("--data", path) as started:
-        started.names = {organism.name for organism in organisms}
+        started.names = {IN_TREE_FILES.get(o.name, o.name) for o in organisms}
         yield started
 
 
