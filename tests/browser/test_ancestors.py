@@ -18,10 +18,12 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert "The tree is the taxonomy" in visitor.text
     assert "lost" in details(visitor)
 
-    click(visitor, '.branch[data-tip^="Enterobacteriaceae"]')
+    family = '.clade[data-tip^="Enterobacteriaceae"]'
+    node = visitor.page.locator(family).first.get_attribute("data-node")
+    click(visitor, f'.branch[data-node="{node}"]')
     assert "Ancestor of Enterobacteriaceae" in details(visitor)
     assert "reactions gained" in details(visitor)
-    click(visitor, '.clade[data-tip^="Enterobacteriaceae"]')
+    click(visitor, family)
     assert "complete modules" in details(visitor)
     assert "complete modules" in details(visit(visitor.page.url))
 
@@ -40,9 +42,8 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert any("ancestor" in label for label in visitor.tree_labels())
 
 
-def test_the_root_of_a_compare_tree_leads_to_its_ancestor(visit):
-    visitor = visit("compare?organisms=eco,stm,bsu,sau,mja")
-    click(visitor, '.clade[data-panel="0"][data-node="0"]')
-    assert not visitor.errors
-    visitor.click("See what their ancestor could do", role="link")
-    assert "Ancestor of all 5 organisms" in details(visitor)
+def test_a_clade_on_compare_leads_to_its_branch(visit):
+    visitor = visit("compare?organisms=eco,stm,bsu,sau,mja&clade=eco,stm")
+    assert "Reconstructed on the taxonomy" in visitor.text
+    visitor.click("See its gains and losses", role="link")
+    assert "Ancestor of Enterobacteriaceae" in details(visitor)

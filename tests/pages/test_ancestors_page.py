@@ -32,3 +32,11 @@ def test_small_and_odd_selections(monkeypatch, dataset, settings, message):
     else:
         assert not errors
         assert app.subheader[-1].value.startswith("Never changed")
+
+
+def test_an_ancestor_joins_the_selection():
+    app = opened("ancestors", {"organisms": "eco,stm,bsu,sau,mja", "node": "eco,stm"})
+    next(each for each in app.button if each.label == "Add to the selection").click().run()
+    assert not app.error
+    assert any("6 organisms" in each.value for each in app.markdown)
+    assert any("Inferred ancestors are no evidence" in each.value for each in app.caption)

@@ -18,23 +18,19 @@ _DRAFTS = "could be missing from incomplete genomes"
 def section(dataset: Dataset, ids: list[str]) -> None:
     members = [dataset.organism(id_) for id_ in ids]
     name = f"{clade_name(members)} ({len(ids):,} organisms)" if ids[1:] else members[0].name
-    joined, is_all = selection.join_ids(ids), len(set(ids)) == len(dataset)
+    joined = selection.join_ids(ids)
     with st.container(border=True, key="signature"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(show.plain(name), anchor="signature")
-            if len(ids) > 2 and not is_all:
+            if len(ids) > 2:
                 st.button("Show only this clade", on_click=link.put, kwargs={"only": joined})
-            if not is_all:
-                st.button("Root here", on_click=link.put, kwargs={"root": joined})
+            st.button("Root here", on_click=link.put, kwargs={"root": joined})
             st.button("Close", icon=":material/close:", on_click=link.drop, args=["clade"])
         if not dataset.has_reactions:
             st.markdown("Plain networks have no reactions or modules to describe a clade by.")
             return
         with show.messages():
-            if is_all:
-                st.markdown("This is the whole selection. Click a smaller clade to compare it.")
-            else:
-                _signature(dataset, ids, name)
+            _signature(dataset, ids, name)
             summary.of_clade(dataset, ids)
 
 
@@ -81,7 +77,7 @@ def _reactions(reactions: pd.DataFrame) -> None:
     share = st.column_config.NumberColumn
     columns = {
         "name": st.column_config.TextColumn("Reaction", width="large"),
-        "change": "In the clade it is",
+        "change": "Difference",
         "inside": share("In the clade", format="percent", step=0.01),
         "outside": share("Elsewhere", format="percent", step=0.01),
         "reaction": kegg_links.column(),
