@@ -18,7 +18,7 @@ from tests.browser import driver
 
 HEADER = ("Gains and losses", "Target", "Seconds (peak MB)", "Met")
 LARGE = 5000
-PASTML_SAMPLE = 8
+PASTML_SAMPLE = 4
 Row = tuple[str, str, str, str]
 
 

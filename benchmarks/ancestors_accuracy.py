@@ -77,7 +77,7 @@ def ours(history: History) -> tuple[Floats, Floats]:
     tree, states = history.tree, history.shown.T.astype(np.uint8)
     found = reconstruct(tree, model_lengths(tree, []), states, history.completeness)
     chances = found.chances(np.arange(len(tree.parents)), np.arange(len(states)))
-    return chances.present, chances.loss
+    return chances.present.astype(float), chances.loss.astype(float)
 
 
 def parsimony(history: History) -> tuple[Floats, Floats]:
