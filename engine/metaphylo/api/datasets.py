@@ -74,7 +74,8 @@ def select(
     >>> len(metaphylo.select(metaphylo.load(), taxon="Archaea", count=5))
     5
     """
-    ids, lacking, strains = [], "", ""
+    ids: list[str] = []
+    lacking = strains = ""
     if preset is not None:
         ids, lacking = choosing.of_preset(dataset, preset_named(preset))
     if taxon is not None:

@@ -8,7 +8,15 @@ from metaphylo.errors import InputError
 from metaphylo.io.files import File, file_name
 from metaphylo.io.tables import Table
 from metaphylo.sources import kgml, models, networks
-from metaphylo.sources.annotations import columns, count_table, features, gene_table, id_list, kofam
+from metaphylo.sources.annotations import (
+    columns,
+    count_layout,
+    count_table,
+    features,
+    gene_table,
+    id_list,
+    kofam,
+)
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.features import Origin
 from metaphylo.sources.annotations.roles import Given, Preview, placed
@@ -116,7 +124,7 @@ def structures(file: File, options: ImportOptions) -> Reading:
 
 
 def _counts(file: File, options: ImportOptions) -> Reading:
-    found = count_table.find(file, options.roles(file))
+    found = count_layout.find(file, options.roles(file))
     return count_table.read(found) if found else None
 
 

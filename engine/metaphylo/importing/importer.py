@@ -130,7 +130,7 @@ def _require_columns(parsed: ParsedInputs, options: ImportOptions) -> None:
 def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> File | None:
     """Drop what only seemed to be an organism, and give any table of homologs."""
     drop_duplicates(parsed)
-    if parsed.genomes or parsed.of(PathwayMap):
+    if any([parsed.genomes, parsed.of(PathwayMap)]):
         pairs.drop_networks_beside_genomes(parsed)
         return None
     homologs = pairs.take_homologs(parsed, earlier)

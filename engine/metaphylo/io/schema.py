@@ -3,9 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from metaphylo.io.cells import id_problem
+from metaphylo.io.cells import heading, id_problem
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Table, tidy
+from metaphylo.io.lines import tidy
+from metaphylo.io.tables import Table
+
+
+_MOST_COLUMNS = 1000
+"""Among which a known heading is looked for."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Schema:
         known = {word for name in self.values for word in self.headings[name].split()}
         for table in Table.readings(file):
             for row in table.top:
-                if not known.isdisjoint(row.headings):
+                if not known.isdisjoint(map(heading, row.cells[:_MOST_COLUMNS])):
                     plain = table.under(row, row_names=False)
                     numbered = all(map(str.isdigit, plain.column(0)))
                     may_spill = self._ends_in_list(plain) and self._fits(plain) and not numbered

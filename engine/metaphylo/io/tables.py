@@ -1,10 +1,7 @@
 """The one reader of delimited text, for tables as people, R and spreadsheets save them."""
 
 import csv
-import io
 import re
-import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,10 +9,17 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 from metaphylo.io.cells import heading
-from metaphylo.io.files import HEAD_BYTES, File
+from metaphylo.io.files import File
+from metaphylo.io.lines import (
+    MAX_LINES_ABOVE_HEADER,
+    first_lines,
+    is_remark,
+    separators,
+    split,
+    split_quoted,
+    tidy,
+)
 
-MAX_LINES_ABOVE_HEADER = 100
-_SAMPLE_LINES, _LEAST_SAMPLE_ROWS = 2000, 12
 _MOST_LINES_OF_A_CELL = 100
 _TOTALS = frozenset({"Total", "TOTAL", "total", "Grand Total", "Sum"})
 _PADDING = ' \t\n"\xa0'
@@ -57,13 +61,13 @@ class Table:
     def readings(cls, file: File) -> Iterator["Table"]:
         """With each separator that the file may have, the likeliest first."""
         if not file.samples:
-            lines = [] if _NOT_A_TABLE.match(file.head) else _first_lines(file)
-            file.samples.update(lines=lines, separators=_separators(lines))
+            lines = [] if _NOT_A_TABLE.match(file.head) else first_lines(file)
+            file.samples.update(lines=lines, separators=separators(lines))
         for separator in file.samples["separators"]:
             if separator not in file.samples:
-                lines = enumerate(file.samples["lines"], start=1)
-                split = ((line, _split(text, separator)) for line, text in lines)
-                rows = (Row(line, tidy(cells), len(cells)) for line, cells in split)
+                numbered = enumerate(file.samples["lines"], start=1)
+                raw = ((line, split(text, separator)) for line, text in numbered)
+                rows = (Row(line, tidy(cells), len(cells)) for line, cells in raw)
                 file.samples[separator] = [row for row in rows if row.cells]
             if file.samples[separator]:
                 yield cls(file, separator, file.samples[separator])
@@ -184,14 +188,14 @@ class Table:
             elif not stray_quotes or (len(cells) < width and '\t"' in text):
                 yield line, self._unquoted(line, text, lines)
             else:
-                fits = len(cells) != width and len(unquoted := _split(text, separator)) == width
+                fits = len(cells) != width and len(unquoted := split(text, separator)) == width
                 yield line, unquoted if fits else cells
 
     def _unquoted(self, line: int, text: str, lines: Iterator[tuple[int, str]]) -> list[str]:
         """A cell may run over several lines, but a stray quote must not swallow rows."""
         for _ in range(_MOST_LINES_OF_A_CELL):
             try:
-                cells = _parsed(text if text.endswith("\n") else f"{text}\n", self.separator)
+                cells = split_quoted(text if text.endswith("\n") else f"{text}\n", self.separator)
             except csv.Error as error:
                 limit = csv.field_size_limit()
                 cause = f"a cell in quotes is longer than {limit:,} characters"
@@ -209,74 +213,6 @@ class Table:
         raise self.file.error("a quote is never closed", line)
 
 
-def head_lines(file: File, most: int | None = MAX_LINES_ABOVE_HEADER + 1) -> list[str]:
-    """The first lines, to recognise a format by. The last may be cut short."""
-    return list(islice(io.StringIO(file.head.decode("utf-8-sig", "replace"), newline=None), most))
-
-
-def tidy(cells: list[str]) -> list[str]:
-    """Stripped, in one Unicode form, and without empty cells at the end."""
-    cells = list(map(str.strip, cells))
-    if not "".join(cells).isascii():
-        cells = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def is_remark(cells: list[str]) -> bool:
-    """Empty rows, comments, and lines that underline a header."""
-    first = cells[0].lstrip(' "') if cells else ""
-    if first[:1].isalnum():
-        return False
-    is_comment = first.startswith(("#", "%", "```")) and first != "#N/A"
-    return is_comment or not "".join(cells).strip('-=:+ \t"\xa0')
-
-
 def _is_numbered(cells: list[str]) -> bool:
     """``#7`` followed by values is an id."""
     return cells[0][1:2].isdigit() and any(cells[1:])
-
-
-def _parsed(text: str, separator: str) -> list[str]:
-    return next(csv.reader([text], delimiter=separator, skipinitialspace=True)) or [""]
-
-
-def _split(text: str, separator: str) -> list[str]:
-    """One line, whatever is wrong with it."""
-    text = text.rstrip("\n")
-    if '"' in text:
-        try:
-            return _parsed(text, separator)
-        except csv.Error:
-            pass
-    return text.split(None if separator == " " else separator)
-
-
-def _first_lines(file: File) -> list[str]:
-    """As many as fill the file's head, and more where the rows are very long."""
-    lines: list[str] = []
-    size = rows = 0
-    for text in io.TextIOWrapper(io.BytesIO(file.content), "utf-8-sig", "replace", newline=None):
-        lines.append(text)
-        size += len(text)
-        rows += text[0] not in "#\n"
-        if len(lines) >= _SAMPLE_LINES or (size > HEAD_BYTES and rows >= _LEAST_SAMPLE_ROWS):
-            break
-    return lines
-
-
-def _separators(lines: list[str]) -> list[str]:
-    """Cells may hold spaces unless those separate, and ids such as ``sp|P32366`` hold bars."""
-    lines = [line for line in lines if not is_remark([line])] or lines
-    # NetworkX appends attributes.
-    lines = [line.partition(" {")[0].strip(" \n") for line in lines[:500]]
-    counts = {s: sum(s in line for line in lines) for s in ("\t", ",", ";", " | ", " ", "|")}
-    common = [each for each, count in counts.items() if 2 * count >= max(counts.values())]
-
-    def evenness(separator: str) -> tuple[int, int]:
-        widths = Counter(len(_split(line, separator)) for line in lines)
-        return max(((count, width) for width, count in widths.items() if width > 1), default=(0, 0))
-
-    best = max(";,", key=evenness) if common[:2] == [",", ";"] else common[0].strip(" ") or " "
-    return list(dict.fromkeys([best, *(each for each in "\t,;| " if counts[each])]))

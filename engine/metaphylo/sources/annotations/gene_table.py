@@ -7,7 +7,8 @@ from dataclasses import replace
 from metaphylo.errors import some
 from metaphylo.io.cells import is_blank
 from metaphylo.io.files import id_from_name, quoted
-from metaphylo.io.tables import Records, Table, tidy
+from metaphylo.io.lines import tidy
+from metaphylo.io.tables import Records, Table
 from metaphylo.sources.annotations import columns, genomes, id_list, ids, interpretation, tools
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.contents import Contents

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from metaphylo.io.cells import heading, is_blank
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import head_lines
+from metaphylo.io.lines import head_lines
 from metaphylo.sources.annotations import genomes, headings, ids
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.contents import Contents

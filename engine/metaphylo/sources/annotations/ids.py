@@ -60,7 +60,7 @@ def among_references(cell: str) -> tuple[tuple[IdKind, Ids], ...]:
 def in_cell(kind: IdKind, cell: str) -> Ids | None:
     """The ids in a cell that is meant for them, or None if it holds something else."""
     try:
-        return tuple(map(_WORDS[kind].__getitem__, cell.translate(_SPACED).split()))
+        return tuple(map(_WORDS[kind].__getitem__, cell.replace(",", " ").split()))
     except KeyError:
         if found := within(kind, cell):
             return None if _MISTYPED.search(cell) else found

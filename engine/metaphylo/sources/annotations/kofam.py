@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from metaphylo.io.files import File
-from metaphylo.io.tables import Table, head_lines
+from metaphylo.io.lines import head_lines
+from metaphylo.io.tables import Table
 from metaphylo.sources.annotations import genomes, ids
 from metaphylo.sources.annotations.genomes import Row
 from metaphylo.sources.annotations.splitting import GeneNames

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from metaphylo.io.cells import number
-from metaphylo.io.tables import Row, Table, is_remark
+from metaphylo.io.lines import is_remark
+from metaphylo.io.tables import Row, Table
 from metaphylo.sources.networks.collector import Collector, Network, Species
 from metaphylo.sources.networks.edge_lists import Reader
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from metaphylo.io.cells import is_blank, number
-from metaphylo.io.tables import Row, Table, is_remark
+from metaphylo.io.lines import is_remark
+from metaphylo.io.tables import Row, Table
 from metaphylo.sources.networks.collector import (
     KIND_HEADINGS,
     SCORE_HEADINGS,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from metaphylo.io.cells import decimal_mark, heading, id_problem, is_blank, number
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Row, Table, is_remark
+from metaphylo.io.lines import is_remark
+from metaphylo.io.tables import Row, Table
 from metaphylo.store import content_key
 
 LARGEST_E_VALUE = 1e-10

@@ -7,7 +7,8 @@ from itertools import islice
 from metaphylo.errors import some
 from metaphylo.io.cells import decimal_mark, is_blank, number, plain_number
 from metaphylo.io.files import File, quoted
-from metaphylo.io.tables import Row, Table, is_remark, tidy
+from metaphylo.io.lines import is_remark, tidy
+from metaphylo.io.tables import Row, Table
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 
@@ -87,7 +88,9 @@ def _header(table: Table, named: list[Row]) -> Row:
 
     def rank(row: Row) -> tuple[bool, bool, bool, int]:
         numbers = [number(row.cells[p]) is not None for p in numeric if p < len(row.cells)]
-        like_values = any(each in values for each in enumerate(row.cells)) or min(numbers or [0])
+        like_values = any(each in values for each in enumerate(row.cells)) or min(
+            numbers or [False]
+        )
         fits = len(row.cells) >= len(named[0].cells) - is_short_by_one(row)
         return fits, not like_values, not is_remark(row.cells), sum(map(bool, row.cells))
 
@@ -114,7 +117,7 @@ def _columns(
         raise table.file.error("two columns have the same heading", table.skipped)
     rows: dict[str, list[str]] = {}
     ids: dict[str, str] = {}
-    unmatched = []
+    unmatched: list[str] = []
     for line, raw in table.rows():
         cells = tidy(raw)
         cells += [""] * (len(raw) - len(cells))

@@ -2,7 +2,8 @@
 
 from metaphylo.io.cells import number
 from metaphylo.io.files import File
-from metaphylo.io.tables import Table, is_remark, tidy
+from metaphylo.io.lines import is_remark, tidy
+from metaphylo.io.tables import Table
 from metaphylo.model.matching import Renames
 
 
