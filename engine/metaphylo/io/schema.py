@@ -8,7 +8,6 @@ from metaphylo.io.files import File, quoted
 from metaphylo.io.lines import tidy
 from metaphylo.io.tables import Table
 
-
 _MOST_COLUMNS = 1000
 """Among which a known heading is looked for."""
 

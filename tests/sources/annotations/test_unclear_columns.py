@@ -23,6 +23,18 @@ BY_SITE = [
 ]
 HITS = [(f"g{n}", ko, 100, 90 + n) for n, ko in enumerate(KOS)]
 UNCLEAR = {
+    "species after the ids": (
+        table("", [(gene, ko, f"Vibrio {name}") for name, gene, ko in BY_SITE]),
+        "column 3 repeats",
+        "genome=3",
+        {"Vibrio a": 10, "Vibrio b": 9},
+    ),
+    "pass and fail": (
+        table("bin KO status", [("a", ko, ["pass", "fail"][ko > "K00004"]) for ko in KOS]),
+        "'status' has",
+        "count=status",
+        {"a": 4},
+    ),
     "unknown heading": (
         table("Isolat gene KO", BY_SITE),
         "'Isolat' repeats",
@@ -51,7 +63,7 @@ UNCLEAR = {
     ),
     "blanks": (
         table("gene KO ok", [(f"g{n}", ko, "x" * (n % 2)) for n, ko in enumerate(KOS)]),
-        "'ok' has zeros or blanks",
+        "'ok' has zeros, blanks",
         "count=ok",
         {"bin.34": 15},
     ),

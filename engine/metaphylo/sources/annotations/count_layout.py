@@ -105,7 +105,7 @@ def _with_genomes_as_columns(
     is_long = (
         len(headings.places(says_little + headings.GENOME, [words[p] for p in genomes]))
         == len(genomes)
-        or bool(headings.places(headings.GENOME, texts))
+        or bool(headings.places(headings.GENOME, [*texts, *words.values()][:100]))
         or (len(genomes) == 1 and (labels_at > 0 or bool(headings.places(headings.GENE, texts))))
         or not set(chosen).issubset({labels_at, *counted, *set(range(width)) - set(others)})
     )

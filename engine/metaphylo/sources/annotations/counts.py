@@ -6,8 +6,8 @@ import unicodedata
 from metaphylo.io.cells import is_blank, number
 
 MOST_COPIES = 255
-_NO = re.compile(r"false|f|no|n|absent", re.IGNORECASE)
-_YES = re.compile(r"true|t|yes|y|present|x|\+|'?\*", re.IGNORECASE)
+_NO = re.compile(r"false|f|no|n|absent|fail(ed)?|missing", re.IGNORECASE)
+_YES = re.compile(r"true|t|yes|y|present|pass(ed)?|x|\+|'?\*", re.IGNORECASE)
 
 
 def copies(cell: str) -> int | None:

@@ -48,7 +48,7 @@ DESCRIPTION = re.compile(
     r"|seq(id|name|uenceid)|chr(om)?|f?type|feature(type)?|db|source|class|gene(name)?"
 )
 """Repeats its values without being a column of genomes."""
-TOTAL = re.compile(r"(grand)?totals?|sum|mean|unmapped|ungrouped|(metadata)?nsti")
+TOTAL = re.compile(r"(grand)?totals?|sum|mean|unmapped|ungrouped|(metadata)?nsti|unnamed\d+|index")
 EDGE_ENDS = ({"source", "target"}, {"from", "to"}, {"substrate", "product"})
 
 

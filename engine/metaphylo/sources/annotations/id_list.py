@@ -59,7 +59,10 @@ def is_list(found: IdTable) -> bool:
     is_matrix = first == 0 and sum(each.is_numeric for each in rest) > 1
     beside = rest[0] if first == 0 and rest else names
     is_checklist = (beside.has_blanks and bool(beside.values)) or is_metabolics(found)
-    only_describe = all(each.is_prose or not each.values for each in rest) and not is_checklist
+    only_describe = not is_checklist and all(
+        not each.values or (each.is_prose and 3 * len(each.distinct) > 2 * len(each.cells))
+        for each in rest
+    )
     return not any(table.header) and (
         (is_koalas and not names.repeats_names) or is_matrix or (first < 2 and only_describe)
     )

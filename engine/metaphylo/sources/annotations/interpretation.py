@@ -208,7 +208,7 @@ class Interpretation:
                     more = f",score={reference(self.table, scores[0])}"
                     self._doubt(place, "has thresholds that some scores miss", Role.THRESHOLD, more)
             elif self.columns[place].marks_absence and not self._tells(place):
-                self._doubt(place, "has zeros or blanks, which may mark absence", Role.COUNT)
+                self._doubt(place, "has zeros, blanks or marks that may mean absent", Role.COUNT)
 
     def _tells(self, place: int) -> bool:
         """Whether the heading says that the column neither names genomes nor counts."""
