@@ -27,8 +27,7 @@ def run(folder: Path, *flags: str) -> dict[str, pd.DataFrame]:
         line = [str(PROGRAM), "genes.csv", "traits.csv", str(out), "--newicktree", "tree.nwk"]
         line += ["--random-state", "0", *flags]
         ran = subprocess.run(line, cwd=folder, capture_output=True, text=True, check=False)
-        # Its overview of several traits comes after all their tables, and is not needed here.
-        if ran.returncode and "in create_final_overview" not in ran.stderr:
+        if ran.returncode:
             raise RuntimeError(ran.stderr)
         found = out.glob("traits/*/result.tsv")
         return {path.parent.name: pd.read_csv(path, sep="\t", index_col=0) for path in found}

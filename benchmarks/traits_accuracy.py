@@ -32,7 +32,7 @@ FEWEST = 15
 """Organisms with a simulated trait, and without it."""
 SIMULATIONS = 199
 """A tenth of the command's, which makes p coarser and no smaller on average."""
-SCOARY_TRAITS, SCOARY_FLAGS = 8, ("--n-permut", "50", "--multiple-testing", "bonferroni:0.05")
+SCOARY_TRAITS, SCOARY_FLAGS = 8, ("--n-permut", "100", "--multiple-testing", "bonferroni:0.05")
 
 
 class Simulator:
