@@ -40,8 +40,9 @@ def _at(dataset: metaphylo.Dataset) -> Iterator[tuple[str, ...]]:
     for peer, name in ("anjl, RapidNJ's search", "rapid_nj"), ("anjl, dynamic", "dynamic_nj"):
         if importlib.util.find_spec("anjl"):
             join = getattr(importlib.import_module("anjl"), name)
-            join(distances.matrix[:20, :20].copy())
-            yield row("NJ", peer, afresh(partial(join, distances.matrix)), ours)
+            singles = distances.matrix.astype("float32")  # anjl works in single precision
+            join(singles[:20, :20].copy())
+            yield row("NJ", peer, afresh(partial(join, singles)), ours)
         else:
             yield f"NJ, {len(dataset):,}", peer, "not run", seconds(ours.seconds), ""
     yield row("NJ and balanced NNI", "scikit-bio", *with_interchanges(distances))
