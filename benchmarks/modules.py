@@ -24,13 +24,13 @@ PEER_SIZES = 2, 12
 
 
 def ko_lists(count: int) -> Dataset:
-    """Atlas organisms, each with a random half of the KOs of its reactions: about 1,300."""
+    """Atlas organisms, each with nine tenths of the KOs of its reactions: about 950."""
     built_in, generator = atlas.load(), np.random.default_rng(SAMPLE_SEED)
     index = built_in.catalogue.orthologs
     has, profiles = built_in.has(index), []
     for number, row in enumerate(generator.integers(len(built_in), size=count)):
         kos = compress(
-            index.items, (has[row] & (generator.random(len(index.items)) < 0.5)).tolist()
+            index.items, (has[row] & (generator.random(len(index.items)) < 0.9)).tolist()
         )
         profiles.append(Profile(f"genome{number}", IdKind.ORTHOLOG, tuple(kos), "", ""))
     return dataset_from_profiles(profiles, built_in.catalogue, "KOs")[0]
