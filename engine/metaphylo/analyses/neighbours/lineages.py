@@ -21,7 +21,7 @@ RANKS = ("domain", "phylum", "class", "order", "family", "genus")
 CALIBRATION = Path(__file__).with_name("ranks.tsv")
 _NEAR = 10
 # Past these, the calibration has no examples.
-_FEWEST_REACTIONS, _FARTHEST = 50, 0.8
+_FEWEST_REACTIONS, _MOST_REACTIONS, _FARTHEST = 50, 1400, 0.8
 # The atlas has so few eukaryotes that a protist or a fungus is often nearest to a bacterium.
 _LEAD_OVER_EUKARYOTES = 0.12
 
@@ -86,7 +86,7 @@ def evidence(distances: Floats, nearest: int, reactions: int, completeness: floa
         inside[near].mean(axis=0),
         np.log(inside.sum(axis=0)) / 4,
         whole,
-        np.log((reactions / whole + 1) / 800),
+        np.log((min(reactions / whole, _MOST_REACTIONS) + 1) / 800),
     )
     single = np.column_stack(terms)
     first, second = np.triu_indices(len(terms))
