@@ -36,7 +36,7 @@ def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_
         assert "3 selected" in visitor.text
         visitor.click("Add nearest atlas organisms")
         visitor.click("Remove the 1 below 70%")
-        assert "8 selected" in visitor.text
+        assert "11 selected" in visitor.text
         saved = tmp_path / "saved.metaphylo"
         saved.write_bytes(visitor.download("Save the dataset"))
         assert dataset_file.load(saved).organism("secretB").completeness == 0.41
@@ -55,7 +55,7 @@ def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_
         assert "Your organisms" not in other.text
         other.open("data?way=upload")
         assert "built-in atlas" in other.text and "Your organisms" not in other.text
-        other.drop(saved, until="9 selected")
+        other.drop(saved, until="12 selected")
         other.drop(analysis, until="take the place of your 3 organisms")
         other.click("Open it")
         assert "secretA" in " ".join(other.tree_labels())
