@@ -8,8 +8,10 @@ def test_the_example_opens_on_a_result_and_a_finding_opens_on_the_tree(visit):
     assert "Independent origins" in visitor.text
     assert "R05185" in visitor.page.locator(".view svg").text_content()  # nitrogenase
     visitor.pick("Trait", "Phototroph")
-    visitor.pick("On the tree", "1. ")
-    assert "R06282" in visitor.page.locator(".view svg").text_content()
+    visitor.pick("On the tree", "5. ")
+    drawn = visitor.page.locator(".view svg").text_content()
+    assert "Group 5," in drawn
+    assert "Group 1," not in drawn
     visitor.page.get_by_role("button", name="Download", exact=True).click()
     assert visitor.download("All results").startswith(b"id\tname\tgroup\teffect\tp\t")
 
