@@ -55,7 +55,8 @@ def test_names_in_the_atlas(name, id_):
 
 
 def test_a_species_is_its_strain_in_the_selection_else_the_reference_and_that_is_said():
-    assert Matcher.of(atlas.load(), ["ece", "bsu"]).one("E. coli") == "ece"
+    selected = Matcher.of(atlas.load(), ["ece", "bsu"]).match(["E. coli"])
+    assert selected.ids == {"E. coli": "ece"} and "is ece" in selected.chosen_strains
     (note,) = datasets.load(organisms="E. coli").notes
     assert "'E. coli' is eco (Escherichia coli" in note
 

@@ -56,7 +56,7 @@ class Matcher:
             for name, pick in picks.items():
                 if pick and (claims[pick.id] == 1 or not distinct):
                     ids[name] = pick.id
-                    if len(self._preferred(found[name])) > 1:
+                    if len(found[name]) > 1:
                         strains[name] = pick
             if len(ids) == len(written) or (distinct and len(ids) == len(self.organisms)):
                 break
