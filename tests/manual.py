@@ -26,6 +26,8 @@ def follow(page, cli):
             words = shlex.split(line, comments=True)
             if words[:1] == ["echo"]:
                 Path(words[3]).write_text(words[1] + "\n")
+            elif words[:1] == ["printf"]:
+                Path(words[3]).write_text(words[1].replace("\\n", "\n"))
             elif words[:1] == ["metaphylo"] and words[1] != "app":
                 printed = cli(*words[1:])
                 _check(words, printed)

@@ -47,7 +47,7 @@ FEATURES = {
     "misfits": ("misfits", "comparison.misfits("),
     "pathway_curve": ("pathway-curve", "comparison.pathway_curve("),
     "ordination": ("ordination", "comparison.ordination("),
-    "ordination_figure": ("ordination", "figures.ordination_figure("),
+    "ordination_figure": ("ordination", "partial(figures.ordination_figure,"),
     "neighbours": ("neighbours", "neighbours.neighbours_of_all("),
     "with_neighbours": ("select --neighbours", "neighbours.with_neighbours("),
     "robustness": ("robustness", "Experiment.of("),

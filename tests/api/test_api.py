@@ -22,7 +22,7 @@ def test_graphs_out_and_in_again_keep_their_distances():
     graphs = {id_: metaphylo.compound_graph(dataset, id_) for id_ in dataset.ids}
     assert graphs["eco"].number_of_edges() == metaphylo.info(dataset).loc["eco", "edges"]
     again = metaphylo.distances(metaphylo.from_graphs(graphs))
-    pd.testing.assert_frame_equal(again, metaphylo.distances(dataset))
+    pd.testing.assert_frame_equal(again, metaphylo.distances(dataset, "rdl"))
 
 
 def test_a_matrix_becomes_the_same_tree_and_score():

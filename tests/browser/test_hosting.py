@@ -60,7 +60,6 @@ def test_behind_nginx_under_a_sub_path_with_a_password(visit, hosted, program, t
         visitor.page.get_by_role("button", name="Your tree and metadata").click()
         visitor.upload("Newick tree", tmp_path / "own.nwk")
         visitor.page.keyboard.press("Escape")
-        visitor.pick("Against", "Reference tree")
         assert len(visitor.tree_labels(1)) == 5
         visitor.reload()
         assert len(visitor.tree_labels(1)) == 5
@@ -68,7 +67,8 @@ def test_behind_nginx_under_a_sub_path_with_a_password(visit, hosted, program, t
         assert visitor.download("Table").startswith(b"organism\tname")
         visitor.click("Share")
         visitor.page.get_by_role("button", name="Store and make the link").click()
-        assert visitor.page.locator("code").inner_text().startswith(f"{proxy.url}/data?")
+        link = visitor.page.get_by_role("dialog").locator("code").inner_text()
+        assert link.startswith(f"{proxy.url}/data?")
 
 
 def test_it_listens_here_only_and_asks_no_other_host(visit, dashboard):

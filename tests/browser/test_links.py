@@ -31,7 +31,6 @@ def test_links_outlive_the_server_and_hold_uploads_only_when_shared(visit, tmp_p
         (tmp_path / "own.nwk").write_text(f"(({ids[0]},{ids[1]}),({ids[2]},{ids[3]}),{ids[4]});")
         sender.upload("Newick tree", tmp_path / "own.nwk")
         sender.page.keyboard.press("Escape")
-        sender.pick("Against", "Reference tree")
         labels = sender.tree_labels(0), sender.tree_labels(1)
         stranger = visit(sender.page.url, server)
         assert "ask for a link from their Share button" in stranger.text
@@ -83,7 +82,9 @@ def test_a_link_passes_on_only_the_selected_uploads(visit, tmp_path):
     sender.follow(sender.page.url.rpartition("/")[2].replace("my-eco%2C", ""))
     assert "3 selected" in sender.text
     link = sender.share(store=True)
-    assert "Choose from your 3 organisms" in visit(link).text
+    colleague = visit(link)
+    assert f"Choose from the {len(atlas.load()) + 3:,} organisms" in colleague.text
+    assert "3 selected" in colleague.text
     assert "Unknown organism 'my-eco'" in visit(link.replace("my-bsu", "my-eco")).text
 
 

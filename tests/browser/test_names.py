@@ -41,7 +41,7 @@ VIEWS = {
     "compare?tab=distances": 6,
     "robustness?tries=1&rate=0.5": 6,
     "robustness?check=triangles": 1,
-    "conserved": 4,
+    "conserved": 7,
     "conserved?kept=tables": 2,
     "conserved?kept=modules": 3,
 }

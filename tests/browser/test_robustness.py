@@ -47,7 +47,7 @@ def test_dragging_and_playing_change_the_tree_and_the_figure(visit):
     assert original() == order
     assert marked_rate(visitor) == 0.5
     assert page.evaluate("history.length") == history
-    assert "Branches crossed" in page.get_by_test_id("stDataFrame").text_content()
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("Branches crossed")
     rows = visitor.download("Replicates (TSV)").decode().splitlines()
     assert sum(row.startswith("rdl\treactions") for row in rows) == 8 * 2
 

@@ -45,9 +45,9 @@ def test_info_gives_the_graph_sizes(cli, kegg2018_file):
 
 def test_distances_with_an_option(cli, kegg2018_file):
     flags = "--data", kegg2018_file, "--organisms", "hsa,ypk", "--option", "stage3=false"
-    assert table(cli("distances", *flags).out).loc["hsa", "ypk"] == pytest.approx(
-        1.004979, abs=1e-6
-    )
+    matrix = table(cli("distances", "--method", "rdl", *flags).out)
+    assert matrix.loc["hsa", "ypk"] == pytest.approx(1.004979, abs=1e-6)
+    assert "belongs to the method rdl" in cli("distances", *flags, code=2).err
 
 
 def test_the_command_line_and_python_agree(cli, tmp_path):
@@ -66,7 +66,7 @@ def test_the_command_line_and_python_agree(cli, tmp_path):
 
 
 def test_a_reference_of_ones_own(cli, tmp_path):
-    cli("tree", "--preset", "green-14", "-o", tmp_path / "rdl.nwk")
+    cli("tree", "--preset", "green-14", "--method", "rdl", "-o", tmp_path / "rdl.nwk")
     scores = table(cli("compare", "--preset", "green-14", "--reference", tmp_path / "rdl.nwk").out)
     assert scores.loc["rdl", "clade_recovery"] == 1 > scores.loc["mmal", "clade_recovery"]
 
@@ -99,7 +99,7 @@ def odd_files(tmp_path, monkeypatch):
         ("tree --organisms eco,bsu", "at least three organisms"),
         ("tree --organisms @absent", "absent: No such file"),
         ("tree --data odd", "hollow is empty"),
-        ("tree --data odd --organisms a,b,c --method mmal", "share=0.5"),
+        ("tree --data odd --organisms a,b,c --method mmal --option share=1", "share=0.5"),
         ("tree --data cut", "cut: not a metaphylo dataset"),
         ("tree --data absent", "cannot be read"),
         ("tree --preset nine", "choose from familiar"),

@@ -86,7 +86,7 @@ def test_look_ups():
     assert atlas.reaction_enzymes()["R01082"] == ("4.2.1.2",)
     assert atlas.ko_enzymes()["K13810"] == ("2.2.1.2", "5.3.1.9")
     assert atlas.compound_names()["C00262"] == "Hypoxanthine"
-    assert "malate" in atlas.reaction_names()["R01082"].lower()
+    assert atlas.reaction_names()["R01082"].lower() == "fumarate hydratase"
     assert atlas.ranks()["Pseudomonadota"] == atlas.ranks()["Proteobacteria"] == "phylum"
     assert atlas.ranks()["Homo sapiens"] == "species"
 

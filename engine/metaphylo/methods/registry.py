@@ -91,8 +91,10 @@ class Method:
         """All of the method's options: the given ones checked, the rest at their defaults."""
         known = {option.name: option for option in self.options}
         if unknown := sorted(given.keys() - known.keys()):
-            has = f"its options are {', '.join(known)}" if known else "it has none"
-            raise InputError(f"{self.title} has no option {unknown[0]!r}; {has}")
+            advice = f"its options are {', '.join(known)}" if known else "it has none"
+            for owner in (each for each in _ALL if unknown[0] in (o.name for o in each.options)):
+                advice = f"it belongs to the method {owner.name}, so choose that method"
+            raise InputError(f"{self.title} has no option {unknown[0]!r}; {advice}")
         return {name: each.parse(given.get(name, each.default)) for name, each in known.items()}
 
 

@@ -30,8 +30,8 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
 
     show.chart(
         pathway_curve_chart(curve, score),
-        "Pathways are added in random order, first those that all organisms have; MMAL uses no "
-        "others unless told to. Bars are standard errors. Click a point to see its tree.",
+        "Pathways are added in random order, first those that all organisms have. MMAL skips the "
+        "rare ones. Bars are standard errors. Click a point to see its tree.",
         key="curve",
         on_select=clicked,
         selection_mode="points",

@@ -91,7 +91,9 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     tree_view.show(figure.drawing(), "trees", select)
     show.notes([_agreement(figure), "Click a branch point to see the metabolism behind it."])
     show.result(drawn)
-    if chosen:
+    if len(chosen) == len(dataset):
+        st.bottom.markdown("This is the whole selection. Click a clade to compare it with the rest.")
+    elif chosen:
         clade.section(dataset, chosen)
 
 

@@ -20,7 +20,7 @@ MOST_HITS = 200
 
 def preset(whole: Dataset, chosen: Dataset) -> None:
     titles = {name: f"{each.title}: {name}" for name, each in PRESETS.items()}
-    name = widgets.choice("preset", "Preset", titles, help="All but the first are from the papers.")
+    name = widgets.choice("preset", "Preset", titles, help="Most are the two papers' sets.")
     selected = datasets.select(whole, preset=name)
     _offer(show.result(selected).ids, chosen, "preset")
     if selected.warnings:

@@ -29,7 +29,7 @@ def offer(whole: Dataset, chosen: Dataset) -> None:
         )
     st.caption(
         "The file holds all your organisms, and those of the atlas that are selected. Drop it "
-        "above to open it again. Until it is saved, closing this browser tab discards them."
+        "above to open it again, here or on another computer."
     )
 
 

@@ -19,7 +19,8 @@ NOT_FOUND = {"cpe lin", "hin nme"}
 
 @pytest.mark.parametrize("preset", [p for p in PRESETS.values() if p.groups], ids=lambda p: p.name)
 def test_the_papers_groups(kegg2018, preset):
-    tree = inference.tree(kegg2018.select(preset.ids), Recipe.of(preset.method))
+    as_published = Recipe.of(preset.method, METHODS[preset.method].published)
+    tree = inference.tree(kegg2018.select(preset.ids), as_published)
     missed = {group for group in preset.groups if not tree.has_split(group.split())}
     assert missed == NOT_FOUND & set(preset.groups)
 
