@@ -143,17 +143,20 @@ class Study:
         return ([row.title, len(drawn), version, *own] for version, own in cells.items())
 
     def support_levels(self, method: str) -> Iterator[Cells]:
-        for row in SUPPORT_ROWS:
-            judged = [
+        by_sample = {
+            row.title: [
                 each for sample in self.drawn(row) for each in self._judged(row, sample, method)
             ]
+            for row in SUPPORT_ROWS
+        }
+        by_sample["all"] = [each for judged in by_sample.values() for each in judged]
+        for title, judged in by_sample.items():
             cells = []
             for level in LEVELS:
                 found = Counter(verdict for share, verdict in judged if share >= level)
-                cells.append(
-                    f"{found[Verdict.CONFLICT]} / {found[Verdict.SHARED]} / {found.total()}"
-                )
-            yield [TITLES[method], row.title, *cells]
+                wrong = found[Verdict.CONFLICT] / max(found.total(), 1)
+                cells.append(f"{wrong:.0%} of {found.total():,}")
+            yield [TITLES[method], title, *cells]
 
     def _judged(self, row: Row, sample: Dataset, method: str) -> Iterator[tuple[float, Verdict]]:
         recipe = Recipe.of(method)
@@ -223,7 +226,7 @@ def _print_tables(study: Study, tables: Sequence[str], rows: Sequence[Row]) -> N
         print_table(header, (cells for row in JOINED_ROWS for cells in study.kept_splits(row)))
     if "support" in tables:
         header = [
-            "Splits contradicted / confirmed / all",
+            "Splits contradicted",
             "Sample",
             *(f"≥ {100 * at:.0f}" for at in LEVELS),
         ]

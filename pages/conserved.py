@@ -11,8 +11,9 @@ with frame.page("Conserved regions"):
 
     sliders, histogram = st.columns([2, 3], gap="large")
     with sliders:
-        found = controls.conservation(dataset, homologs)
-    if found:
+        about = controls.conservation(dataset, homologs)
+    if about:
+        found = about.value
         with histogram:
             findings.overview(found)
 
@@ -28,7 +29,7 @@ with frame.page("Conserved regions"):
         section, tab = widgets.tabs("kept", titles)
         with tab, show.messages():
             if section == "regions":
-                explorer.section(found)
+                explorer.section(about)
             elif section == "pathways":
                 findings.enriched_pathways(found)
             elif section == "degree":

@@ -74,7 +74,8 @@ def test_protein_networks_with_uploaded_homologs(visit, tmp_path):
     (tmp_path / "fly.edges").write_text("f1\tf2\nf2\tf3\n")
     (tmp_path / "yeast.edges").write_text("y1\ty2\ny2\ty3\ny3\ty1\n")
     (tmp_path / "wrong.tsv").write_text("p\tq\t1\n")
-    (tmp_path / "right.tsv").write_text("y1\tf1\t1\ny2\tf2\t1\n")
+    others = "".join(f"y{number:0>130}\tf{number:0>130}\t1\n" for number in range(100_000))
+    (tmp_path / "right.tsv").write_text(f"y1\tf1\t1\ny2\tf2\t1\n{others}")  # 26 MB
     visitor = visit()
     visitor.bring(tmp_path / "fly.edges", tmp_path / "yeast.edges")
     visitor.go("Conserved regions")

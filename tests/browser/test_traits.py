@@ -38,3 +38,9 @@ def test_genomes_without_a_lineage_are_offered_a_predicted_one(visit, genomes):
     visitor.click("Use predicted lineages for 1 genome")
     assert "carry a predicted one" in visitor.text
     assert b"Enterobacterales" in visitor.download("Predicted lineages")
+
+
+def test_a_setting_of_two_pages_shows_its_value_on_both(visit):
+    visitor = visit("ancestors?shape=circular")
+    visitor.go("Traits")
+    assert visitor.page.get_by_role("radio", name="Circular").is_checked()

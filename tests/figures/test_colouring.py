@@ -67,3 +67,8 @@ def test_a_predicted_lineage_gives_a_colour_and_is_called_predicted():
     bsu, sau = (atlas.load().organism(id_) for id_ in ("bsu", "sau"))
     colouring = by_rank([bsu, replace(sau, lineage=(), predicted_lineage=sau.lineage)], "phylum")
     assert (colouring.title, colouring.groups["sau"]) == ("Phylum (predicted for 1)", "Bacillota")
+
+
+def test_a_class_called_unknown_takes_no_bright_colour():
+    colouring = by_column("mode", {"a": "Unknown", "b": "Unknown", "c": "vertical"})
+    assert (colouring.colour("a"), colouring.colour("c")) == (palette.PALE, palette.CATEGORIES[0])

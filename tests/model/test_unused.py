@@ -1,5 +1,6 @@
 import io
 import zipfile
+from dataclasses import replace
 
 import networkx as nx
 import pandas as pd
@@ -10,7 +11,7 @@ from metaphylo import memory
 from metaphylo.model import dataset_file
 from metaphylo.model.catalogue import Step
 from metaphylo.model.mixing import mixing_note
-from metaphylo.model.unused import without_unused
+from metaphylo.model.unused import DOWNLOADED_ON, without_unused
 from tests.builders import dataset_of
 
 
@@ -78,3 +79,9 @@ def test_real_models_give_a_colleague_the_same_results(shared_data, others):
         lambda data: metaphylo.simulated_drift(data, "jaccard", replicates=1),
         lambda data: metaphylo.simulated_drift(data, "jaccard", model="reactions", replicates=1),
     )
+
+
+def test_a_share_names_no_unselected_download():
+    days = {f"{DOWNLOADED_ON}2027-01-01": "eco hsa", f"{DOWNLOADED_ON}2027-01-02": "mmu"}
+    shared = without_unused(replace(metaphylo.load(organisms="eco,bsu"), provenance=days))
+    assert shared.provenance == {f"{DOWNLOADED_ON}2027-01-01": "eco"}

@@ -107,3 +107,10 @@ def test_aliases(namespace, fumarase, pyruvate):
 def test_fingerprints_are_of_neutral_molecules():
     assert {len(bits) for bits in atlas.fingerprints().values()} == {FINGERPRINT_BITS // 8}
     assert atlas.fingerprints()["C00022"] == fingerprints({"acid": "CC(=O)C(=O)O"})["acid"]
+
+
+def test_a_reaction_without_a_name_goes_by_its_compounds():
+    catalogue = atlas.load().catalogue
+    assert "R07671" not in catalogue.reaction_names
+    assert "scorbate" in catalogue.reaction_title("R07671")
+    assert catalogue.reaction_title("R01092") == "galactokinase"

@@ -17,6 +17,7 @@ MOST_WORDS = 3
 _NUMBER = re.compile(r"([<>≤≥~]?)=?\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*%?")
 _ANSWERS = (("1", "0"), ("yes", "no"), ("true", "false"), ("+", "-"), ("present", "absent"))
 _PARTLY = ("v", "variable")
+_UNKNOWN = ("unknown", "not known", "not determined", "n.d.", "?")
 _WORDS = (palette.GREY, "#aa4499", "#a3622b", "#ee99aa")
 _YES, _NO = "#c8401e", "#bcd9ee"
 
@@ -67,7 +68,8 @@ def by_column(title: str, values: Mapping[str, str], turn: int = 0) -> Colouring
                 fixed |= {spellings[word]: palette.AMBER for word in _PARTLY if word in spellings}
                 return _by_group(title, values, _WORDS, fixed)
     if not numbers:
-        return _by_group(title, values, colours)
+        unknown = {spellings[word]: palette.PALE for word in _UNKNOWN if word in spellings}
+        return _by_group(title, values, colours, unknown)
     ranges = _ranges(numbers, values)
     names = dict.fromkeys(ranges[id_] for id_ in sorted(numbers, key=numbers.__getitem__))
     step = (len(palette.ORDERED) - 1) / max(len(names) - 1, 1)

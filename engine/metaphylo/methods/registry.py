@@ -127,7 +127,7 @@ _ALL = (
         # Even identical organisms are far apart, which lengthens every tip.
         shows_lengths=False,
         seeded=True,
-        trusted_support=0.99,
+        trusted_support=1.0,
         citation="Huang Y, Zhong C, Lin HX, Wang J, Peng Y. Reconstructing phylogeny by aligning "
         "multiple metabolic pathways using functional module mapping. Molecules 23(2):486, 2018.",
     ),

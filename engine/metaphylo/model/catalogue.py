@@ -114,6 +114,21 @@ class Catalogue(Common):
         """The same names and structures around other steps."""
         return replace(self, steps=tuple(sorted(set(steps))))
 
+    def reaction_title(self, id_: str) -> str:
+        """Its name. Many have none, and go by their main compounds or their enzyme."""
+        if name := self.reaction_names.get(id_):
+            return name
+        for step in (self.steps[place] for place in self.reactions.holding(id_)):
+            if step.substrates and step.products:
+                left, right = (
+                    " + ".join(self.compound_names.get(each, each) for each in side)
+                    for side in (step.substrates, step.products)
+                )
+                return f"{left} {'↔' if step.reversible else '→'} {right}"
+            if step.enzymes:
+                return f"EC {', '.join(step.enzymes)}"
+        return id_
+
     def has_content_of(self, other: "Catalogue") -> bool:
         return all(getattr(self, each.name) == getattr(other, each.name) for each in fields(self))
 

@@ -15,6 +15,8 @@ from metaphylo.model.dataset import Dataset
 
 FILES = "files"
 """The key of a dataset's provenance that names its organisms' files."""
+DOWNLOADED_ON = "KEGG organisms downloaded on "
+"""With a date, the key that lists the codes of that day."""
 
 
 def unused_steps(dataset: Dataset) -> Bools:
@@ -38,7 +40,7 @@ def without_unused(dataset: Dataset) -> Dataset:
     dataset = replace(
         dataset,
         sources={name: source for name, source in dataset.sources.items() if name in used},
-        provenance={key: text for key, text in dataset.provenance.items() if key != FILES},
+        provenance=_own_provenance(dataset),
     )
     if not (unused := unused_steps(dataset)).any():
         return dataset
@@ -49,6 +51,15 @@ def without_unused(dataset: Dataset) -> Dataset:
         for name, source in dataset.sources.items()
     }
     return replace(dataset, catalogue=catalogue, bits=dataset.bits[~unused], sources=sources)
+
+
+def _own_provenance(dataset: Dataset) -> dict[str, str]:
+    provenance = {key: text for key, text in dataset.provenance.items() if key != FILES}
+    codes = {id_.removesuffix(".kegg") for id_ in dataset.ids}
+    for key in [key for key in provenance if key.startswith(DOWNLOADED_ON)]:
+        if own := codes.intersection(provenance.pop(key).split()):
+            provenance[key] = " ".join(sorted(own))
+    return provenance
 
 
 def _reactions_of(catalogue: Catalogue, steps: Bools) -> set[str]:

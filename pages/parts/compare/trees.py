@@ -92,7 +92,9 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     show.notes([_agreement(figure), "Click a branch point to see the metabolism behind it."])
     show.result(drawn)
     if len(chosen) == len(dataset):
-        st.bottom.markdown("This is the whole selection. Click a clade to compare it with the rest.")
+        st.bottom.markdown(
+            "This is the whole selection. Click a clade to compare it with the rest."
+        )
     elif chosen:
         clade.section(dataset, chosen)
 

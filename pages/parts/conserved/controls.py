@@ -9,6 +9,7 @@ from metaphylo.analyses.conserved import regions
 from metaphylo.analyses.conserved.networks import MOST_NETWORKS, Networks
 from metaphylo.analyses.conserved.regions import Conservation, TooManyTies
 from metaphylo.api import conserved
+from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
@@ -68,7 +69,7 @@ def pair(dataset: Dataset) -> tuple[str, str]:
     return chosen[0], chosen[1]
 
 
-def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | None:
+def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conservation] | None:
     """The sliders, and what they find. None where the share allows no threshold."""
     compared = conserved.networks(dataset, homologs)
     radius = widgets.number(
@@ -122,7 +123,7 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Conservation | 
         looser = math.ceil(100 * np.quantile(found.scores[found.ranked], 0.1)) / 100
         if looser <= LARGEST_THRESHOLD:
             _offer(f"Keep the best tenth: threshold {looser:g}", c=str(looser))
-    return found
+    return result.value.about
 
 
 def _offer(label: str, **settings: str) -> None:

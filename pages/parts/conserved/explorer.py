@@ -23,8 +23,8 @@ LONGEST_MENU = 6000
 MOST_LINKS = 6
 
 
-def section(found: Conservation) -> None:
-    networks = found.networks
+def section(about: Result[Conservation]) -> None:
+    found, networks = about.value, about.value.networks
     best = [_opening_node(found, found.regions[0])] if found.regions else found.ranked[:1].tolist()
     first = int(best[0] if len(best) else networks.holders.argmax())
     node = link.read("node", "", lambda id_: _present(found, id_) if id_ else first)
@@ -38,7 +38,7 @@ def section(found: Conservation) -> None:
     if number := found.region_of[node]:
         with menus:
             part = _part(found, found.region(number), node)
-        _region(found, part, node, choose)
+        _region(about, part, node, choose)
     else:
         st.info(show.plain(_why_in_no_region(found, node)), icon=":material/info:")
 
@@ -55,7 +55,9 @@ def section(found: Conservation) -> None:
         "both sides. Colour marks what only one organism has. Click a node to move there."
     )
     with st.container(horizontal=True):
-        _pictures("Surroundings", "surroundings", partial(neighbourhood_figure, found, around))
+        _pictures(
+            about, "Surroundings", "surroundings", partial(neighbourhood_figure, found, around)
+        )
 
 
 def _opening_node(found: Conservation, region: Region) -> int:
@@ -88,7 +90,10 @@ def _part(found: Conservation, region: Region, node: int) -> Part:
     return part
 
 
-def _region(found: Conservation, part: Part, node: int, choose: Callable[[int, int], None]) -> None:
+def _region(
+    about: Result[Conservation], part: Part, node: int, choose: Callable[[int, int], None]
+) -> None:
+    found = about.value
     draw = partial(region_figure, found, part, chosen=node)
     tree_view.show(draw(tree_view.width()), "region", choose)
     st.caption(
@@ -99,12 +104,14 @@ def _region(found: Conservation, part: Part, node: int, choose: Callable[[int, i
     _pathways(found, part)
     name = "-".join(filter(None, ["region", str(part.region.number), part.pathway]))
     with st.container(horizontal=True):
-        _pictures("Region", name, draw)
+        _pictures(about, "Region", name, draw)
         show.download("Region (GraphML)", f"{name}.graphml", partial(reports.graphml, found, part))
 
 
-def _pictures(label: str, name: str, draw: Callable[[float], str]) -> None:
-    tree_menus.pictures(label, name, lambda format_: picture(Result(draw(PRINT_WIDTH)), format_))
+def _pictures(about: Result[Any], label: str, name: str, draw: Callable[[float], str]) -> None:
+    tree_menus.pictures(
+        label, name, lambda format_: picture(about.holding(draw(PRINT_WIDTH)), format_)
+    )
 
 
 def _pair_score(found: Conservation, around: Neighbourhood) -> str:

@@ -43,9 +43,7 @@ def download(whole: Dataset, chosen: Dataset) -> None:
         _get_directory("", "primary")
         return
     listed = api.directory()
-    way = widgets.segments(
-        "kegg_way", f"Choose from KEGG's {len(listed):,} organisms", _WAYS, wrap=True
-    )
+    way = widgets.segments("kegg_way", f"Choose from KEGG's {len(listed):,} organisms", _WAYS)
     codes = {"name": _by_name, "taxon": _by_taxon, "list": _from_list, "kept": _kept}[way](listed)
     if codes:
         _offer(codes, whole, chosen)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.frame import link, progress, revisit, selection, sharing, show
+from pages.parts.frame import link, progress, revisit, selection, sharing, show, widgets
 
 PAGES = {
     "Home": "app.py",
@@ -32,6 +32,7 @@ def page(title: str) -> Iterator[None]:
     st.html(_STYLE)
     link.follow()
     show.forget_results()
+    widgets.forget_unless_on(title)
     entered = False
     with _without_tracebacks():
         revisit.recall()

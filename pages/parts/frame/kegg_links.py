@@ -15,6 +15,7 @@ def url(id_: str) -> str | None:
 
 
 def markdown(id_: str, name: str) -> str:
+    name = name.replace("<=>", "↔").replace("=>", "→")
     return f"[{show.plain(name)}]({url(id_)})" if url(id_) else show.plain(name)
 
 

@@ -31,7 +31,9 @@ def choice(
 
 def segments(name: str, label: str, options: Mapping[str, str], **more: Any) -> str:
     """`choice` as a row of buttons. Their labels are Markdown, so never users' text."""
-    return choice(name, label, options, widget=st.segmented_control, required=True, **more)
+    return choice(
+        name, label, options, widget=st.segmented_control, required=True, wrap=True, **more
+    )
 
 
 def several(name: str, label: str, options: Mapping[str, str], **more: Any) -> list[str]:
@@ -99,6 +101,14 @@ def upload(
             link.attach(name, file.getvalue())
             st.rerun()
     return None
+
+
+def forget_unless_on(page: str) -> None:
+    """A widget on another page is a new one, and would not show the value that its key holds."""
+    if st.session_state.get("page") != page:
+        for key in [key for key in st.session_state if str(key).startswith("set-")]:
+            del st.session_state[key]
+    st.session_state["page"] = page
 
 
 def _on_or_off(value: bool) -> str:

@@ -25,6 +25,7 @@ from pages.parts.server import hosting, queue
 
 RESTING_SECONDS = 0.25
 """How long the slider must rest before the charts follow. They cost more than the tree."""
+NARROWEST_FOR_COUNT = 600
 
 
 def replicates_setting() -> int:
@@ -108,8 +109,9 @@ def _two_trees(dataset: Dataset, trial: Trial) -> Result[str] | None:
         show.warnings([f"With {rate} errors this replicate gives no tree. {error}"])
         return None
     perturbed, splits = show.result(found).tree, original.tree.splits
-    title = f"With {rate} errors: {len(splits & perturbed.splits):,} of {len(splits):,} splits kept"
     scene = trees.Scene.of(dataset, tree_view.width("column"))
+    kept = f": {len(splits & perturbed.splits):,} of {len(splits):,} splits kept"
+    title = f"With {rate} errors" + kept * (scene.width >= NARROWEST_FOR_COUNT)
     picture = robustness_trees.before_and_after(original, perturbed, title, scene)
     tree_view.show(picture, "perturbed", place="column")
     st.caption(

@@ -64,4 +64,6 @@ def _rows(dataset: Dataset, first: str, second: str) -> tuple[int, int]:
 def _name(dataset: Dataset, unit: str, id_: str) -> str:
     if unit in ("KO", "EC number"):
         return names.ko_name(id_) if unit == "KO" else names.enzyme_name(id_)
+    if unit == "reaction":
+        return dataset.catalogue.reaction_title(id_)
     return getattr(dataset.catalogue, f"{unit}_names").get(id_, id_)

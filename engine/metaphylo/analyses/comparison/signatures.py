@@ -53,7 +53,7 @@ def signature(dataset: Dataset, ids: Iterable[str]) -> Signature:
         rows.append(
             (
                 id_,
-                catalogue.reaction_names.get(id_, id_),
+                catalogue.reaction_title(id_),
                 ENRICHED if enriched else DEPLETED,
                 inside[column],
                 outside[column],

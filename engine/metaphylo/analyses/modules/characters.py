@@ -161,7 +161,7 @@ def _reactions(dataset: Dataset) -> Characters:
         known = reportable(dataset, source)
         cells = np.ix_(rows, np.array([id_ not in known for id_ in ids], bool))
         values[cells] = np.where(has[cells], 1, np.nan)
-    titles = tuple(dataset.catalogue.reaction_names.get(id_) or id_ for id_ in ids)
+    titles = tuple(map(dataset.catalogue.reaction_title, ids))
     exact = np.zeros(len(dataset), bool)
     return Characters("reactions", dataset.ids, ids, titles, ("",) * len(ids), values, exact)
 

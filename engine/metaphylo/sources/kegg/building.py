@@ -11,6 +11,7 @@ from metaphylo import jobs, memory
 from metaphylo.errors import InputError, some
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.unused import DOWNLOADED_ON
 from metaphylo.sources import atlas
 from metaphylo.sources.atlas.calibration import calibrated
 from metaphylo.sources.kegg import replies
@@ -24,7 +25,6 @@ from metaphylo.store import content_key
 
 SOURCE = "KEGG"
 """A source's name adds the date of its maps, so that two snapshots meet as mixed sources."""
-DOWNLOADED_ON = "KEGG organisms downloaded on "
 MOST_WITH_GENES = 1000
 """In a larger dataset, gene ids would take gigabytes."""
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from metaphylo.errors import some
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.taxonomy import Lineage
+from metaphylo.model.unused import DOWNLOADED_ON
 from metaphylo.sources import atlas
-from metaphylo.sources.kegg.building import DOWNLOADED_ON, SOURCE, Fetched
+from metaphylo.sources.kegg.building import SOURCE, Fetched
 
 SUFFIX = ".kegg"
 
