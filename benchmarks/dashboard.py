@@ -35,7 +35,7 @@ def rows(files: Path, scratch: Path, organisms: int | None = None) -> Iterator[R
         y = measured(lambda: pdist(present, "jaccard")).seconds
         many = metaphylo.load(count=organisms).ids
         visitor.open("data?way=paste")
-        visitor.page.get_by_label("Codes or names").fill("\n".join(many))
+        visitor.page.get_by_label("Codes or names").fill(",".join(many))
         visitor.click("Use these")
         visitor.page.locator(".st-key-navigation").get_by_role("link", name="Compare").click()
         taken = measured(visitor.page.locator(".st-key-trees .view svg").wait_for).seconds

@@ -107,6 +107,7 @@ def _tour(visitor: Any, case: Case, chance: random.Random, thorough: bool) -> It
     yield from (go("data"), go(""), go("compare"))
     yield go("compare", "left=rdl&right=reference&support=20")
     yield from (go("compare", "tab=scores"), go("compare", "tab=pair"))
+    yield from (go("ancestors"), go("traits"))
     # Answered once the tree is there; the curves fill in while the visitor looks.
     yield go("robustness", f"rate={chance.choice((0.01, 0.05, 0.2))}", ".st-key-perturbed svg")
     yield from (go("conserved"), go("conserved", "c=0.7"), go("methods"))
@@ -117,7 +118,6 @@ def _tour(visitor: Any, case: Case, chance: random.Random, thorough: bool) -> It
     for settings in ("errors=links", "check=triangles", "check=simulation"):
         yield go("robustness", f"{settings}&tries=1")
     yield from (go("conserved", f"kept={tab}") for tab in ("pathways", "degree", "modules"))
-    yield from (go("ancestors"), go("traits"))
     yield go("data", "way=upload")
     yield partial(visitor.upload, "Files", case.enzyme_table)
     yield from (partial(visitor.click, name) for name in ("Use these", "Add nearest"))

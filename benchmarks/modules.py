@@ -19,8 +19,8 @@ from tests.browser import driver
 
 HEADER = ("Modules from KO lists", "Seconds (peak MB)", "The peer, s", "Target", "Met")
 Row = tuple[str, str, str, str, str]
-PEER_SIZES = 2, 12
-"""It takes minutes for 1,000 genomes, so its time is extrapolated from these, in one run each."""
+PEER_SIZES = 1, 5
+"""It takes hours for 1,000 genomes, so its time is extrapolated from these, in one run each."""
 
 
 def ko_lists(count: int) -> Dataset:
@@ -50,8 +50,8 @@ def rows(files: Path, scratch: Path, usual: int = 1000) -> Iterator[Row]:
         met = "yes" if result.seconds <= peer / 20 else "**no**"
         yield f"Command, {size:,}", str(result), beside, f"{seconds(peer / 20)} s", met
     with driver.chromium(shutil.which("chromium")) as browser, driver.server() as server:
-        visitor = driver.Visitor(browser, server.url).open()
-        visitor.bring(scratch / f"kos-{usual}.metaphylo")
+        visitor = driver.Visitor(browser, server.url).open("data?way=upload")
+        visitor.upload("Files or zip", scratch / f"kos-{usual}.metaphylo")
         taken = measured(lambda: visitor.type("Find modules", "denitrification")).seconds
         yield (
             f"Dashboard, a search in {usual:,}",

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from metaphylo import jobs
-from metaphylo.jobs import checkpoints
+from metaphylo.jobs import checkpoints, linear_algebra
 
 
 def test_results_keep_their_order_and_progress_ends_full():
@@ -111,3 +112,14 @@ def test_a_cache_that_fails_stops_no_run(resumable, monkeypatch, code, calls):
             patch.setattr(Path, call, refuse)
         ran = resumable()
     assert ran == list(range(6))
+
+
+def test_matrix_products_keep_to_one_thread_only_while_tiles_run():
+    def threads(*_):
+        libraries = linear_algebra._libraries().select(user_api="blas").info()
+        return max(each["num_threads"] for each in libraries)
+
+    with threadpool_limits(2):
+        first, second = (jobs.run(threads, None, [0, 1], "") for _ in range(2))
+        assert [next(first), next(second), *first, threads()] == [1, 1, 1, 1]
+        assert [*second, threads()] == [1, 2]

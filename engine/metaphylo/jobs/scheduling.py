@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from metaphylo.errors import InputError
-from metaphylo.jobs import cluster
+from metaphylo.jobs import cluster, linear_algebra
 from metaphylo.jobs.checkpoints import Checkpoints
 from metaphylo.jobs.machine import CORES
 
@@ -129,7 +129,13 @@ def run(
                 pending[executor.submit(_run_tile, work, payload, tiles[started], signal)] = started
             started += 1
 
-    try:
+    def abandon() -> None:
+        abandoned.set()
+        for task in pending:
+            task.cancel()
+
+    with linear_algebra.on_one_thread(), ExitStack() as stack:
+        stack.callback(abandon)
         for wanted in range(len(tiles)):
             keep_busy()
             while wanted not in finished:
@@ -143,10 +149,6 @@ def run(
             if wanted == len(tiles) - 1:  # before the yield: a `zip` never comes back for more
                 settings.progress(label, len(tiles), len(tiles))
             yield finished.pop(wanted)
-    finally:
-        abandoned.set()
-        for task in pending:
-            task.cancel()
 
 
 def _run_tile(
