@@ -7,11 +7,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import numpy as np
-from scipy.spatial.distance import pdist
-
 import metaphylo
-from benchmarks.harness import Case, measured, seconds
+from benchmarks.harness import Case, kegg_2018, measured, seconds, yardstick
 from metaphylo.methods.registry import METHODS
 from tests.browser import driver
 
@@ -30,9 +27,7 @@ def rows(files: Path, scratch: Path, organisms: int | None = None) -> Iterator[R
             taken = median(slide(visitor, rate) for rate in NEXT_RATES)
             yield _row(f"A new error rate on screen, {method.title}, 28 organisms", taken, 0.3)
 
-        sample = Case(None, 1000, scratch).dataset
-        present = np.ascontiguousarray(sample.has(sample.catalogue.reactions))
-        y = measured(lambda: pdist(present, "jaccard")).seconds
+        y = yardstick(kegg_2018(files, scratch)).seconds
         many = metaphylo.load(count=organisms).ids
         visitor.open("data?way=paste")
         visitor.page.get_by_label("Codes or names").fill(",".join(many))

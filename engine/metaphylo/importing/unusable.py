@@ -64,7 +64,8 @@ def is_archive(file: File) -> bool:
 
 def other_use(file: File) -> InputError | None:
     """For what a known program wrote, but that does not say which genes a genome has."""
-    found = (why for sign, why in _OF_OTHER_USE.items() if re.search(sign, file.head, re.MULTILINE))
+    start = file.head[:10_000]
+    found = (why for sign, why in _OF_OTHER_USE.items() if re.search(sign, start, re.MULTILINE))
     return file.error(why) if (why := next(found, "")) else None
 
 

@@ -123,7 +123,7 @@ class Table:
         """
         width = shortest = len(self.header)
         titles = list(filter(None, self.headings))
-        marks = {title for title in self.header[1:3] if title} or set(self.header) - {""}
+        mark = next(filter(None, self.header[1:3] + self.header[:1]), None)
         line, cut_short, any_row = self.skipped, False, False
         for line, cells in self.records(stray_quotes):
             first = cells[0]
@@ -132,10 +132,7 @@ class Table:
             if first in _TOTALS:
                 continue
             # Files that were joined repeat their header.
-            if (
-                not marks.isdisjoint(cells[:3])
-                and list(filter(None, map(heading, cells))) == titles
-            ):
+            if mark in cells[:3] and list(filter(None, map(heading, cells))) == titles:
                 continue
             cut_short = any_row and len(cells) < shortest
             if len(cells) < width:

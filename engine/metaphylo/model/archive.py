@@ -11,6 +11,8 @@ import msgspec
 
 from metaphylo.errors import InputError
 
+_COMPRESSION_LEVEL = 4
+"""Twice as fast as the usual 6, for files that are under a tenth larger."""
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, RuntimeError, ValueError)
 
 
@@ -34,7 +36,7 @@ class Archive:
         with zipfile.ZipFile(packed, "w") as archive:
             for name, member in {"manifest.json": manifest, **members}.items():
                 method = zipfile.ZIP_STORED if name.endswith(".z") else zipfile.ZIP_DEFLATED
-                archive.writestr(zipfile.ZipInfo(name), member, method)
+                archive.writestr(zipfile.ZipInfo(name), member, method, _COMPRESSION_LEVEL)
         return packed.getvalue()
 
     @contextmanager

@@ -38,6 +38,11 @@ class Organism:
     predicted_lineage: Lineage = ()
     """Taken from its nearest organism. Never the reference for a score."""
 
+    @property
+    def share_seen(self) -> float:
+        """Its completeness. A genome without an estimate counts as whole."""
+        return 1.0 if self.completeness is None else min(self.completeness, 1)
+
 
 @dataclass
 class _Identity:

@@ -99,7 +99,9 @@ def _unrelated(first: Ints, second: Ints) -> list[int]:
 
 def _jaccard(a: Ints, b: Ints) -> Floats:
     """Between rows of `_words`."""
-    shared = np.array([np.bitwise_count(row & b).sum(axis=1) for row in a], float)
+    by_word = b.T.copy()  # long rows add up several times as fast
+    counts = [np.bitwise_count(row[:, None] & by_word).sum(axis=0, dtype=np.int32) for row in a]
+    shared = np.array(counts, float)
     either = np.bitwise_count(a).sum(axis=1)[:, None] + np.bitwise_count(b).sum(axis=1)
     shared = shared.reshape(either.shape)
     return np.asarray(1 - shared / np.maximum(either - shared, 1))

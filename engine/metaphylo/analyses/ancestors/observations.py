@@ -41,8 +41,7 @@ def observations(dataset: Dataset, of: str) -> Observations:
             "None of these organisms has a complete module: trace reactions instead"
         )
     found = found.only(columns)
-    given = [each.completeness for each in dataset.organisms]
-    completeness = np.array([1.0 if share is None else min(share, 1) for share in given])
+    completeness = np.array([each.share_seen for each in dataset.organisms])
     has, unknown = found.values == 1, np.isnan(found.values)
     notes = [*found.notes, _completeness_note(dataset)]
     if of == "modules":

@@ -5,6 +5,7 @@ import pandas as pd
 
 from metaphylo.analyses.modules import definitions
 from metaphylo.analyses.modules.characters import Characters, comparable_characters
+from metaphylo.analyses.modules.completeness import NEARLY_COMPLETE
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import reference_with_splits
 from metaphylo.methods.recipe import Recipe
@@ -14,7 +15,6 @@ from metaphylo.model.dataset import Dataset
 NEIGHBOURS = 3
 MODULES = 3
 LEAST_DIFFERENCE = 0.5
-NEARLY_COMPLETE = 0.75
 COLUMNS = ["organism", "name", "taxon", "strangers", "nearest", "modules"]
 
 
@@ -57,7 +57,6 @@ def _pull(modules: Characters, row: int, nearest: Ints, relatives: Ints) -> str:
     own = modules.values[row]
     theirs, usual = (modules.values[rows].mean(axis=0) for rows in (nearest, relatives))
     pull = (np.abs(own - usual) - np.abs(own - theirs)).round(4)
-    # Half a module is often no pathway at all, so one side must have nearly all of it.
     telling = np.flatnonzero((pull >= LEAST_DIFFERENCE) & (np.fmax(own, usual) >= NEARLY_COMPLETE))
     sizes = [definitions.modules()[modules.ids[column]].fewest_kos for column in telling]
     strongest = telling[np.argsort(-pull[telling] * sizes, kind="stable")[:MODULES]]

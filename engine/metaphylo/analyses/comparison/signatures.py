@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.analyses.modules.characters import comparable_characters, genes_by_reaction
+from metaphylo.analyses.modules.completeness import NEARLY_COMPLETE
 from metaphylo.analyses.modules.definitions import modules_holding
 from metaphylo.analyses.phylogeny.losses import is_by_loss, is_sharp
 from metaphylo.errors import InputError, some
@@ -19,8 +20,6 @@ from metaphylo.model.views import ReactionSets
 ENRICHED, DEPLETED = "enriched", "depleted"
 PLAUSIBLE = 0.05
 MODULE_CONTRAST = 0.4
-NEARLY_COMPLETE = 0.75
-"""A module is named only if one side has this much of it: half a pathway is often no pathway."""
 MOST_GENOMES = 20
 """The members whose genes are listed."""
 
@@ -73,7 +72,7 @@ def _modules(dataset: Dataset, member: Bools) -> pd.DataFrame:
     found = comparable_characters(dataset, "modules")
     values = pd.DataFrame(found.values, dtype=float)
     inside, outside = values[member].mean().round(4), values[~member].mean().round(4)
-    shown = np.mean([_completeness(each) for each in compress(dataset.organisms, member)])
+    shown = np.mean([each.share_seen for each in compress(dataset.organisms, member)])
     table = pd.DataFrame(
         {
             "module": found.ids,
@@ -90,13 +89,9 @@ def _modules(dataset: Dataset, member: Bools) -> pd.DataFrame:
     return table.loc[order].reset_index(drop=True)
 
 
-def _completeness(organism: Organism) -> float:
-    return 1.0 if organism.completeness is None else min(organism.completeness, 1)
-
-
 def _chance_of_missing(members: Sequence[Organism]) -> Floats:
     """For each k, the chance that k or more drafts miss a reaction that all members really have."""
     chances = np.ones(1)
-    for complete in map(_completeness, members):
+    for complete in (each.share_seen for each in members):
         chances = np.convolve(chances, [complete, 1 - complete])
     return np.cumsum(chances[::-1])[::-1]

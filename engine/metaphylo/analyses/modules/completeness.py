@@ -12,6 +12,9 @@ from metaphylo.analyses.modules.formulas import Formula, Shares
 from metaphylo.model.arrays import Bools
 from metaphylo.sources import atlas
 
+NEARLY_COMPLETE = 0.75
+"""A difference counts only if one side has this much: half a pathway is often no pathway."""
+
 
 class Reading(NamedTuple):
     """A module as one source can show it."""

@@ -1,11 +1,12 @@
 """The atlas's organisms that are nearest to one's own."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
+from metaphylo import memory
 from metaphylo.errors import InputError, at_least
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
@@ -64,19 +65,26 @@ def to_atlas(
             f"neighbours; use {' or '.join(n for n, each in METHODS.items() if each.pairwise)}"
         )
     require_reactions(dataset)
-    built_in = atlas.load()
     batches: dict[tuple[str, int], list[str]] = {}
     for place, organism in enumerate(map(dataset.organism, ids)):
         batches.setdefault((organism.source, place // _AT_ONCE), []).append(organism.id)
     for own in map(dataset.select, batches.values()):
-        matrix = np.full((len(own), len(built_in)), np.inf)
-        for group in _groups():
-            _fill(matrix, own, group, recipe)
-        for organism, distances in zip(own.organisms, matrix, strict=True):
-            if organism.source in built_in.sources:
-                itself = built_in.position.get(organism.id.partition(".")[0])
-                distances[[] if itself is None else itself] = np.inf
-            yield organism, distances
+        # The neighbours and the predicted lineage need the same distances.
+        key = "to the atlas", own.digest, recipe
+        matrix = memory.results.remember(key, partial(_matrix, own, recipe))
+        yield from zip(own.organisms, matrix, strict=True)
+
+
+def _matrix(own: Dataset, recipe: Recipe) -> Floats:
+    built_in = atlas.load()
+    matrix = np.full((len(own), len(built_in)), np.inf)
+    for group in _groups():
+        _fill(matrix, own, group, recipe)
+    for organism, distances in zip(own.organisms, matrix, strict=True):
+        if organism.source in built_in.sources:
+            itself = built_in.position.get(organism.id.partition(".")[0])
+            distances[[] if itself is None else itself] = np.inf
+    return matrix
 
 
 def with_neighbours(dataset: Dataset, ids: Sequence[str], top: int) -> tuple[Dataset, list[str]]:

@@ -22,6 +22,8 @@ from metaphylo.version import __version__
 
 COPIES = 2.25
 """The matrix, a tree builder's copy, and what a method holds beside them."""
+NEGLIGIBLE_BYTES = 1 << 20
+"""Asking the system for its free memory takes longer than so small a tree."""
 
 
 def distances(dataset: Dataset, recipe: Recipe) -> Distances:
@@ -74,8 +76,8 @@ def require_memory(organisms: int, recipe: Recipe) -> None:
     number_bytes = 4 if organisms > recipe.method.single_precision_above else 8
     # SciPy's UPGMA takes two more half matrices, in double precision.
     pair_bytes = COPIES * number_bytes + 8 * (recipe.builder == "upgma")
-    needed, free = pair_bytes * organisms**2, jobs.free_memory()
-    if needed > free:
+    needed = pair_bytes * organisms**2
+    if needed > NEGLIGIBLE_BYTES and needed > (free := jobs.free_memory()):
         raise InputError(
             f"{recipe.method.title} needs about {needed / 2**30:,.1f} GB of memory for "
             f"{organisms:,} organisms, and {free / 2**30:,.1f} GB are free: select fewer than "

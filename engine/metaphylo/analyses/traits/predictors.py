@@ -44,7 +44,7 @@ def filled(tree: Tree, values: Floats) -> Floats:
 def covariates(dataset: Dataset) -> tuple[Floats, str]:
     """Completeness and source where they vary, as standardised columns; and their names."""
     organisms = dataset.organisms
-    given = [1.0 if each.completeness is None else min(each.completeness, 1) for each in organisms]
+    given = [each.share_seen for each in organisms]
     sizes = Counter(each.source for each in organisms).most_common()
     candidates = [("completeness", given)] + [
         ("source", [float(each.source == name) for each in organisms])

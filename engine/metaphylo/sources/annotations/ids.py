@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 
 from metaphylo.sources.profiles import IdKind
 
@@ -15,6 +16,7 @@ PATTERNS = {
     IdKind.ORTHOLOG: r"(?:ko:|kegg:)?(K\d{5})",
     IdKind.ENZYME: rf"(?:ec[:_=. -]? ?)?({_ENZYME})",
 }
+_SHORT = 100
 _FLAGS = re.IGNORECASE | re.ASCII
 _WHOLE = {kind: re.compile(pattern, _FLAGS) for kind, pattern in PATTERNS.items()}
 _WITHIN = {kind: re.compile(rf"(?<![\w.]){p}(?!\.?\w)", _FLAGS) for kind, p in PATTERNS.items()}
@@ -59,12 +61,20 @@ def among_references(cell: str) -> tuple[tuple[IdKind, Ids], ...]:
 
 def in_cell(kind: IdKind, cell: str) -> Ids | None:
     """The ids in a cell that is meant for them, or None if it holds something else."""
+    return (_in_short_cell if len(cell) < _SHORT else _in_cell)(kind, cell)
+
+
+def _in_cell(kind: IdKind, cell: str) -> Ids | None:
     try:
         return tuple(map(_WORDS[kind].__getitem__, cell.replace(",", " ").split()))
     except KeyError:
         if found := within(kind, cell):
             return None if _MISTYPED.search(cell) else found
         return () if _NO_ID.fullmatch(cell.strip().strip('"')) else None
+
+
+# Most of a genome's cells are in the next genome too.
+_in_short_cell = lru_cache(1 << 16)(_in_cell)
 
 
 def kind_of_list(cell: str) -> IdKind | None:

@@ -48,7 +48,8 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
     markers = [set(genes) for id_, genes in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)]
     best = ""
     for rule in map(str, range(1, MOST_WORDS + 1)):
-        groups = [Counter(map(splitter(rule), genes)) for genes in markers]
+        genome_of = splitter(rule)
+        groups = [Counter(map(genome_of, genes)) for genes in markers]
         genomes = set().union(*groups)
         if "" in genomes or 3 * len(genomes) > sum(map(len, groups)):
             break
