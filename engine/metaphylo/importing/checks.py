@@ -67,10 +67,17 @@ def _on_splits(parsed: ParsedInputs) -> Iterator[Report]:
             names = sorted(set(map(splitting.splitter(rule), each.examples)) - {""})
             problem = f"read as one genome, but it seems to hold several, such as {some(names)}"
             yield Report(each.file, problem=f"{problem}; the split {rule} parts them")
+    whole = {each.file for each in parsed.of(GeneNames) if not each.rule + each.suggested_rule}
     doubled: dict[str, list[str]] = {}
     for profile in parsed.of(Profile):
         if profile.file in split and splitting.holds_several(profile.genes):
             doubled.setdefault(profile.file, []).append(profile.organism)
+        elif profile.file in whole and splitting.holds_several(profile.genes):
+            yield Report(
+                profile.file,
+                problem="read as one genome, but most single-copy genes occur twice or more. That "
+                "is usual in a eukaryote; otherwise the file may hold several genomes",
+            )
     for file, ids in doubled.items():
         yield Report(
             file,

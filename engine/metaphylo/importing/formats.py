@@ -16,6 +16,7 @@ from metaphylo.sources.annotations import (
     gene_table,
     id_list,
     kofam,
+    list_columns,
 )
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.features import Origin
@@ -159,6 +160,8 @@ def _any_ids(file: File, options: ImportOptions) -> Reading:
     if not Table.of(file):
         return None
     found = columns.by_content(file)
+    if found and list_columns.recognises(found) and not placed(found.table, options.roles(file)):
+        return list_columns.read(found)
     is_table = found and (placed(found.table, options.roles(file)) or not id_list.is_list(found))
     if is_table and not id_list.are_edges(file):
         return _genes(found, options)

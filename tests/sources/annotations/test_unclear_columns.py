@@ -1,5 +1,7 @@
 """Tables that no known tool wrote are read by their content, or the user is asked."""
 
+from itertools import zip_longest
+
 import pytest
 
 from metaphylo.api.importing import import_files
@@ -157,3 +159,100 @@ def test_a_header_of_many_long_names_is_read_whole():
     assert sizes(table("KO " + " ".join(names), rows)) == {
         s: n % 3 + 1 for n, s in enumerate(names)
     }
+
+
+@pytest.mark.parametrize("names", ["magA magB", "magA magB magC"])
+@pytest.mark.parametrize("numbered", [False, True])
+def test_lists_side_by_side_are_genomes(names, numbered):
+    lists = [KOS[:20], KOS[5:], KOS[3:13]][: len(names.split())]
+    rows = [[n + 1] * numbered + [*row] for n, row in enumerate(zip_longest(*lists, fillvalue=""))]
+    text = "\t" * numbered + table(names, rows)
+    assert sizes(text) == dict(zip(names.split(), map(len, lists), strict=True))
+
+
+def test_two_columns_of_ids_beside_genes_are_one_genome():
+    rows = [(f"g{n}", ko, KOS[n + 10]) for n, ko in enumerate(KOS[:20])]
+    assert sizes(table("gene first second", rows)) == {"bin.34": 30}
+
+
+def test_a_table_with_several_measures_has_a_row_a_gene():
+    hits = [(f"p{n}", ko, 0.9 - 0.8 * (n > 6), 0.5, "*" * (n <= 6)) for n, ko in enumerate(KOS)]
+    assert sizes(table("name predict_label probability threshold annotate", hits)) == {"bin.34": 7}
+    genes = [(2500 + 7 * n, 1, 200 + n, 1e-50, 90 + n, f"KO:{ko}") for n, ko in enumerate(KOS)]
+    assert sizes(table("gene_oid start stop evalue bit_score ko_id", genes)) == {"bin.34": 30}
+
+
+def test_a_column_with_gaps_is_asked_about_only_if_its_names_share_ids():
+    def text(ko_of):
+        rows = [(f"g{n}", f"K{ko_of(n):05}", ["", "GH1", "GT2"][n % 3]) for n in range(300)]
+        return table("gene KO CAZyme", rows)
+
+    assert sizes(text(lambda n: n + 1)) == {"bin.34": 300}
+    with pytest.raises(InputError, match="'CAZyme' repeats"):
+        sizes(text(lambda n: n // 3 + 1))
+
+
+def test_rast_has_its_ec_numbers_in_the_function():
+    functions = "Fumarase (EC 4.2.1.2)", "A (EC 1.1.1.1) / B (EC 2.7.1.2)", "hypothetical protein"
+    rows = [("c1", f"fig|6.peg.{n}", "c1_1_9", text, "") for n, text in enumerate(functions)]
+    [found] = profiles(table("contig_id feature_id location function figfam", rows)).values()
+    assert (found.tool, sorted(found.ids)) == ("RAST", ["1.1.1.1", "2.7.1.2", "4.2.1.2"])
+
+
+LISTS = {"a": KOS[:20], "b": KOS[5:], "c": KOS[3:18]}
+MATRIX = [(ko, *(int(ko in own) for own in LISTS.values())) for ko in KOS]
+LAYOUTS = {
+    "a row each": "".join(f"{name},{','.join(own * 4)}\n" for name, own in LISTS.items()),
+    "titles": "".join(
+        f"# {name}\n" + table("", rows)
+        for name, own in LISTS.items()
+        for rows in [[(f"g{n}", ko) for n, ko in enumerate(own)]]
+    ),
+    "as head joins files": "".join(
+        f"==> kos/{name}.txt <==\n" + "\n".join(own) + "\n\n" for name, own in LISTS.items()
+    ),
+    "genomes listed in a cell": table(
+        "KO genomes", [(ko, ", ".join(n for n, own in LISTS.items() if ko in own)) for ko in KOS]
+    ),
+    "a second header": table("KO a b c", [("phylum", "X", "Y", "Z"), *MATRIX]),
+    "a column of sums": table("KO a b c n_genomes", [(*row, sum(row[1:])) for row in MATRIX]),
+}
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_layouts_of_three_genomes(text):
+    assert sizes(text) == {name: len(own) for name, own in LISTS.items()}
+
+
+def test_titles_over_a_genomes_pathways_make_no_genomes():
+    text = "# glycolysis\n{}\n# citrate cycle\n{}\n".format(*map("\n".join, (KOS[:16], KOS[14:])))
+    assert sizes(text) == {"bin.34": 30}
+
+
+def test_counts_before_the_ids_are_no_genomes():
+    [found] = profiles("".join(f"{1 + n % 2:7} {ko}\n" for n, ko in enumerate(KOS))).values()
+    assert (len(found.ids), found.copies) == (30, dict.fromkeys(KOS[1::2], 2))
+
+
+def test_a_sum_under_any_heading_is_asked_about():
+    text = table("KO a b c Summe", [(*row, sum(row[1:])) for row in MATRIX])
+    with pytest.raises(InputError, match="'Summe' may be the sum"):
+        sizes(text)
+    assert sizes(text, "ignore=Summe").keys() == LISTS.keys()
+
+
+def test_joined_genomes_that_no_split_parts_are_noticed(tmp_path):
+    rows = [(f"g{copy}{n}", f"K{n:05}") for copy in range(2) for n in range(1866, 1894)]
+    (tmp_path / "joined.txt").write_text(table("", rows))
+    assert "may hold several genomes" in " ".join(import_files(tmp_path / "joined.txt").warnings)
+
+
+def test_names_of_two_parts_stay_whole():
+    names = [f"site{site}|bin{number}" for site in range(3) for number in range(3)]
+    assert list(sizes(table("genome KO", [(name, ko) for name in names for ko in KOS]))) == names
+
+
+def test_titles_over_a_genomes_contigs_make_no_genomes():
+    markers = [f"K{n:05}" for n in range(1866, 1890)]
+    text = "".join(f"# contig{n}\n" + "\n".join([*KOS, *markers[n::3], ""]) for n in range(3))
+    assert sizes(text) == {"bin.34": 54}

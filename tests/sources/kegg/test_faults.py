@@ -150,7 +150,7 @@ def test_a_kill_loses_nothing(server, cache, tmp_path):
 
 
 def test_the_rate_holds_over_threads_processes_and_retries(server, monkeypatch, tmp_path):
-    rate = 10
+    rate = 5
     monkeypatch.setenv("METAPHYLO_KEGG_RATE", str(rate))
     server.fail("list/genome", "stall", times=1)
     server.fail("link/ko/.*", 503, times=3)

@@ -15,6 +15,8 @@ from metaphylo.sources.profiles import IdKind
 
 _EGGNOG_ROW = re.compile(r"[^\t]+\t[^\t]+\t[\d.e+-]+\t[\d.]+\t")
 _LEAST_EGGNOG_COLUMNS = 13
+MOST_SEARCHED = 50
+"""Columns, for ids."""
 _ENOUGH = 100
 """Rows or cells, to tell what a column holds."""
 
@@ -135,7 +137,7 @@ def _headed_kinds(table: Table) -> dict[int, IdKind]:
 
 def _kinds_by_content(table: Table) -> dict[int, IdKind]:
     kinds = {}
-    for place in range(min(len(table.header), 50)):
+    for place in range(min(len(table.header), MOST_SEARCHED)):
         cells = [*islice(filterfalse(is_blank, table.column(place)), _ENOUGH)]
         found = Counter(filter(None, map(ids.kind_of_list, cells)))
         if found and 2 * found.total() > len(cells):

@@ -57,7 +57,8 @@ def _header(table: Table, first: Row) -> Row | None:
     ]
     fitting = [row for row in above if len(row.cells) >= max(len(first.cells) - 1, 2)]
     worded = [row for row in fitting if any(copies(cell) is None for cell in row.cells[-1:])]
-    return worded[-1] if worded else next(iter(fitting), None)
+    over_ids = [row for row in worded if row.headings[0] in headings.KIND_OF]
+    return (over_ids or worded)[-1] if worded else next(iter(fitting), None)
 
 
 def _with_genomes_as_rows(table: Table, given: Given) -> CountTable | None:
@@ -102,8 +103,11 @@ def _with_genomes_as_columns(
             and not headings.MEASURE.fullmatch(words[place])
         )
     ]
+    # Such as a start and a stop, or a score and a threshold: each row is then a gene or a hit.
+    measures = sum(bool(headings.MEASURE.fullmatch(word)) for word in words.values())
     is_long = (
-        len(headings.places(says_little + headings.GENOME, [words[p] for p in genomes]))
+        (measures > 1 and labels_at > 0 and not chosen)
+        or len(headings.places(says_little + headings.GENOME, [words[p] for p in genomes]))
         == len(genomes)
         or bool(headings.places(headings.GENOME, [*texts, *words.values()][:100]))
         or (len(genomes) == 1 and (labels_at > 0 or bool(headings.places(headings.GENE, texts))))
@@ -111,7 +115,7 @@ def _with_genomes_as_columns(
     )
     if (is_long and not is_drams) or not genomes:
         return None
-    of_hits = len(genomes) < len(counted) and any(map(headings.MEASURE.fullmatch, words.values()))
+    of_hits = len(genomes) < len(counted) and measures > 0
     _check_genomes(table, labels_at, [place for place in genomes if place not in chosen], of_hits)
     return CountTable(table, labels_at, genomes, False, Role.GENOME in chosen.values())
 

@@ -20,6 +20,7 @@ from metaphylo.sources.annotations.roles import (
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 from metaphylo.sources.reports import Report
 
+_ROWS_TO_ADD = 200
 NAME = "count table"
 DRAM_SUMMARY = "DRAM's summary"
 
@@ -34,6 +35,7 @@ def read(found: CountTable) -> Iterator[Profile | Preview | Report]:
         names = [table.header[place] for place in found.counts_at]
         lines_of_names = [table.skipped] * len(names)
         _check_repeats(found, labels, counts)
+        _check_sum(found, counts)
     _check_names(file, names, lines_of_names)
     format_ = DRAM_SUMMARY if found.is_drams else NAME
     by_kind = _by_kind(labels, counts)
@@ -97,6 +99,15 @@ def _check_repeats(found: CountTable, labels: list[str], counts: np.ndarray) -> 
             f"may not be a genome: it differs between the rows of {quoted(labels[differing[0]])}"
         )
         doubts = dict.fromkeys(found.counts_at[:5], holds)
+        raise unclear(found.table, found.labels_at, found.counts_at, doubts)
+
+
+def _check_sum(found: CountTable, counts: np.ndarray) -> None:
+    last, others = counts[:_ROWS_TO_ADD, -1], counts[:_ROWS_TO_ADD, :-1]
+    sums = others.sum(axis=1), np.count_nonzero(others, axis=1)
+    is_sum = any((last == each).all() for each in sums) and (sums[1] > 1).any()
+    if is_sum and len(last) > 3 and not found.confirmed:
+        doubts = {found.counts_at[-1]: "may be the sum of the others"}
         raise unclear(found.table, found.labels_at, found.counts_at, doubts)
 
 

@@ -51,9 +51,12 @@ def read(
         yield Preview.of(table, roles, {})
         yield Report(file.name, name or NAME, remark=_account(found, roles))
     names = _genomes(table, roles, lines, cells)
+    rows, listed = _rows(found, roles, lines, cells, names), contents[min(found.kinds)]
+    if len(listed.distinct) == len(lines):
+        rows = _one_genome_a_row(rows, set(names))
     yield from genomes.profiles(
         file,
-        _rows(found, roles, lines, cells, names),
+        rows,
         name or NAME,
         split,
         tool=name,
@@ -111,7 +114,7 @@ def _rows(
     found: IdTable, roles: Roles, lines: list[int], cells: _Columns, names: Sequence[str]
 ) -> Iterator[Row]:
     at = {role: place for place, role in roles.items()}
-    listed = [_ids(found, place, lines, cells[place]) for place in found.kinds]
+    listed = [ids_in(found, place, lines, cells[place]) for place in found.kinds]
     in_rows = listed[0] if len(listed) == 1 else (sum(own, ()) for own in zip(*listed, strict=True))
     genes: Sequence[str] = cells[at[Role.GENE]] if Role.GENE in at else [""] * len(lines)
     counts, hits = _counts(found.table, at, lines, cells)
@@ -123,6 +126,14 @@ def _rows(
         for (line, _, own, name, count), rule in zip(rows, hits or genes, strict=True)
         for gene in (genes_in(rule) if count else []) or [""] * bool(count)
     )
+
+
+def _one_genome_a_row(rows: Iterator[Row], names: set[str]) -> Iterator[Row]:
+    """An id's only row may list its genomes in one cell. Then few names make up many cells."""
+    parts = {name: [*filter(None, re.split(r" *[,;|] *", name))] for name in names}
+    if len(set().union(*parts.values())) >= len(names) - ("" in names):
+        return rows
+    return ((*row[:3], name, row[4]) for row in rows for name in parts[row[3]])
 
 
 def _counts(
@@ -149,7 +160,7 @@ def _counts(
     return counts, hits
 
 
-def _ids(found: IdTable, place: int, lines: list[int], cells: Sequence[str]) -> list[_Found]:
+def ids_in(found: IdTable, place: int, lines: list[int], cells: Sequence[str]) -> list[_Found]:
     kind, tool = found.kinds[place], found.tool
     is_mixed = tool and found.table.headings[place] in tool.ids
     parsed: dict[str, _Found] = {}

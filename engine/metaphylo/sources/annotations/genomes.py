@@ -11,6 +11,7 @@ from metaphylo.io.cells import check_spellings, id_problem
 from metaphylo.io.files import File, id_from_name, quoted
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources.annotations import splitting
+from metaphylo.sources.annotations.counts import copies
 from metaphylo.sources.annotations.ids import Ids, best_first
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
@@ -107,6 +108,9 @@ def with_names_as_genomes(rows: Iterator[Row]) -> Iterator[Row]:
     names = {name for name, _ in pairs}
     if "" in names or len(pairs) <= MOST_IDS_OF_A_GENE * len(names):
         return chain(sample, rows)
+    if all(map(str.isdecimal, names)) and len(pairs) == len({id_ for _, id_ in pairs}):
+        # Counts, as `uniq -c` writes them: genomes would share ids.
+        return ((line, "", ids, "", copies(n) or 0) for line, n, ids, _, _ in chain(sample, rows))
     return ((line, "", ids, name, n) for line, name, ids, _, n in chain(sample, rows) if ids)
 
 
@@ -115,7 +119,7 @@ def _gathered(file: File, rows: Iterable[Row], split: str) -> tuple[dict[str, _G
     genome_of = splitting.splitter(split) if split else None
     genomes: dict[str, _Genome] = {}
     by_gene_names, grouped = True, False
-    for line, gene, found, name, copies in rows:
+    for line, gene, found, name, count in rows:
         if name:
             by_gene_names = False
         elif genome_of and gene and not (name := genome_of(gene)):
@@ -130,15 +134,15 @@ def _gathered(file: File, rows: Iterable[Row], split: str) -> tuple[dict[str, _G
             grouped = True
         if gene:
             genome.genes[gene] = None
-        for kind, ids in found if copies else ():
+        for kind, ids in found if count else ():
             if gene:
                 genes_by_id = genome.genes_by_id[kind]
                 for id_ in ids:
                     genes_by_id[id_].append(gene)
             else:
                 genome.without_genes[kind] += ids
-                if copies > 1:
-                    genome.copies |= dict.fromkeys(ids, copies)
+                if count > 1:
+                    genome.copies |= dict.fromkeys(ids, count)
     if grouped:
         check_spellings(file, {name: genome.line for name, genome in genomes.items()})
     return genomes, by_gene_names

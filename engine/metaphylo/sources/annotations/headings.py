@@ -34,7 +34,7 @@ COUNT = (
 )
 NAME = re.compile(r"id|name|accession|code|sequence")
 """Of a gene or of a genome."""
-SCORE = re.compile(r"(bit|hmm|full|domain)?scores?|bits")
+SCORE = re.compile(r"(bit|hmm|full|domain)?scores?|bits|probability")
 THRESHOLD = re.compile(r"\w*(thre?sho?ld|cutoff)\w*")
 MEASURE = re.compile(
     rf"{SCORE.pattern}|{THRESHOLD.pattern}|\w*evalue|eval|[pq]value|pident|(percent)?identity|bias"
@@ -48,7 +48,10 @@ DESCRIPTION = re.compile(
     r"|seq(id|name|uenceid)|chr(om)?|f?type|feature(type)?|db|source|class|gene(name)?"
 )
 """Repeats its values without being a column of genomes."""
-TOTAL = re.compile(r"(grand)?totals?|sum|mean|unmapped|ungrouped|(metadata)?nsti|unnamed\d+|index")
+TOTAL = re.compile(
+    r"(grand|row)?(total|sum|mean)s?|average|prevalence|n(um)?(genomes|mags|bins|samples|present)"
+    r"|unmapped|ungrouped|(metadata)?nsti|unnamed\d+|index"
+)
 EDGE_ENDS = ({"source", "target"}, {"from", "to"}, {"substrate", "product"})
 
 

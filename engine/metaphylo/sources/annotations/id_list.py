@@ -8,7 +8,7 @@ from typing import NamedTuple
 from metaphylo.io.cells import heading, is_blank
 from metaphylo.io.files import File, quoted
 from metaphylo.io.lines import head_lines
-from metaphylo.sources.annotations import genomes, headings, ids
+from metaphylo.sources.annotations import columns, genomes, headings, ids, sections
 from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.contents import Contents
 from metaphylo.sources.annotations.counts import copies
@@ -51,7 +51,7 @@ def is_list(found: IdTable) -> bool:
     table, first = found.table, min(found.kinds)
     rest = [
         Contents(table.column(p))
-        for p in range(first + 1, len(table.header))
+        for p in range(first + 1, min(len(table.header), columns.MOST_SEARCHED))
         if p not in found.kinds
     ]
     names = Contents(table.column(0))
@@ -83,7 +83,8 @@ def are_edges(file: File) -> bool:
 
 def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
     rows = ((line, gene, found, "", 1) for line, gene, found in _rows(file))
-    return genomes.profiles(file, genomes.with_names_as_genomes(rows), NAME, split)
+    named = sections.named(file, genomes.with_names_as_genomes(rows))
+    return genomes.profiles(file, named, NAME, split)
 
 
 def _content_lines(file: File) -> list[str]:
@@ -94,7 +95,7 @@ def _content_lines(file: File) -> list[str]:
 
 
 def _has_content(text: str) -> bool:
-    return text.strip(_GAP + "-=")[:1] not in "#`"
+    return text.strip(_GAP + "-=")[:1] not in "#`" and not text.startswith("==> ")
 
 
 def _are_edges(lines: list[str]) -> bool:

@@ -28,7 +28,7 @@ _SPACED = str.maketrans(dict.fromkeys(",;|+[](){}'\"", " "))
 _REFERENCES = {
     IdKind.REACTION: re.compile(r"kegg\.reaction/(R\d{5})\b"),
     IdKind.ORTHOLOG: re.compile(r"(?:^|KEGG:|KO:|ko:|kegg:|kegg\.orthology/|!!!)(K\d{5})\b"),
-    IdKind.ENZYME: re.compile(rf"(?:EC:|ec:|ec-code/)({_ENZYME})"),
+    IdKind.ENZYME: re.compile(rf"(?:EC:|ec:|ec-code/|\(EC )({_ENZYME})"),
 }
 _LABEL_END = re.compile(r"[:|] ?(?<!\D:)(?<!\D: )|\s(?<=\d\s)")
 _NO_ID = re.compile(

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from metaphylo.errors import some
-from metaphylo.io.cells import number
+from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import quoted
 from metaphylo.io.tables import Table
 from metaphylo.sources.annotations import headings, ids, tools
@@ -16,6 +16,7 @@ from metaphylo.sources.annotations.roles import Role, UnclearColumns, reference
 from metaphylo.sources.profiles import IdKind
 
 Roles = dict[int, Role]
+_ENOUGH_PAIRS = 100
 _FEW_ORGANISMS = 20
 """A table of so few names, each with EC numbers, is not one of a genome's genes."""
 
@@ -170,6 +171,8 @@ class Interpretation:
             describes_ids = names.follows(self.ids) and len(self.ids.distinct) < len(names.cells)
             if not names.repeats_names or self._tells(place) or describes_ids:
                 continue
+            if names.has_blanks and self._are_families(names):
+                continue
             examples = some(map(quoted, names.values[:4]), 3)
             if not genomes:
                 self._doubt(place, f"repeats names that may be genomes: {examples}", Role.GENOME)
@@ -180,6 +183,12 @@ class Interpretation:
                     f",genome={reference(self.table, p)}" for p in self.having(Role.GENOME)
                 )
                 self._doubt(place, f"may part each genome further: {examples}", Role.GENOME, also)
+
+    def _are_families(self, names: Contents) -> bool:
+        """Whether the names share hardly any ids. Genomes share hundreds."""
+        rows = zip(names.cells, self.ids.cells, strict=True)
+        pairs = {(name, id_) for name, id_ in rows if not is_blank(name) and not is_blank(id_)}
+        return _ENOUGH_PAIRS < len(pairs) < 1.05 * len({id_ for _, id_ in pairs})
 
     def _splits_into_genomes(self, names: Contents, genomes: Contents) -> bool:
         """Whether the parts of a genome repeat each other's ids, as its contigs would not."""

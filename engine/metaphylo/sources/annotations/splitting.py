@@ -12,7 +12,7 @@ FEWEST_REPEATED = 5
 _BREAKS = "_-.|:~ "
 _WORD = r"[_\-.|:~ ]*+[^_\-.|:~ ]++"
 # Most genomes have one gene for each aminoacyl-tRNA synthetase and ribosomal protein.
-_SINGLE_COPY = re.compile(r"K018(6[6-9]|[78]\d|9[0-3])|K02(8[6-9]|9\d)\d|6\.1\.1\.\d+")
+SINGLE_COPY = re.compile(r"K018(6[6-9]|[78]\d|9[0-3])|K02(8[6-9]|9\d)\d|6\.1\.1\.\d+")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
 
     The groups must repeat each other's, as the contigs of one genome would not.
     """
-    markers = [set(genes) for id_, genes in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)]
+    markers = [set(genes) for id_, genes in genes_by_id.items() if SINGLE_COPY.fullmatch(id_)]
     best = ""
     for rule in map(str, range(1, MOST_WORDS + 1)):
         genome_of = splitter(rule)
@@ -63,7 +63,7 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
 
 def holds_several(genes_by_id: Mapping[str, Sequence[str]]) -> bool:
     """Whether a genome has most of its single-copy genes twice."""
-    return _are_doubled([len(g) for id_, g in genes_by_id.items() if _SINGLE_COPY.fullmatch(id_)])
+    return _are_doubled([len(g) for id_, g in genes_by_id.items() if SINGLE_COPY.fullmatch(id_)])
 
 
 def _are_doubled(copies: Sequence[int]) -> bool:

@@ -49,5 +49,6 @@ MICROBEANNOTATOR = Tool(
     "proteinid taxonomy compartmentgo processgo interpro",
 )
 RAVEN = Tool("RAVEN", ("equation geneassociation miriam",), None, {"miriam": IdKind.REACTION})
-TOOLS = EGGNOG, DRAM, PROKKA, BAKTA, KOFAMSCAN, ANVIO, MICROBEANNOTATOR, RAVEN
+RAST = Tool("RAST", ("featureid location function figfam",), None, {"function": IdKind.ENZYME})
+TOOLS = EGGNOG, DRAM, PROKKA, BAKTA, KOFAMSCAN, ANVIO, MICROBEANNOTATOR, RAVEN, RAST
 DRAM_SUMMARY = frozenset({"geneid", "genedescription", "module", "header"})
