@@ -161,3 +161,16 @@ def test_a_table_is_not_written_under_a_figures_name(cli, tmp_path):
 def test_choices_of_organisms_add_up(cli):
     flags = "--preset", "green-14", "--organisms", "eco", "--taxon", "Archaea", "--count", 3
     assert len(table(cli("info", *flags).out)) == 14 + 1 + 3
+
+
+def test_no_file_gets_other_content_than_its_ending_promises(cli, tmp_path):
+    flags = "tree", "--preset", "green-14", "--heatmap", "modules", "-o"
+    assert "cannot write tiff" in cli(*flags, tmp_path / "figure.tif", code=2).err
+    said = cli(*flags, tmp_path / "tree.nwk").err
+    assert "no tracks" in said
+    assert "heatmap shows" not in said
+
+
+def test_a_dataset_is_not_printed_on_a_terminal(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert "-o FILE" in cli("select", "--preset", "green-14", code=2).err

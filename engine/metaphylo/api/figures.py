@@ -131,12 +131,16 @@ def figure(
         found=frozenset(ids_of(dataset, highlight)),
         labels=labels,
     )
-    root, part = ids_of(dataset, outgroup), ids_of(dataset, only)
+    root, part, unshown = ids_of(dataset, outgroup), ids_of(dataset, only), ""
+    if format in TREE_FORMATS and (against or heatmap or tracks or part):
+        unshown = "A tree file holds one whole tree and no tracks. For a figure, write SVG or PDF."
+        against, heatmap, tracks, part = None, None, (), []
     beside = tracks_of(dataset.select(part) if part[1:] else dataset, tracks, heatmap, top)
     if against and beside.value:
         raise InputError("Tracks and a heatmap go beside one tree, not between two")
     wanted = [method or default_method(dataset), *([against] if against else [])]
-    about = _trees(dataset, wanted, support, root, settings).noting(beside.notes, beside.warnings)
+    about = _trees(dataset, wanted, support, root, settings)
+    about = about.noting(beside.notes, [*beside.warnings, unshown])
     if lengths is not None:
         about = about.holding([replace(each, lengths=lengths) for each in about.value])
     if any(len(each.tree.node_of.keys() & part) < 2 for each in about.value):

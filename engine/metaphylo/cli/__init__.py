@@ -32,7 +32,8 @@ for module in (
     *(ancestors, traits, robustness, conserved),
 ):
     for command in module.COMMANDS:
-        app.command(command.__name__.strip("_").replace("_", "-"))(refuse_overwrite(command))
+        name = command.__name__.strip("_").replace("_", "-")
+        app.command(name, short_help=command.__doc__)(refuse_overwrite(command))
 
 
 @app.callback(invoke_without_command=True)

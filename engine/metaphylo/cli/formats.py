@@ -22,7 +22,12 @@ _ENDINGS = {
     "graphml": ".graphml",
     "pdf": ".pdf",
     "png": ".png",
-    "xlsx": ".xlsx",
+    "jpeg": ".jpg .jpeg",
+    "tiff": ".tif .tiff",
+    "eps": ".eps",
+    "gif": ".gif",
+    "json": ".json",
+    "xlsx": ".xlsx .xls",
     "zip": ".zip",
     "metaphylo": ".metaphylo",
 }

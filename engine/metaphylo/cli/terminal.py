@@ -28,6 +28,8 @@ def emit(result: str | bytes | Iterator[str], output: Path | None) -> None:
     if output and output not in STANDARD_OUTPUT:
         write_atomically(output, pieces)
         return
+    if isinstance(result, bytes) and sys.stdout.isatty():
+        raise InputError("This result is not meant for a terminal: name a file with -o FILE")
     try:
         sys.stdout.buffer.writelines(pieces)
         sys.stdout.flush()

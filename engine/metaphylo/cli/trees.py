@@ -65,9 +65,10 @@ def tree(
         only=only,
         highlight=highlight,
         names=names,
+        format=format_,
         **settings,
     )
-    return drawn.holding(drawn.value.write(format_))
+    return drawn.holding(drawn.value.write())
 
 
 @on_selection([*TABLE, *PICTURES])
