@@ -134,7 +134,7 @@ def figure(
     root, part, unshown = ids_of(dataset, outgroup), ids_of(dataset, only), ""
     if format in TREE_FORMATS and (against or heatmap or tracks or part):
         unshown = "A tree file holds one whole tree and no tracks. For a figure, write SVG or PDF."
-        against, heatmap, tracks, part = None, None, (), []
+        heatmap, tracks, part = None, (), []
     beside = tracks_of(dataset.select(part) if part[1:] else dataset, tracks, heatmap, top)
     if against and beside.value:
         raise InputError("Tracks and a heatmap go beside one tree, not between two")
