@@ -14,7 +14,7 @@ def test_exploring_the_regions_of_the_first_selection(visit):
     visitor = visit("conserved")
     page, at_first = visitor.page, conserved_count(visitor)
     with visitor.answered():
-        page.get_by_role("slider", name="Threshold c").press("PageDown")
+        page.get_by_role("slider", name="Conserved up to this score").press("PageDown")
     assert 0 < conserved_count(visitor) < at_first
 
     visitor.click("A pair", "radio")
@@ -85,7 +85,7 @@ def test_protein_networks_with_uploaded_homologs(visit, tmp_path):
     visitor.click("Remove: Table of homologs")
     visitor.upload("Table of homologs", tmp_path / "right.tsv")
     with visitor.answered():
-        visitor.page.get_by_role("slider", name="Threshold c").press("Home")
+        visitor.page.get_by_role("slider", name="Conserved up to this score").press("Home")
     assert "None of the 2 nodes" in visitor.text
     visitor.click("Keep the best tenth")
     assert conserved_count(visitor) == 2

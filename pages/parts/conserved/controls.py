@@ -74,7 +74,7 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conserva
     compared = conserved.networks(dataset, homologs)
     radius = widgets.number(
         "d",
-        "Radius d, in steps",
+        "Radius around each node, in steps",
         1,
         LARGEST_RADIUS,
         regions.default_radius(compared),
@@ -99,7 +99,7 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conserva
             )
             threshold = widgets.number(
                 "c",
-                "Threshold c",
+                "Conserved up to this score",
                 0.0,
                 LARGEST_THRESHOLD,
                 regions.THRESHOLD,
