@@ -158,5 +158,7 @@ def test_names_can_be_read_on_a_phone(visit):
     visitor = visit(width=390, height=800)
     for address in "compare", "compare?right=none&heatmap=modules":
         visitor.open(address).tree_labels()
-        scale = "svg => svg.getBoundingClientRect().width / svg.getAttribute('width')"
-        assert 12.5 * visitor.page.locator(".view svg").evaluate(scale) >= 10.9
+        # Through its frame, because a redraw can replace the figure between finding and measuring.
+        scale = """({ firstElementChild: svg }) =>
+            svg.getBoundingClientRect().width / svg.getAttribute('width')"""
+        assert 12.5 * visitor.page.locator(".view:visible").evaluate(scale) >= 10.9
