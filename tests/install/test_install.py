@@ -25,7 +25,10 @@ def wheel(folder):
 
 @pytest.mark.parametrize(
     ("source", "page", "shown"),
-    [(wheel, "", "clades found"), (lambda _: f"git+{ROOT.as_uri()}", "data", "28 selected")],
+    [
+        (wheel, "", "taxonomy clades found"),
+        (lambda _: f"git+{ROOT.as_uri()}", "data", "28 selected"),
+    ],
     ids=["wheel", "git"],
 )
 def test_tree_and_app_run(source, page, shown, program, tmp_path, monkeypatch):
