@@ -160,9 +160,10 @@ def _any_ids(file: File, options: ImportOptions) -> Reading:
     if not Table.of(file):
         return None
     found = columns.by_content(file)
-    if found and list_columns.recognises(found) and not placed(found.table, options.roles(file)):
+    has_roles = found and placed(found.table, options.roles(file))
+    if found and not has_roles and list_columns.recognises(found):
         return list_columns.read(found)
-    is_table = found and (placed(found.table, options.roles(file)) or not id_list.is_list(found))
+    is_table = found and (has_roles or not id_list.is_list(found))
     if is_table and not id_list.are_edges(file):
         return _genes(found, options)
     return id_list.read(file, options.split(file)) if id_list.recognises(file) else None

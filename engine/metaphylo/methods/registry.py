@@ -92,8 +92,9 @@ class Method:
         known = {option.name: option for option in self.options}
         if unknown := sorted(given.keys() - known.keys()):
             advice = f"its options are {', '.join(known)}" if known else "it has none"
-            for owner in (each for each in _ALL if unknown[0] in (o.name for o in each.options)):
-                advice = f"it belongs to the method {owner.name}, so choose that method"
+            owners = {option.name: method.name for method in _ALL for option in method.options}
+            if owner := owners.get(unknown[0]):
+                advice = f"it belongs to the method {owner}, so choose that method"
             raise InputError(f"{self.title} has no option {unknown[0]!r}; {advice}")
         return {name: each.parse(given.get(name, each.default)) for name, each in known.items()}
 

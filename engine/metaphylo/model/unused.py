@@ -17,6 +17,8 @@ FILES = "files"
 """The key of a dataset's provenance that names its organisms' files."""
 DOWNLOADED_ON = "KEGG organisms downloaded on "
 """With a date, the key that lists the codes of that day."""
+KEGG_SUFFIX = ".kegg"
+"""Ends a downloaded organism's id if its code was taken."""
 
 
 def unused_steps(dataset: Dataset) -> Bools:
@@ -55,7 +57,7 @@ def without_unused(dataset: Dataset) -> Dataset:
 
 def _own_provenance(dataset: Dataset) -> dict[str, str]:
     provenance = {key: text for key, text in dataset.provenance.items() if key != FILES}
-    codes = {id_.removesuffix(".kegg") for id_ in dataset.ids}
+    codes = {id_.removesuffix(KEGG_SUFFIX) for id_ in dataset.ids}
     for key in [key for key in provenance if key.startswith(DOWNLOADED_ON)]:
         if own := codes.intersection(provenance.pop(key).split()):
             provenance[key] = " ".join(sorted(own))

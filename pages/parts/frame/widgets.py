@@ -12,6 +12,7 @@ from pages.parts.server import hosting
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
+_KEY_PREFIX = "set-"
 
 
 def choice(
@@ -106,7 +107,7 @@ def upload(
 def forget_unless_on(page: str) -> None:
     """A widget on another page is a new one, and would not show the value that its key holds."""
     if st.session_state.get("page") != page:
-        for key in [key for key in st.session_state if str(key).startswith("set-")]:
+        for key in [key for key in st.session_state if str(key).startswith(_KEY_PREFIX)]:
             del st.session_state[key]
     st.session_state["page"] = page
 
@@ -117,7 +118,7 @@ def _on_or_off(value: bool) -> str:
 
 def tied(name: str, value: object, to_text: Callable[[Any], str] = str) -> dict[str, Any]:
     """The arguments that make a widget show ``value`` and report its changes to the link."""
-    key = f"set-{name}"
+    key = f"{_KEY_PREFIX}{name}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 

@@ -110,8 +110,9 @@ def _two_trees(dataset: Dataset, trial: Trial) -> Result[str] | None:
         return None
     perturbed, splits = show.result(found).tree, original.tree.splits
     scene = trees.Scene.of(dataset, tree_view.width("column"))
-    kept = f": {len(splits & perturbed.splits):,} of {len(splits):,} splits kept"
-    title = f"With {rate} errors" + kept * (scene.width >= NARROWEST_FOR_COUNT)
+    title = f"With {rate} errors"
+    if scene.width >= NARROWEST_FOR_COUNT:
+        title += f": {len(splits & perturbed.splits):,} of {len(splits):,} splits kept"
     picture = robustness_trees.before_and_after(original, perturbed, title, scene)
     tree_view.show(picture, "perturbed", place="column")
     st.caption(

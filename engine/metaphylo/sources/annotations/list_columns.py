@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from metaphylo.errors import some
 from metaphylo.io.files import quoted
 from metaphylo.sources.annotations import gene_table, genomes, ids
-from metaphylo.sources.annotations.columns import IdTable
+from metaphylo.sources.annotations.columns import MOST_SEARCHED, IdTable
 from metaphylo.sources.annotations.contents import Contents
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import Profile
@@ -17,7 +17,7 @@ NAME = "lists side by side"
 def recognises(found: IdTable) -> bool:
     """Two columns may also be a network's edges, which repeat their ids and have no gaps."""
     table, places = found.table, _places(found)
-    columns = [table.column(place) for place in places[:50]]
+    columns = [table.column(place) for place in places[:MOST_SEARCHED]]
     if len(places) < 2 or len(set(found.kinds.values())) > 1:
         return False
     if any(any(cells) for p, cells in zip(places, columns, strict=False) if p not in found.kinds):

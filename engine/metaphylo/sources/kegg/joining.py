@@ -6,11 +6,9 @@ from dataclasses import replace
 from metaphylo.errors import some
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.taxonomy import Lineage
-from metaphylo.model.unused import DOWNLOADED_ON
+from metaphylo.model.unused import DOWNLOADED_ON, KEGG_SUFFIX
 from metaphylo.sources import atlas
 from metaphylo.sources.kegg.building import SOURCE, Fetched
-
-SUFFIX = ".kegg"
 
 
 def joined(fetched: Fetched, others: Dataset, directory: Dataset) -> Fetched:
@@ -24,7 +22,7 @@ def joined(fetched: Fetched, others: Dataset, directory: Dataset) -> Fetched:
     for organism in fetched.dataset.organisms:
         id_ = organism.id
         while id_ in others.position and not _is_replaceable(others.organism(id_)):
-            id_ += SUFFIX
+            id_ += KEGG_SUFFIX
         if id_ != organism.id:
             renamed.append(organism.id)
         lineage = others.organism(id_).lineage if id_ in others.position else ()
@@ -38,7 +36,7 @@ def joined(fetched: Fetched, others: Dataset, directory: Dataset) -> Fetched:
         earlier = set(others.provenance.get(key, "").split()) - set(fetched.ids)
         if codes := earlier.union(added.provenance.get(key, "").split()):
             provenance[key] = " ".join(sorted(codes))
-    note = f"Your data also has {some(renamed)}, so the ids of KEGG's end in {SUFFIX}."
+    note = f"Your data also has {some(renamed)}, so the ids of KEGG's end in {KEGG_SUFFIX}."
     problems = (*fetched.problems, note) if renamed else fetched.problems
     return Fetched(replace(merged, provenance=provenance), tuple(sorted(ids)), problems)
 
