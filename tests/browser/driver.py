@@ -8,6 +8,7 @@ import time
 import urllib.request
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -148,6 +149,20 @@ class Visitor:
             self.page.locator(f'input[aria-label^="{label}"]').first.fill(text)
             self.page.keyboard.press("Enter")
 
+    @contextmanager
+    def menu(self, button):
+        """Opens a popover, by its button or that button's name, and closes it afterwards."""
+        if isinstance(button, str):
+            button = self.page.get_by_test_id("stPopoverButton").filter(has_text=button).first
+        button.click()
+        body = self.page.get_by_test_id("stPopoverBody")
+        body.get_by_test_id("stElementContainer").first.wait_for()
+        body.get_by_test_id("stSkeleton").first.wait_for(state="detached")
+        yield body
+        if body.count():
+            button.dispatch_event("click")  # on a phone, the menu may cover it
+            body.wait_for(state="detached")
+
     def upload(self, label, *paths):
         with self.answered():
             uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
@@ -180,6 +195,10 @@ class Visitor:
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=name).first.click()
         return Path(started.value.path()).read_bytes()
+
+    @property
+    def settings(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))
 
     @property
     def text(self):

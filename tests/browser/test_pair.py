@@ -13,7 +13,7 @@ def test_a_pair_is_explained_in_parts_that_add_up_and_in_modules(visit, genomes)
     visitor.pick("First organism", "myeco")
     visitor.pick("Second organism", "mystm")
     for method in "MMAL", "Weighted":
-        button = visitor.page.locator(".st-key-set-by").get_by_text(method)
+        button = visitor.page.locator("[class*=st-key-set-by-]").get_by_text(method)
         if f"{method} distance" not in visitor.text:
             with visitor.answered():
                 button.click()

@@ -58,6 +58,8 @@ class Method:
     view: str
     pairwise: bool
     options: tuple[Option, ...] = ()
+    weights: tuple[str, ...] = ()
+    """The options of which at least one must be above 0."""
     builder: str = "nj"
     shows_lengths: bool = True
     seeded: bool = False
@@ -96,7 +98,13 @@ class Method:
             if owner := owners.get(unknown[0]):
                 advice = f"it belongs to the method {owner}, so choose that method"
             raise InputError(f"{self.title} has no option {unknown[0]!r}; {advice}")
-        return {name: each.parse(given.get(name, each.default)) for name, each in known.items()}
+        settled = {name: each.parse(given.get(name, each.default)) for name, each in known.items()}
+        if self.weights and not any(settled[name] for name in self.weights):
+            raise InputError(
+                f"{self.title}'s weights are all 0, so it has nothing to compare reactions by. "
+                "Set at least one of them above 0."
+            )
+        return settled
 
 
 _ALL = (
@@ -125,6 +133,7 @@ _ALL = (
                 published=1.0,
             ),
         ),
+        weights=("enzyme_weight", "input_weight", "output_weight"),
         # Even identical organisms are far apart, which lengthens every tip.
         shows_lengths=False,
         seeded=True,

@@ -27,6 +27,7 @@ def box(traced: Traced, beside: Any) -> Result[History] | None:
     words = link.read("trace", "", lambda given: given[:200])
     st.text_input(
         "Find a module, reaction or KO",
+        words,
         max_chars=200,
         placeholder="For example: histidine, or R01092",
         key=(key := widgets.tied("trace", words)["key"]),

@@ -161,7 +161,8 @@ def _menus(found: Conservation, node: int, place: Any) -> None:
         )
         st.selectbox(
             f"Search for a {'compound' if networks.is_metabolic else 'node'}",
-            sorted(titles, key=lambda id_: len(titles[id_])),
+            shortest_first := sorted(titles, key=lambda id_: len(titles[id_])),
+            shortest_first.index(ids[node]),
             format_func=titles.__getitem__,
             filter_mode="contains",
             **widgets.tied("node", ids[node]),

@@ -35,11 +35,11 @@ def settings() -> dict[str, Recipe]:
             "builder", "Tree builder", builders, help="The papers' methods use neighbour joining."
         )
         seed = widgets.number("seed", "Seed", 0, MAX_SEED, 0, st.number_input, help=_SEED_HELP)
-        recipes = {}
+        chosen = {}
         for name, method in METHODS.items():
             if method.options:
                 st.markdown(f"**{method.title}**")
-            options = {option.name: _option(method, option) for option in method.options}
+            options = chosen[name] = {each.name: _option(method, each) for each in method.options}
             if method.published:
                 st.button(
                     f"Use the {method.title} paper's settings",
@@ -47,10 +47,8 @@ def settings() -> dict[str, Recipe]:
                     on_click=link.put,
                     kwargs={f"{name}.{key}": str(value) for key, value in method.published.items()},
                 )
-            recipes[name] = Recipe.of(
-                name, options, None if builder == OWN_BUILDER else builder, seed
-            )
-    return recipes
+    given = None if builder == OWN_BUILDER else builder
+    return {name: Recipe.of(name, options, given, seed) for name, options in chosen.items()}
 
 
 def is_parameter(setting: str) -> bool:

@@ -126,8 +126,8 @@ def ids_setting(selected: Dataset, name: str) -> list[str]:
 def some_of(selected: Dataset, name: str, label: str, **more: Any) -> list[str]:
     """A menu for `ids_setting`."""
     ids, options = ids_setting(selected, name), titles(selected)
-    tied = widgets.tied(name, ids, join_ids)
-    st.multiselect(label, list(options), format_func=options.__getitem__, **tied, **more)
+    tied = widgets.tied(name, ids, join_ids, options)
+    st.multiselect(label, list(options), ids, options.__getitem__, **tied, **more)
     return ids
 
 
