@@ -9,7 +9,6 @@ from metaphylo.api.importing import import_files, import_uploads
 from metaphylo.importing.formats import ImportOptions
 from metaphylo.sources import atlas
 from metaphylo.sources.annotations import roles
-from metaphylo.sources.side_tables.homologs import read_homologs
 from tests.sources.annotations.test_features import GENBANK, GFF
 from tests.sources.samples import reactions_of
 
@@ -164,7 +163,7 @@ def test_homologs_come_out_as_such_beside_their_networks_or_after_them(rest):
         uploaded(networks | hits, max_lines=3),
     ):
         assert (found.value.dataset.ids, found.warnings) == (("fly", "yeast"), ())
-        assert len(read_homologs(found.value.homologs).hits) == 3
+        assert len(found.value.dataset.homologs.between(["fly", "yeast"]).hits) == 3
 
 
 def enzymes_of(code):

@@ -115,7 +115,7 @@ def test_a_file_cut_anywhere_gets_a_message():
 def test_a_newer_or_oversized_file_says_so():
     newer = io.BytesIO()
     with zipfile.ZipFile(newer, "w") as archive:
-        archive.writestr("manifest.json", json.dumps({"format": "metaphylo dataset", "version": 3}))
+        archive.writestr("manifest.json", json.dumps({"format": "metaphylo dataset", "version": 4}))
     with pytest.raises(InputError, match="written by a newer metaphylo"):
         dataset_file.from_bytes(newer.getvalue(), "new")
     with pytest.raises(InputError, match="unpacks to more than"):

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,7 @@ def test_version_1_opens_whole():
         "id_lists": {},
         "gene_starts": [],
         "metadata": [],
+        "homologs": [],
     }
     assert again.read("fingerprints.bits") == DATASET["fingerprints.bits"]
 
@@ -81,3 +83,15 @@ def test_only_an_equal_catalogue_is_shared():
     )
     assert same is likely
     assert other.compound_names == {"x": "other"}
+
+
+def test_version_2_opens_whole_and_keeps_its_digest():
+    path = Path(__file__).parents[1] / "stored" / "version-2.metaphylo"
+    dataset = dataset_file.load(path)
+    # As metaphylo 0.2.0 computes it.
+    assert dataset.digest == "c4766868738a13a958ef7770bc328029eb0d8053be52f19d6e4ec537b24167ce"
+    assert dataset.metadata == {"habitat": {"a": "gut", "b": "soil", "c": "gut"}}
+    assert (dataset.reference, dataset.homologs) == ("((a,b),c);", None)
+    assert [each.completeness for each in dataset.organisms] == [0.9, 0.8, 0.99]
+    assert dataset.genes_of("a").by_id["K99999"] == ("a_3",)
+    assert dataset_file.from_bytes(dataset_file.to_bytes(dataset), "new").digest == dataset.digest

@@ -17,7 +17,8 @@ from metaphylo.errors import one_of
 from metaphylo.figures.conserved.graphs import region_figure
 from metaphylo.figures.svg import PRINT_WIDTH
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
+from metaphylo.model.homologs import Homologs
+from metaphylo.sources.side_tables.homologs import read_homologs
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,7 +116,7 @@ def conserved(
     found = conserve(compared, radius, threshold, pairs, share)
     about = replace(result(found, dataset), provenance=found.provenance())
     about = (
-        about.noting([compared.note]) if homologs is not None else about.noting([], [compared.note])
+        about.noting([compared.note]) if compared.is_paired else about.noting([], [compared.note])
     )
     return about.holding(Conserved(about))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from metaphylo.errors import InputError, some
 from metaphylo.importing.formats import OtherTable, TreeFile
 from metaphylo.importing.parsing import ParsedInputs
-from metaphylo.io.files import File
+from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.matching import Matcher, Renames
 from metaphylo.sources.annotations.features import Origin
@@ -16,6 +16,8 @@ from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table, metadata, taxonomy_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.descriptions import Aliases
+from metaphylo.sources.side_tables.homologs import read_homologs
+from metaphylo.sources.side_tables.own_homologs import with_homologs
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 from metaphylo.trees.formats.matching import with_tree
 
@@ -80,6 +82,27 @@ class Describer:
                     raise
                 report = Report.of_error(chosen.name, error)
             self.parsed.reports.append(report)
+        return dataset
+
+    def with_homologs(self, dataset: Dataset, met: Sequence[File], given: File | None) -> Dataset:
+        """Where two tables pair the same networks, the given one wins, else the first."""
+        used: dict[str, Report] = {}
+        for file in [*met[::-1], *filter(None, [given])]:
+            try:
+                dataset, remark = with_homologs(dataset, read_homologs(file))
+                used[file.name] = Report(file.name, "homologs", remark=remark)
+            except InputError as error:
+                if file is given:
+                    raise
+                problem = str(error).removeprefix(f"{file_name(file.name)}: ")
+                self.parsed.reports.append(Report.of_error(file.name, InputError(problem)))
+        kept = {table.name for table in dataset.homologs.tables} if dataset.homologs else set()
+        self.parsed.reports += [
+            report
+            if file_name(name) in kept
+            else Report.skipping(name, "another table of homologs pairs these networks")
+            for name, report in used.items()
+        ]
         return dataset
 
     def _with_origins(self) -> Dataset:

@@ -182,8 +182,8 @@ def _network_or_pairs(file: File, options: ImportOptions, is_hits: bool) -> Iter
     try:
         if is_hits:
             raise file.error(
-                "a BLAST or DIAMOND table, not a network; give it to --homologs of metaphylo "
-                "conserved"
+                "a BLAST or DIAMOND table, not a network; import it with the two networks whose "
+                "proteins it pairs, or after them"
             )
         yield from networks.read(file, options.filters)
     except InputError as error:

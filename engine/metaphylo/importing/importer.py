@@ -39,8 +39,6 @@ class Imported:
     gene_names: tuple[GeneNames, ...] = ()
     previews: tuple[Preview, ...] = ()
     """Of the tables that were read by their content."""
-    homologs: File | None = None
-    """A table that pairs the nodes of two networks."""
 
     @property
     def has_organisms(self) -> bool:
@@ -61,6 +59,7 @@ def import_inputs(
     structures: File | None = None,
     reference: File | None = None,
     metadata: File | None = None,
+    homologs: File | None = None,
     renames: Renames = (),
     with_atlas: bool = False,
     options: ImportOptions | None = None,
@@ -80,7 +79,8 @@ def import_inputs(
     override_table(parsed, completeness, Completeness)
     override_table(parsed, structures, Structures)
     _require_columns(parsed, options)
-    homologs = _sort_out(parsed, earlier)
+    parsed.forget([homologs.name] if homologs else [])
+    hits = _sort_out(parsed, earlier)
     aliases = _keep_ids_apart(parsed, options.max_organisms)
     is_new = any(isinstance(each, Named | PathwayMap | Structures) for each in parsed.items)
     imported = earlier if earlier and not is_new else organisms_in(parsed)
@@ -101,10 +101,11 @@ def import_inputs(
         dataset = replace(dataset, catalogue=catalogue)
         parsed.reports += on_tables
     dataset = describer.with_reference(describer.with_metadata(dataset), reference)
+    dataset = describer.with_homologs(dataset, hits, homologs)
     if not is_new and all(each.failed or each.is_skipped for each in parsed.reports):
         raise nothing_imported(parsed)
     found = tuple(parsed.of(GeneNames)), tuple(parsed.of(Preview))
-    return Imported(dataset, tuple(sorted(parsed.reports)), *found, homologs)
+    return Imported(dataset, tuple(sorted(parsed.reports)), *found)
 
 
 def _check(options: ImportOptions, members: Sequence[Member]) -> None:
@@ -127,12 +128,12 @@ def _require_columns(parsed: ParsedInputs, options: ImportOptions) -> None:
         raise InputError(f"No table of genes or counts has a column {some(map(repr, unknown))}")
 
 
-def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> File | None:
-    """Drop what only seemed to be an organism, and give any table of homologs."""
+def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
+    """Drop what only seemed to be an organism, and give the tables of homologs."""
     drop_duplicates(parsed)
     if any([parsed.genomes, parsed.of(PathwayMap)]):
         pairs.drop_networks_beside_genomes(parsed)
-        return None
+        return []
     homologs = pairs.take_homologs(parsed, earlier)
     if earlier and earlier.has_reactions:
         pairs.drop_networks_that_describe(parsed, earlier)

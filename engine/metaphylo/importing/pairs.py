@@ -7,10 +7,12 @@ from metaphylo.importing.formats import OtherTable
 from metaphylo.importing.parsing import UNKNOWN, ParsedInputs
 from metaphylo.io.files import File
 from metaphylo.io.tables import Table
+from metaphylo.model import pairing
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher
 from metaphylo.sources import networks
 from metaphylo.sources.networks import Network
+from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import homologs, metadata
 
@@ -32,16 +34,22 @@ def drop_networks_that_describe(parsed: ParsedInputs, earlier: Dataset) -> None:
     _demote(parsed, files & {each.file for each in parsed.of(Network)}, "no table of metadata")
 
 
-def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> File | None:
+def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
     """A table of homologs is written like an edge list, and shows only beside its networks."""
-    nodes = _nodes(earlier) | {each.file: each.nodes for each in parsed.of(Network)}
-    tables = [each for each in parsed.of(OtherTable) if _pairs_networks(each, nodes)]
-    parsed.forget({each.file for each in tables})
-    for table in tables[:1]:
-        remark = "a table of homologs, for conserved regions (--homologs); it is no network"
-        parsed.reports.append(Report(table.file, "homologs", remark=remark))
-    parsed.reports += [Report.skipping(t.file, "a second table of homologs") for t in tables[1:]]
-    return tables[0].source if tables else None
+    own = earlier.network_labels() if earlier else {}
+    labels: dict[str, Collection[str]] = {f"\0{id_}": nodes for id_, nodes in own.items()}
+    labels |= {each.file: each.nodes for each in parsed.of(Network)}
+    tables = [
+        each.source
+        for each in parsed.of(OtherTable)
+        if (len(labels) > 1 and is_hits(each.source)) or _pairs_networks(each, labels)
+    ]
+    parsed.forget({each.name for each in tables})
+    return tables
+
+
+def is_hits(file: File) -> bool:
+    return bool((table := Table.of(file)) and is_blast(table))
 
 
 def _demote(parsed: ParsedInputs, files: Collection[str], reason: str) -> None:
@@ -58,16 +66,6 @@ def _has_two_columns(other: OtherTable) -> bool:
     return len(rows) > 1 and {len(row.cells) for row in rows[1:]} == {2}
 
 
-def _nodes(dataset: Dataset | None) -> dict[str, Collection[str]]:
-    if not dataset or dataset.has_reactions:
-        return {}
-    index = dataset.catalogue.compounds
-    return {
-        f"\0{id_}": {node for node, has in zip(index.items, row, strict=True) if has}
-        for id_, row in zip(dataset.ids, dataset.has(index), strict=True)
-    }
-
-
 def _pairs_networks(table: OtherTable, nodes: Mapping[str, Collection[str]]) -> bool:
     """Whether its rows join a node of one other network to a node of another."""
     others = [own for file, own in nodes.items() if file != table.file]
@@ -75,6 +73,8 @@ def _pairs_networks(table: OtherTable, nodes: Mapping[str, Collection[str]]) -> 
         pairs = homologs.first_pairs(table.source)[:500] if len(others) > 1 else []
     except InputError:
         return False
+    ids = {id_ for pair in pairs for id_ in pair}
+    others = [pairing.ids_among(ids, own) for own in others] if pairs else []
     known = bridging = 0
     for a, b in pairs:
         if not any(a in own and b in own for own in others):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
 from metaphylo.model.genes import GeneRecords, Genes
+from metaphylo.model.homologs import HomologTables
 from metaphylo.model.id_lists import LIST_KINDS, IdLists, ListKind
 from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import Lineage
@@ -108,6 +110,8 @@ class Dataset:
     genes: GeneRecords = field(default_factory=lambda: GeneRecords.none(0))
     metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """The user's columns: name → organism id → value."""
+    homologs: HomologTables | None = None
+    """What pairs the proteins of its plain networks."""
 
     def __post_init__(self) -> None:
         self.bits.flags.writeable = False
@@ -168,6 +172,7 @@ class Dataset:
             IdLists.merged([each.enzymes for each in datasets], order),
             GeneRecords.merged([each.genes for each in datasets], order),
             metadata,
+            HomologTables.of(t for each in datasets if each.homologs for t in each.homologs.tables),
         )
 
     def __len__(self) -> int:
@@ -194,7 +199,8 @@ class Dataset:
             for o in self.organisms
         ]
         content = self.catalogue.digest, organisms, self.bits, sources, self.reference
-        return content_key(*content, *self._since_format_1())
+        homologs = [self.homologs.digest] if self.homologs else []
+        return content_key(*content, *self._since_format_1(), *homologs)
 
     @cached_property
     def has_reactions(self) -> bool:
@@ -213,6 +219,18 @@ class Dataset:
             column: own
             for column, values in self.metadata.items()
             if (own := {id_: values[id_] for id_ in ids if id_ in values})
+        }
+
+    def network_labels(self) -> dict[str, list[str]]:
+        """The nodes of each plain network: of each organism that has no reactions."""
+        plain = np.flatnonzero(self.count(self.catalogue.reactions) == 0)
+        if not len(plain):
+            return {}
+        index = self.catalogue.compounds
+        has = unpacked(columns(self.item_bits(index), plain), len(plain))
+        return {
+            self.ids[row]: list(compress(index.items, own))
+            for row, own in zip(plain, has, strict=True)
         }
 
     def organism(self, id_: str) -> Organism:
@@ -236,6 +254,7 @@ class Dataset:
             enzymes=self.enzymes.select(rows),
             genes=self.genes.select(rows),
             metadata=self.metadata_of([organism.id for organism in organisms]),
+            homologs=self.homologs and self.homologs.touching(each.id for each in organisms),
         )
 
     def with_steps(self, has_step: Bools) -> "Dataset":

@@ -1,7 +1,7 @@
 """The dataset file: a zip of JSON and packed bits. docs/data/formats.md describes it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from metaphylo.model.arrays import Bits
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.model.genes import GeneRecords
+from metaphylo.model.homologs import Homologs, HomologTables
 from metaphylo.model.id_lists import LIST_KINDS, IdLists
 from metaphylo.model.structures import FINGERPRINT_BITS
-from metaphylo.store import write_atomically
+from metaphylo.store import content_key, write_atomically
 
-ARCHIVE = Archive("metaphylo dataset", 2, "'metaphylo import' makes datasets")
+ARCHIVE = Archive("metaphylo dataset", 3, "'metaphylo import' makes datasets")
 SUFFIX = ".metaphylo"
 MAX_UNPACKED_BYTES = 4 << 30
 _ROOM_FOR_THE_ZIP = 1 << 22
@@ -54,6 +55,8 @@ class _Contents:
     id_lists: dict[str, _StoredLists] = field(default_factory=dict)
     gene_starts: list[int] = field(default_factory=list)
     metadata: list[tuple[str, dict[str, str]]] = field(default_factory=list)
+    # Format 2 ends here.
+    homologs: tuple[Homologs, ...] = ()
 
 
 def save(dataset: Dataset, path: Path) -> None:
@@ -109,6 +112,7 @@ def to_bytes(dataset: Dataset) -> bytes:
         {k: _StoredLists(v.ids, np.flatnonzero(v.listed).tolist()) for k, v in lists.items()},
         dataset.genes.starts.tolist() if len(dataset.genes.data) else [],
         list(dataset.metadata_of(dataset.ids).items()),
+        dataset.homologs.tables if dataset.homologs else (),
     )
     members: dict[str, bytes | memoryview] = {
         "contents.json": msgspec.json.encode(contents, order="deterministic"),
@@ -166,6 +170,8 @@ def _assemble(
         _id_lists("enzymes", contents, member),
         _genes(contents, member),
         dict(contents.metadata),
+        # A digest keys results that all visitors share, so it is never taken on trust.
+        HomologTables.of(replace(t, digest=content_key(t.hits)) for t in contents.homologs),
     )
 
 

@@ -4,14 +4,18 @@ Their own reactions and edges may be unpublished. So no result depends on those,
 is shared without them.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
+from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bools
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.homologs import HomologTables
+from metaphylo.model.pairing import cut_down
 
 FILES = "files"
 """The key of a dataset's provenance that names its organisms' files."""
@@ -43,6 +47,7 @@ def without_unused(dataset: Dataset) -> Dataset:
         dataset,
         sources={name: source for name, source in dataset.sources.items() if name in used},
         provenance=_own_provenance(dataset),
+        homologs=_own_homologs(dataset),
     )
     if not (unused := unused_steps(dataset)).any():
         return dataset
@@ -53,6 +58,18 @@ def without_unused(dataset: Dataset) -> Dataset:
         for name, source in dataset.sources.items()
     }
     return replace(dataset, catalogue=catalogue, bits=dataset.bits[~unused], sources=sources)
+
+
+def _own_homologs(dataset: Dataset) -> HomologTables | None:
+    if not dataset.homologs:
+        return None
+    labels, tables = dataset.network_labels(), []
+    for table in dataset.homologs.tables:
+        for a, b in table.networks:
+            with suppress(InputError):  # it pairs nothing of these two
+                if a in labels and b in labels:
+                    tables.append(cut_down(table, {a: labels[a], b: labels[b]}))
+    return HomologTables.of(tables)
 
 
 def _own_provenance(dataset: Dataset) -> dict[str, str]:

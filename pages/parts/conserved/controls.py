@@ -12,7 +12,8 @@ from metaphylo.api import conserved
 from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources.side_tables.homologs import Homologs, read_homologs
+from metaphylo.model.homologs import Homologs
+from metaphylo.sources.side_tables.homologs import read_homologs
 from pages.parts.frame import link, selection, show, widgets
 
 ALL_AT_FIRST = 30

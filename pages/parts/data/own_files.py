@@ -113,8 +113,6 @@ def _ids_beside(own: Dataset, chosen: Dataset) -> list[str]:
 
 
 def _take(imported: Imported, own: Dataset, ids: Sequence[str]) -> None:
-    if imported.homologs:
-        link.attach("homologs", imported.homologs.content)
     if imported.dataset.reference not in (None, selection.dataset().reference):
         link.drop("newick")  # it would hide the tree that came with these files
     _use(own, ids)

@@ -4,9 +4,9 @@ import networkx as nx
 import pytest
 
 from metaphylo import conserved, from_graphs, import_files
-from metaphylo.analyses.conserved.pairing import reciprocal_best_hits
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
+from metaphylo.model.pairing import reciprocal_best_hits
 from metaphylo.sources.side_tables.homologs import read_homologs
 from tests.methods.rdl.oracle import rdl
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from metaphylo import memory
 from metaphylo.analyses.conserved.balls import Adjacency
-from metaphylo.analyses.conserved.pairing import reciprocal_best_hits
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Floats, Ints
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.homologs import Homologs
 from metaphylo.model.mixing import comparable
+from metaphylo.model.pairing import reciprocal_best_hits
 from metaphylo.model.views import CompoundGraphs
-from metaphylo.sources.side_tables.homologs import Homologs
 from metaphylo.store import content_key
 
 MOST_NETWORKS = 300
@@ -30,6 +30,8 @@ class Networks:
     names: tuple[str, ...]
     """Of the view's nodes."""
     note: str = ""
+    is_paired: bool = False
+    """Whether homologs made the nodes one. The note is then no warning."""
 
     @property
     def pairs(self) -> int:
@@ -117,7 +119,10 @@ def pairs_among(holders: Ints) -> Ints:
 
 
 def networks_of(dataset: Dataset, homologs: Homologs | None = None) -> Networks:
-    """Nodes are one where their labels are equal or, with ``homologs``, where they are paired."""
+    """Nodes are one where their labels are equal or, with ``homologs``, where they are paired.
+
+    Without a table, two networks are paired by the dataset's own, if it has one for them.
+    """
     if len(dataset) < 2:
         raise InputError(
             f"Conserved regions need at least two organisms; the selection has {len(dataset)}"
@@ -127,6 +132,8 @@ def networks_of(dataset: Dataset, homologs: Homologs | None = None) -> Networks:
             f"Conserved regions are found in at most {MOST_NETWORKS} organisms, and the selection "
             f"has {len(dataset):,}: choose fewer"
         )
+    if dataset.homologs and not homologs:
+        homologs = dataset.homologs.between(dataset.ids)
     names = content_key(dataset.catalogue.compound_names)
     key = ("networks", dataset.digest, names, homologs and homologs.digest)
     return memory.results.remember(key, lambda: _networks(comparable(dataset), homologs))
@@ -138,22 +145,36 @@ def _networks(dataset: Dataset, homologs: Homologs | None) -> Networks:
         return _paired(dataset, view, homologs)
     networks = Networks(dataset, view, tuple(names.get(node, node) for node in view.nodes))
     shared = np.count_nonzero(networks.holders > 1)
+    hint = _unused_homologs(dataset)
     if not shared:
         sides = "; ".join(
             f"{id_} has {some(_labels(view, row), EXAMPLES)}"
             for row, id_ in enumerate(view.ids[:EXAMPLES])
         )
         raise InputError(
-            f"The networks have no label in common: {sides}. Give them the same kind of id, or "
-            "pair their proteins with a table of homologs"
+            f"The networks have no label in common: {sides}. "
+            + (
+                hint
+                or "Give them the same kind of id, or pair their proteins with a table of homologs"
+            )
         )
     if not networks.is_metabolic and shared < FEW_SHARED * networks.has_node.sum(axis=1).min():
         note = (
             f"Only {shared:,} of the {np.count_nonzero(networks.holders):,} labels are in more "
             "than one network. Proteins of different species need a table of homologs."
         )
-        return replace(networks, note=note)
-    return networks
+        return replace(networks, note=f"{note} {hint}." if hint else note)
+    return (
+        replace(networks, note=f"Nodes are one where their labels are. {hint}.")
+        if hint
+        else networks
+    )
+
+
+def _unused_homologs(dataset: Dataset) -> str:
+    own = dataset.homologs.networks if dataset.homologs else []
+    pairs = [f"{a} with {b}" for a, b in own if a in dataset.position and b in dataset.position]
+    return f"Your homologs pair {some(pairs)}: choose two networks to use them" if pairs else ""
 
 
 def _paired(dataset: Dataset, view: CompoundGraphs, homologs: Homologs) -> Networks:
@@ -182,7 +203,8 @@ def _paired(dataset: Dataset, view: CompoundGraphs, homologs: Homologs) -> Netwo
                 names.append(known.get(label, label))
         graphs.append(np.array([number.get(node, -1) for node in view.nodes])[view.graph(row)])
     note = f"{len(pairs):,} pairs of proteins are each other's best hit, and count as one node."
-    return Networks(dataset, CompoundGraphs.from_edges(view.ids, nodes, graphs), tuple(names), note)
+    paired = CompoundGraphs.from_edges(view.ids, nodes, graphs)
+    return Networks(dataset, paired, tuple(names), note, is_paired=True)
 
 
 def _labels(view: CompoundGraphs, row: int) -> list[str]:

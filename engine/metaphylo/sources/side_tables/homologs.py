@@ -1,16 +1,13 @@
 """Tables of homologs: BLAST or DIAMOND tabular output, or two ids and a score."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from metaphylo.io.cells import decimal_mark, heading, id_problem, is_blank, number
-from metaphylo.io.files import File, quoted
+from metaphylo.io.files import File, file_name, quoted
 from metaphylo.io.lines import is_remark
 from metaphylo.io.tables import Row, Table
-from metaphylo.store import content_key
+from metaphylo.model.homologs import LARGEST_E_VALUE, Hit, Homologs
 
-LARGEST_E_VALUE = 1e-10
 MOST_LINES = 5_000_000
 BLAST_WIDTH = 12
 _FIELDS = "# Fields:"
@@ -21,22 +18,6 @@ _HEADINGS = {
     "E-value": "evalue evalues eval expect expectvalue",
 }
 _IDS, _NUMBERS = ("query", "subject"), ("score", "E-value")
-
-
-class Hit(NamedTuple):
-    query: str
-    subject: str
-    strength: float
-    """Higher is better."""
-
-
-@dataclass(frozen=True, eq=False)
-class Homologs:
-    name: str
-    hits: tuple[Hit, ...]
-    """Sorted; the best row of each query and subject, without those of too large an E-value."""
-    has_e_values: bool
-    digest: str
 
 
 def read_homologs(file: File) -> Homologs:
@@ -59,8 +40,8 @@ def read_homologs(file: File) -> Homologs:
             best[query, subject] = max(best.get((query, subject), strength), strength)
     if not best:
         raise file.error(f"no hit has an E-value under {LARGEST_E_VALUE:g}")
-    hits = tuple(Hit(*pair, strength) for pair, strength in sorted(best.items()))
-    return Homologs(file.name, hits, "E-value" in values, content_key(hits))
+    hits = (Hit(*pair, strength) for pair, strength in best.items())
+    return Homologs.of(file_name(file.name), hits, "E-value" in values)
 
 
 def first_pairs(file: File) -> list[tuple[str, str]]:

@@ -2,22 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.sources.side_tables.homologs import LARGEST_E_VALUE, Hit, Homologs
+from metaphylo.model.homologs import LARGEST_E_VALUE, Hit, Homologs, Pair
 
-Pair = tuple[str, str]
 _FIRST, _SECOND = 1, 2
 """Bits that say which networks have a label."""
 
 
 def reciprocal_best_hits(homologs: Homologs, networks: Mapping[str, Sequence[str]]) -> list[Pair]:
     """Sorted pairs of labels, from the first network and the second."""
+    if homologs.is_paired:
+        return [(a, b) for a, b, _ in homologs.hits]
     sides: Counter[str] = Counter()
     for side, labels in zip((_FIRST, _SECOND), networks.values(), strict=True):
         sides.update(dict.fromkeys(labels, side))
-    label = _labels_of({id_ for hit in homologs.hits for id_ in hit[:2]}, sides)
+    label = labels_of(homologs, sides)
     hits = [Hit(label[a], label[b], strength) for a, b, strength in homologs.hits]
 
     kinds = Counter((sides[a], sides[b]) for a, b, _ in hits if a != b)
@@ -37,18 +39,39 @@ def reciprocal_best_hits(homologs: Homologs, networks: Mapping[str, Sequence[str
     return pairs
 
 
-def _labels_of(ids: Iterable[str], labels: Mapping[str, int]) -> dict[str, str]:
+def cut_down(homologs: Homologs, networks: Mapping[str, Sequence[str]]) -> Homologs:
+    """A table that pairs the same proteins of these two networks, and names no others."""
+    pairs = reciprocal_best_hits(homologs, networks)
+    first, second = networks
+    hits = (Hit(a, b, 1.0) for a, b in pairs)
+    table = Homologs.of(homologs.name, hits, homologs.has_e_values)
+    return replace(table, networks=((first, second),), is_paired=True)
+
+
+def labels_of(homologs: Homologs, labels: Collection[str]) -> dict[str, str]:
     """The label that each id stands for: ``sp|P32366|VA0D_YEAST`` and ``p32366`` find P32366."""
-    spellings = Counter(label.casefold() for label in labels)
-    folded = {label.casefold(): label for label in labels if spellings[label.casefold()] == 1}
+    ids = {id_ for hit in homologs.hits for id_ in hit[:2]}
+    known = set(labels)
+    spellings = Counter(label.casefold() for label in known)
+    folded = {label.casefold(): label for label in known if spellings[label.casefold()] == 1}
 
     def find(id_: str) -> str:
-        for part in (id_, *re.split("[|:]", id_)[1:]):
-            if found := part if part in labels else folded.get(part.casefold()):
+        for part in _parts(id_):
+            if found := part if part in known else folded.get(part.casefold()):
                 return found
         return id_
 
     return {id_: find(id_) for id_ in ids}
+
+
+def ids_among(ids: Iterable[str], labels: Iterable[str]) -> set[str]:
+    """Those that may stand for one of the labels."""
+    folded = set(map(str.casefold, labels))
+    return {id_ for id_ in ids if not folded.isdisjoint(_parts(id_.casefold()))}
+
+
+def _parts(id_: str) -> list[str]:
+    return [id_, *re.split("[|:]", id_)[1:]]
 
 
 def _direction(query: int, subject: int) -> int:
