@@ -1,9 +1,9 @@
-"""What exactly is computed, and how do the papers' results reproduce?"""
+"""What exactly is computed, and which of the papers' results reproduce?"""
 
 import streamlit as st
 
 from metaphylo import memory
-from metaphylo.analyses.comparison.reproduction import reproduction
+from metaphylo.analyses.comparison.reproduction import reproduction, verdicts
 from metaphylo.figures import examples
 from metaphylo.methods.registry import METHODS
 from pages.parts.frame import frame, selection, show
@@ -68,12 +68,13 @@ with frame.page("Methods"):
         "weighs much. Splitting lactose is often gained and lost, and weighs little."
     )
 
-    st.header("The papers' results, reproduced")
+    st.header("Which of the papers' results reproduce?")
     whole = selection.built_in()
     with st.spinner("Building the papers' trees…"):
         results = memory.results.remember(
             ("reproduction", whole.digest), lambda: reproduction(whole)
         )
+    st.markdown("\n".join(f"- {verdict}" for verdict in verdicts(results)))
     titles = {
         "preset": "Set",
         "method": "Method",
@@ -81,8 +82,8 @@ with frame.page("Methods"):
         "found": "Groups found",
         "missed": "Groups missed",
         "untestable": "Too few here to test",
-        "published": "Published (rivals)",
-        "cousin_similarity": "Cousin similarity",
+        "published": "Published cousin similarity (rival methods)",
+        "cousin_similarity": "Our cousin similarity",
         "clade_recovery": "Clade recovery",
     }
     shown = results.rename(columns=titles).style.format(precision=2, na_rep="")
@@ -90,8 +91,9 @@ with frame.page("Methods"):
     show.notes(
         [
             f"Computed on {selection.built_in_name()}, with MMAL's published rule for pathways. "
-            "The published scores are cousin similarities from an older KEGG and an older "
-            "taxonomy, so ours need not equal them. Groups are given by KEGG's organism codes. "
+            "The published scores come from an older KEGG, an older taxonomy and a scoring program "
+            "that are no longer available, so we cannot tell which causes a difference. "
+            "Groups are given by KEGG's organism codes. "
             "Choose a set on the Data page to see its tree."
         ]
     )
