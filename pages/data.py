@@ -16,6 +16,7 @@ WAYS = {
 
 with frame.page("Data"):
     st.title("Data")
+    own_data.datasets()
     whole, chosen = selection.dataset(), selection.chosen()
     with st.container(horizontal=True, vertical_alignment="center"):
         own_data.choices(whole, chosen)

@@ -124,6 +124,16 @@ class Store:
         write_atomically(self._path(key), content)
         _usage[folder] = size + len(content), counted
 
+    def written(self, key: str) -> float:
+        """When an entry that is here was put or renewed."""
+        return self._path(key).stat().st_mtime
+
+    def renew(self, key: str) -> None:
+        """Count an entry's age from now, unless it has expired."""
+        with suppress(OSError):
+            if not self._expired(self._path(key).stat()):
+                os.utime(self._path(key))
+
     def discard(self, key: str) -> None:
         with suppress(OSError):
             self._path(key).unlink()

@@ -196,6 +196,20 @@ class Visitor:
             self.page.get_by_role("button", name=name).first.click()
         return Path(started.value.path()).read_bytes()
 
+    def dataset(self, name):
+        """Its row in the Data page's list."""
+        return self.page.locator("[class*=st-key-dataset-]").filter(has_text=name).first
+
+    def on_dataset(self, name, button):
+        with self.answered():
+            self.dataset(name).get_by_role("button", name=button).click()
+
+    @property
+    def datasets(self):
+        """The names in the Data page's list."""
+        names = self.page.locator("[class*=st-key-dataset-] strong").all_inner_texts()
+        return sorted(name.replace("\u2060", "") for name in names)
+
     @property
     def settings(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query))

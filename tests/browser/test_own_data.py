@@ -1,5 +1,6 @@
 """Nothing loses a visitor's uploads, and nothing passes them on unasked."""
 
+import re
 import shutil
 import zipfile
 from io import BytesIO
@@ -39,16 +40,16 @@ def test_uploads_outlast_a_reload_a_new_tab_and_a_restart_in_their_browser(
 
     with driver.server(**settings) as server:
         assert "5 selected" in owner.new_tab(address).text
-        owner.new_tab()
+        owner.go("Compare")
         assert "5 organisms from your dataset" in owner.text
         assert "reference clades found" in owner.text
 
         owner.go("Data")
-        owner.click("Back to the built-in atlas")
+        owner.click("Delete")
         owner.click("Keep it")
         assert "5 selected" in owner.text
-        owner.click("Back to the built-in atlas")
-        owner.click("Remove my data")
+        owner.click("Delete")
+        owner.click("Delete it")
         assert "28 selected" in owner.text
         assert len(owner.new_tab(address).errors) == 1
     assert sum(file.stat().st_size for file in (tmp_path / "cache" / "uploads").iterdir()) < 100
@@ -63,10 +64,11 @@ def test_a_long_selection_outlasts_a_reload_also_where_the_server_gets_no_cookie
     assert "400 selected" in visitor.text
     # The page's scripts see a cookie on this path, and the server's connection does not.
     (cookie,) = (each for each in visitor.context.cookies() if each["name"] == "metaphylo")
+    address = visitor.page.url
     visitor.page.close()
     visitor.context.clear_cookies(name="metaphylo")
     visitor.context.add_cookies([cookie | {"path": "/data"}])
-    visitor.new_tab("data").page.get_by_text("400 selected").wait_for()
+    visitor.new_tab(address).page.get_by_text("400 selected").wait_for()
 
 
 def test_no_step_on_the_data_page_loses_uploads(visit, genomes, tmp_path):
@@ -91,8 +93,7 @@ def test_no_step_on_the_data_page_loses_uploads(visit, genomes, tmp_path):
     visitor.click("Use these 28")
     assert b"Escherichia coli" in visitor.download("Table")
     visitor.click("Select my 4")
-    visitor.click("Back to the built-in atlas")
-    own = dataset_file.from_bytes(visitor.download("Save my organisms"), "")
+    own = dataset_file.from_bytes(visitor.download(re.compile("^Save$")), "")
     sizes = dict(zip(own.ids, own.count(own.catalogue.reactions), strict=True))
     assert sizes.keys() == {"eco", "mybsu", "myeco", "mymja"}
     assert sizes["mybsu"] == len(genomes["mysau"].read_text().split())

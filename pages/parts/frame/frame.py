@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -33,16 +34,16 @@ def page(title: str) -> Iterator[None]:
     link.follow()
     show.forget_results()
     widgets.forget_unless_on(title)
-    entered = False
+    entered, places, address = False, {}, {}
     with _without_tracebacks():
         revisit.recall()
-        share = _navigation(title)
+        places, share = _navigation(title)
+        address = link.address()
         with progress.working(), show.messages():
             sharing.fetch_shared()
             revisit.require_all()
-            if link.attachments():
-                revisit.keep()  # now, since the page's work may be long or be interrupted
-            selection.mention_new_atlas()
+            revisit.keep()  # now, since the page's work may be long or be interrupted
+            selection.mention_changes()
             if share:
                 sharing.dialog(title)
             entered = True
@@ -51,6 +52,9 @@ def page(title: str) -> Iterator[None]:
         link.accept()
         revisit.keep()
     link.publish()
+    if address != link.address():  # or the next page would get the settings from before this run
+        for other, place in places.items():
+            _menu_link(place, other)
     # Tells scripts that drive the dashboard that this run is complete.
     runs = st.session_state["runs"] = st.session_state.get("runs", 0) + 1
     st.html(f'<span hidden id="finished" data-run="{runs}"></span>')
@@ -81,15 +85,21 @@ def _without_tracebacks() -> Iterator[None]:
 
 def _go_on_without(*names: str) -> None:
     """Other settings may depend on these, and must not raise one error after another."""
-    link.drop(*names)
+    link.drop(*names or link.address())
     link.accept()
 
 
-def _navigation(current: str) -> bool:
-    """Whether Share was clicked."""
+def _navigation(current: str) -> tuple[dict[str, Any], bool]:
+    """The place of each page's link, and whether Share was clicked."""
+    places = {}
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="navigation"):
         for title in PAGES:
-            with st.container(width="content", key="current-page" if title == current else None):
-                link_to(title, "**metaphylo**" if title == "Home" else None)
+            box = st.container(width="content", key="current-page" if title == current else None)
+            places[title] = _menu_link(box, title)
         st.space("stretch")
-        return st.button("Share", icon=":material/share:")
+        return places, st.button("Share", icon=":material/share:")
+
+
+def _menu_link(place: Any, title: str) -> Any:
+    label = "**metaphylo**" if title == "Home" else title
+    return place.page_link(PAGES[title], label=label, query_params=link.address())

@@ -2,14 +2,13 @@
 
 Streamlit's own binding leaves defaults out and stores labels, so its links would change their
 meaning with a release. Here every setting that a page reads is written out, as a stable value.
-Uploads and very long values stay on the server as attachments, and the address holds their hash.
+Very long values, and the data of a shared link, are attachments: the address holds their hash.
 """
 
 import hashlib
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 
@@ -17,8 +16,6 @@ from metaphylo.errors import InputError
 
 T = TypeVar("T")
 ATTACHED = "~"
-SPARE_ATTACHMENTS = 4
-"""Those that no setting names any more, kept for the Back button."""
 LONGEST_VALUE = 1500
 """Longer addresses break in mail programs and proxies."""
 SELECTION = ("data", "organisms")
@@ -39,13 +36,12 @@ class _State:
     values: dict[str, str] = field(default_factory=dict)
     attachments: dict[str, bytes] = field(default_factory=dict)
     """By hash."""
-    parsed: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    unsaved: set[str] = field(default_factory=set)
+    """The attachments that the visitor has made, until they are stored."""
     unchecked: set[str] = field(default_factory=set)
     """The settings that came from outside, until a page has opened with them."""
     suits: dict[str, list[str | None]] = field(default_factory=dict)
     """The selection under which each setting was last accepted."""
-    own: deque[tuple[str, str]] = field(default_factory=lambda: deque(maxlen=500))
-    """Settings of earlier runs. Menus and the Back button bring them again."""
     written: dict[str, str] = field(default_factory=dict)
     """The address as Streamlit knows it."""
     in_place: dict[str, str] = field(default_factory=dict)
@@ -62,33 +58,27 @@ def _state() -> _State:
 
 
 def follow() -> None:
-    """Take up the browser's address if it is news: a link, or the Back button."""
-    state, given = _state(), st.query_params.to_dict()
+    """Take up the browser's address if it is news: a link, another page, or the Back button."""
+    is_first, state, given = "link" not in st.session_state, _state(), st.query_params.to_dict()
     if given != state.written:
         state.written, state.in_place = given, {}
         if given and not state.changed:
+            unchecked = state.unchecked
             restore(given)
+            if not is_first:  # only a visit's first address comes from outside
+                state.unchecked &= unchecked
     state.changed = False
 
 
 def publish() -> None:
-    """Show the settings in the address bar, and forget old attachments."""
+    """Show the settings in the address bar, and forget the attachments that none names."""
     state = _state()
+    state.attachments = attachments()
     if not any(map(is_attached, state.values)):
         state.values.pop("shared", None)
-    checked = (item for item in state.values.items() if item[0] not in state.unchecked)
-    state.own.extend([item for item in checked if item not in state.own])
-    forget_attachments(SPARE_ATTACHMENTS)
     if state.values != state.written | state.in_place:
         state.written, state.in_place = address(), {}
         st.query_params.from_dict(state.written)
-
-
-def forget_attachments(spare: int) -> None:
-    """Of those that no setting names, all but the newest ``spare``."""
-    state, named = _state(), attachments()
-    unnamed = [item for item in state.attachments.items() if item[0] not in named]
-    state.attachments = dict(unnamed[max(0, len(unnamed) - spare) :]) | named
 
 
 def accept() -> None:
@@ -123,13 +113,24 @@ def restore(values: dict[str, str]) -> None:
     """Replace all settings by those of a link or an analysis file."""
     state = _state()
     state.values = {name: _FORMER_VALUES.get((name, v), v) for name, v in values.items()}
-    state.unchecked |= {item[0] for item in state.values.items() if item not in state.own}
+    state.unchecked = set(values)
     state.changed = True
 
 
 def supply(contents: Iterable[bytes]) -> None:
     """Bring in stored attachments."""
     _state().attachments |= {key_of(content): content for content in contents}
+
+
+def adopt() -> None:
+    """The attachments of a shared link or an analysis file are now the visitor's to keep."""
+    _state().unsaved |= attachments().keys()
+    drop("shared")
+
+
+def take_unsaved() -> dict[str, bytes]:
+    unsaved, _state().unsaved = _state().unsaved, set()
+    return {key: content for key, content in attachments().items() if key in unsaved}
 
 
 def key_of(content: bytes) -> str:
@@ -144,6 +145,12 @@ def is_attached(name: str) -> bool:
     return _state().values.get(name, "").startswith(ATTACHED)
 
 
+def text_of(name: str) -> str:
+    """A setting as it stands, unchecked."""
+    value = _state().values.get(name, "")
+    return _state().attachments[value].decode(errors="replace") if is_attached(name) else value
+
+
 def read(name: str, default: str, parse: Callable[[str], T]) -> T:
     """A setting's value. ``parse`` raises `ValueError` or `LookupError` on one that does not fit.
 
@@ -153,9 +160,7 @@ def read(name: str, default: str, parse: Callable[[str], T]) -> T:
     state = _state()
     if not has(name) and default:
         _set(name, default)
-    text = state.values.get(name, "")
-    if is_attached(name):
-        text = state.attachments[text].decode(errors="replace")
+    text = text_of(name)
     try:
         value = parse(text)
     except (ValueError, LookupError) as error:
@@ -185,46 +190,38 @@ def put_in_place(**values: str) -> None:
 
 
 def drop(*names: str) -> None:
-    """Back to the defaults; without names, for all settings."""
+    """Back to the defaults."""
     state = _state()
-    for name in names or list(state.values):
+    for name in names:
         state.values.pop(name, None)
-        state.parsed.pop(name, None)
         state.unchecked.discard(name)
     state.changed = True
 
 
-def attach(name: str, content: bytes, parsed: object = None) -> None:
-    """Keep a file as a setting. ``parsed`` spares `attachment` from reading it again."""
+def name_dataset(id_: str) -> None:
+    """`put` for one of the visitor's datasets, whose id looks like the hash of an attachment."""
+    drop("data")
+    _state().values["data"] = id_
+
+
+def attach(name: str, content: bytes) -> None:
+    """Keep a file as a setting."""
     state = _state()
     state.values[name] = key = key_of(content)
     state.attachments[key] = content
-    if parsed is not None:
-        state.parsed[name] = key, parsed
+    state.unsaved.add(key)
     state.unchecked.discard(name)
-    state.changed = True
 
 
-def attachment(name: str, parse: Callable[[bytes], T]) -> T | None:
-    """What ``parse`` makes of an attached file. It is parsed once."""
-    state = _state()
-    if not has(name):
-        return None
-    if not is_attached(name):
+def attachment(name: str) -> bytes | None:
+    if has(name) and not is_attached(name):
         raise LinkError(f"The link sets {name}, which can only be uploaded", name)
-    if state.parsed.get(name, ("",))[0] != (key := state.values[name]):
-        try:
-            state.parsed[name] = key, parse(state.attachments[key])
-        except InputError as error:
-            raise LinkError(str(error), name) from error
-    return state.parsed[name][1]
+    return _state().attachments.get(_state().values.get(name, ""))
 
 
 def _set(name: str, value: str) -> None:
-    state = _state()
     if len(value) > LONGEST_VALUE or value.startswith(ATTACHED):
-        state.attachments[key_of(value.encode())] = value.encode()
-        value = key_of(value.encode())
-    state.values[name] = value
-    state.own.append((name, value))
-    state.unchecked.discard(name)
+        attach(name, value.encode())
+    else:
+        _state().values[name] = value
+        _state().unchecked.discard(name)

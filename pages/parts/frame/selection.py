@@ -1,9 +1,10 @@
 """The visitor's dataset and chosen organisms, which carry across pages."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import streamlit as st
@@ -17,10 +18,12 @@ from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import mixing_note
-from metaphylo.sources.atlas.with_atlas import with_atlas
-from pages.parts.frame import link, own_tables, show, widgets
+from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
+from pages.parts.frame import former_uploads, link, own_datasets, revisit, show, widgets
 from pages.parts.server import hosting
+from pages.parts.server.uploads import Entry, Locker
 
+T = TypeVar("T")
 FIRST_SELECTION = 200
 """A dataset up to this size opens with all its organisms selected."""
 EARLIER_ATLASES = {"9f6c767c2975"}
@@ -38,10 +41,21 @@ def built_in_name() -> str:
 
 
 def origin() -> str:
-    return "your dataset" if link.is_attached("data") else built_in_name()
+    """As Markdown."""
+    if id_ := own_datasets.id_in_use():
+        return f"your dataset “{show.plain(own_datasets.listed()[id_].name)}”"
+    return "the link's dataset" if link.is_attached("data") else built_in_name()
 
 
-def mention_new_atlas() -> None:
+def version() -> tuple[str, ...]:
+    """Changes with the dataset in use, also when another tab amends it."""
+    return link.address().get("data", ""), *_files().values()
+
+
+def mention_changes() -> None:
+    """How an older link or dataset differs from what it was."""
+    if _files().keys() & former_uploads.TABLES:
+        show.warnings(_given().warnings)
     if link.address().get("data") in _earlier_atlases():
         st.info(
             "This link was made with an earlier version of the atlas. It opens on the same "
@@ -52,26 +66,23 @@ def mention_new_atlas() -> None:
 
 def dataset() -> Dataset:
     """All organisms that the visitor can choose from: the atlas's stay beside their own."""
-    if (given := _given()) is built_in():
-        return given
-    return _kept("pool", given, None, lambda: with_atlas(given))
+    given = _given().value
+    return _kept("pool", given, lambda: with_atlas(given)) if link.is_attached("data") else given
 
 
 def chosen() -> Dataset:
-    """The selected organisms, however few or many, with the visitor's tree and metadata."""
-    given = _given()
+    """The selected organisms, however few or many."""
+    given = _given().value
 
-    def selected(text: str) -> Dataset:
-        ids = split_ids(text)
+    def selected(ids: list[str]) -> Dataset:
         # Where it can, an analysis file gives its results on its own catalogue, as it did then.
-        whole = given if given.position.keys() >= set(ids) else dataset()
-        return own_tables.joined(whole.select(ids), whole)
+        return (given if given.position.keys() >= set(ids) else dataset()).select(ids)
 
     def select(text: str) -> Dataset:
-        key = text, *map(link.address().get, own_tables.TABLES)
-        return _kept("selection", given, key, lambda: selected(text))
+        return _kept("selection", (given, text), lambda: selected(split_ids(text)))
 
-    return link.read("organisms", join_ids(_first_selection(given)), select)
+    first = _kept("first selection", given, lambda: join_ids(_first_selection(given)))
+    return link.read("organisms", first, select)
 
 
 def for_analysis() -> Dataset:
@@ -83,6 +94,13 @@ def for_analysis() -> Dataset:
         st.page_link(
             "pages/data.py", label="Change", icon=":material/edit:", query_params=link.address()
         )
+        if not own_datasets.id_in_use() and own_datasets.listed():
+            st.page_link(
+                "pages/data.py",
+                label="Your datasets",
+                icon=":material/folder:",
+                query_params=link.address(),
+            )
     if not len(selected):
         raise InputError("No organism is selected. Choose some on the Data page.")
     show.result(Result(selected).noting([mixing_note(selected)]))
@@ -93,17 +111,49 @@ def choose(ids: Iterable[str]) -> None:
     """Replace the selection, from a callback or before `st.rerun`."""
     if not link.is_attached("data"):
         link.drop("data")  # it may name an earlier atlas
-    link.put(organisms=join_ids(sorted(set(ids))))
+    link.put(organisms=(text := join_ids(sorted(set(ids)))))
+    if id_ := own_datasets.id_in_use():
+        with suppress(InputError):  # the address holds the selection in any case
+            own_datasets.remember(id_, text)
 
 
-def use(own: Dataset, ids: Iterable[str] | None = None) -> None:
-    """Switch to the visitor's own dataset."""
-    content = dataset_file.to_bytes(own)
-    hosting.admit_dataset(content)
-    link.drop("data", "organisms")
-    link.attach("data", content, own)
-    if ids is not None:
-        choose(ids)
+def use(own: Dataset, ids: Iterable[str] | None = None, name: str | None = None) -> None:
+    """Add a dataset to the visitor's list, and open it. Where there is no room, nothing changes."""
+    _store(own, _first_selection(own) if ids is None else ids, name, None)
+
+
+def amend(own: Dataset, ids: Iterable[str] | None = None) -> None:
+    """A new version of the dataset in use; of the atlas or a colleague's, a new dataset.
+
+    Without ``ids``, the selection stays.
+    """
+    _store(own, chosen().ids if ids is None else ids, None, own_datasets.id_in_use())
+
+
+def keep(name: str | None = None) -> None:
+    """Add the data of a shared link or an analysis file to the visitor's list."""
+    use(_given().value, chosen().ids, name)
+
+
+def switch_to(id_: str | None) -> None:
+    """Open one of the visitor's datasets, or the built-in one."""
+    link.drop(*link.SELECTION, *former_uploads.TABLES)
+    if id_ and (entry := own_datasets.listed().get(id_)):
+        link.name_dataset(id_)
+        if entry.selection:
+            link.put(organisms=entry.selection)
+    link.adopt()
+
+
+def saved(locker: Locker, entry: Entry) -> bytes:
+    """A dataset's file. Of the atlas it holds the organisms that are selected or have metadata."""
+    ids = set(split_ids(entry.selection))
+    whole = _stored(locker, entry.files)
+    if tables := _tables(locker, entry.files):
+        whole = former_uploads.with_tables(whole, tables, ids).value
+    ids = ids.union(own_ids(whole), *whole.metadata.values())
+    whole = whole if whole.position.keys() >= ids else with_atlas(whole)
+    return dataset_file.to_bytes(whole.select(whole.position.keys() & ids or whole.ids))
 
 
 def titles(selected: Dataset) -> dict[str, str]:
@@ -145,10 +195,61 @@ def opened(content: bytes, name: str = "The link's dataset") -> Dataset:
     return dataset_file.from_bytes(content, name, limit, built_in().catalogue)
 
 
-def _given() -> Dataset:
-    """The visitor's dataset as it was given, or else the built-in one."""
-    if link.is_attached("data") and (own := link.attachment("data", opened)) is not None:
-        return own
+def _store(own: Dataset, ids: Iterable[str], name: str | None, id_: str | None) -> None:
+    id_, entry = own_datasets.store(own, join_ids(sorted(set(ids))), name, id_)
+    switch_to(id_)
+    link.put(organisms=entry.selection)
+    _kept("stored", entry.files["data"], lambda: own)  # which spares reading it back
+
+
+def _files() -> dict[str, str]:
+    """The hashes of the dataset in use, and of the tables that an earlier version kept apart."""
+    address = link.address()
+    named = {name: address[name] for name in former_uploads.TABLES if name in address}
+    if id_ := own_datasets.id_in_use():
+        return own_datasets.listed()[id_].files | named
+    return {"data": address["data"]} | named if link.is_attached("data") else named
+
+
+def _given() -> Result[Dataset]:
+    """The dataset in use as it was given, without the atlas beside it."""
+    files, locker = _files(), revisit.locker()
+    if not link.is_attached("data"):
+        _check_built_in()
+    content = link.attachment("data") if link.is_attached("data") else None
+    try:
+        stored = _kept(
+            "stored",
+            files.get("data"),
+            lambda: opened(content) if content else _stored(locker, files),
+        )
+    except InputError as error:
+        raise link.LinkError(str(error), *link.SELECTION) from error
+    if not files.keys() & former_uploads.TABLES:
+        return Result(stored)
+
+    def joined() -> Result[Dataset]:
+        attached = {
+            name: table for name in former_uploads.TABLES if (table := link.attachment(name))
+        }
+        return former_uploads.with_tables(stored, _tables(locker, files) | attached, ids)
+
+    ids = split_ids(link.text_of("organisms"))
+    return _kept("with tables", (stored, files, ids), joined)
+
+
+def _stored(locker: Locker, files: Mapping[str, str]) -> Dataset:
+    if "data" not in files:
+        return built_in()
+    return opened(locker.file(files["data"]) or b"", "The stored dataset")
+
+
+def _tables(locker: Locker, files: Mapping[str, str]) -> dict[str, bytes]:
+    tables = {name: locker.file(key) for name, key in files.items() if name != "data"}
+    return {name: content for name, content in tables.items() if content}
+
+
+def _check_built_in() -> None:
     current = built_in().digest[:12]
 
     def check(digest: str) -> None:
@@ -156,23 +257,23 @@ def _given() -> Dataset:
             raise InputError("it was made with other data than this server has")
 
     link.read("data", current, check)
-    return built_in()
 
 
 def _earlier_atlases() -> set[str]:
     return set() if os.environ.get("METAPHYLO_DATA") else EARLIER_ATLASES - {built_in().digest[:12]}
 
 
-def _kept(name: str, given: Dataset, key: object, make: Callable[[], Dataset]) -> Dataset:
+def _kept(name: str, key: object, make: Callable[[], T]) -> T:
     """For the session, so that a dataset and its hash are not computed again on every run."""
     kept = st.session_state.get(name)
-    if not kept or kept[0] is not given or kept[1] != key:
-        kept = st.session_state[name] = given, key, make()
-    return kept[2]
+    if not kept or kept[0] != key:
+        kept = st.session_state[name] = key, make()
+    return kept[1]
 
 
 def _first_selection(whole: Dataset) -> list[str]:
-    if len(whole) <= FIRST_SELECTION:
-        return list(whole.ids)
+    for ids in whole.ids, own_ids(whole):
+        if 0 < len(ids) <= FIRST_SELECTION:
+            return list(ids)
     familiar, _ = choosing.of_preset(whole, DEFAULT)
     return familiar if len(familiar) >= 3 else list(whole.ids[: len(DEFAULT.ids)])

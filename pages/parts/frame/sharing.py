@@ -15,7 +15,7 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.model.unused import without_unused
 from metaphylo.store import Store
 from metaphylo.trees.formats import write_tree
-from pages.parts.frame import link, own_tables, recipes, selection, show
+from pages.parts.frame import former_uploads, link, recipes, selection, show
 from pages.parts.server import hosting
 
 KEPT_DAYS = 30
@@ -27,8 +27,8 @@ _COPY_SCRIPT = Path(__file__).with_name("copy_link.js").read_text(encoding="utf-
 
 def fetch_shared() -> None:
     """Bring in the stored files that the link names, unless they are here."""
-    token = link.address().get("shared")
-    if token is None or (token in _shared_here() and not link.lacking()):
+    token, lacking = link.address().get("shared"), set(link.lacking().values())
+    if token is None or (token in _shared_here() and not lacking & _shared_here()[token]):
         return
     content = SHARED.get(token)
     if content is None:
@@ -47,9 +47,9 @@ def fetch_shared() -> None:
 @st.dialog("Share this analysis", width="medium")
 def dialog(page: str) -> None:
     selected = selection.chosen()
-    shown = _analysis(page, _settings_for(selected), link.attachments())
+    shown = _analysis(page, _settings(), link.attachments())
     with show.messages():
-        has_own = any(map(link.is_attached, ("data", *own_tables.TABLES)))
+        has_own = any(map(link.is_attached, ("data", *former_uploads.TABLES)))
         _offer_link(_with_data(shown, selected) if has_own else shown)
     st.divider()
     st.caption(
@@ -64,20 +64,27 @@ def dialog(page: str) -> None:
 
 
 def open_analysis(content: bytes, name: str) -> str:
-    """Take up an analysis file's data and settings, and give its page."""
+    """Take up an analysis file's settings, add its data to the visitor's, and give its page."""
     analysis = analysis_file.from_bytes(content, name, hosting.max_unpacked_bytes())
+    before = link.address()
     link.supply(analysis.attachments.values())
     link.restore(analysis.settings)
+    try:
+        if link.lacking():
+            raise InputError("it lacks a part of its data")
+        selection.keep(name.removesuffix(analysis_file.SUFFIX))
+    except InputError as error:
+        link.restore(before)
+        link.accept()
+        raise InputError(f"{name}: {error}") from error
     return analysis.page
 
 
-def _settings_for(selected: Dataset) -> dict[str, str]:
-    """Those that apply. The tree and the metadata travel in the dataset, cut to the selection."""
+def _settings() -> dict[str, str]:
+    """Those that apply. The tree and the tables travel in the dataset, cut to the selection."""
 
     def applies(name: str) -> bool:
-        if name == "homologs":
-            return not selected.has_reactions
-        return name not in ("shared", *own_tables.TABLES) and (
+        return name not in ("shared", *former_uploads.TABLES) and (
             link.applies(name) or recipes.is_parameter(name)
         )
 
@@ -108,7 +115,7 @@ def _offer_link(analysis: Analysis) -> None:
                 st.markdown(
                     "Your uploads or long selection do not fit in a link. To share them, this "
                     f"server keeps a copy for {KEPT_DAYS} days: the selected organisms with their "
-                    "metadata and their part of your tree, and any table of homologs. Anyone who "
+                    "metadata, their homologs and their part of your tree. Anyone who "
                     "has the link can open them."
                 )
                 if not st.button("Store and make the link", type="primary"):

@@ -109,7 +109,7 @@ def upload(
     """What ``parse`` makes of an uploaded file. One that it, or ``check``, refuses is not taken."""
     if link.has(name):
         st.button(f"Remove: {label}", icon=":material/delete:", on_click=link.drop, args=[name])
-        return link.attachment(name, lambda content: parse(File.of(label, content)))
+        return parse(File.of(label, link.attachment(name) or b""))
     largest = hosting.largest_upload_mb()
     if file := st.file_uploader(label, key=f"upload {name}", max_upload_size=largest, **more):
         with show.messages():

@@ -4,6 +4,8 @@ import io
 import os
 import zipfile
 
+import streamlit as st
+
 from metaphylo.errors import InputError
 
 MOST_HOSTED_ORGANISMS = 1000
@@ -20,7 +22,8 @@ def max_unpacked_bytes() -> int:
 
 
 def largest_upload_mb() -> int:
-    return max_unpacked_bytes() >> 20 if is_hosted() else 500
+    """Never more than Streamlit's own limit, which holds whatever a box allows."""
+    return min(max_unpacked_bytes() >> 20, int(st.get_option("server.maxUploadSize")))
 
 
 def admit_dataset(content: bytes) -> None:
