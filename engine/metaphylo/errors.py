@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from metaphylo import long_lists
+
 
 class InputError(ValueError):
     """Something that the user can mend. The message is one line: where, and why."""
@@ -21,7 +23,10 @@ def at_least(least: int, given: int, what: str) -> int:
 
 
 def some(names: Iterable[str], most: int = 5) -> str:
-    """List a few names for a message: ``a, b and 7 more``."""
-    listed = list(names)
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + rest
+    """List a few names for a message: ``a, b and 7 more``. `long_lists` keeps them all."""
+    listed = tuple(names)
+    if len(listed) <= most:
+        return ", ".join(listed)
+    text = f"{', '.join(listed[:most])} and {len(listed) - most:,} more"
+    long_lists.keep([(text, listed)])
+    return text

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 import cachetools
 import numpy as np
 
+from metaphylo import long_lists
+
 T = TypeVar("T")
 
 
@@ -19,6 +21,8 @@ class _Entry(NamedTuple):
     size: int
     common: tuple[Hashable, ...] = ()
     """The keys of the entries for its common parts. They are used after it, and so outlast it."""
+    lists: tuple[long_lists.Shortened, ...] = ()
+    """Those that its sentences cut short, for whoever gets the value next."""
 
 
 class Memory:
@@ -34,13 +38,16 @@ class Memory:
         with self._lock:
             entry = self._entries.get(key)
             if entry and all(self._entries.get(part) for part in entry.common):
+                long_lists.keep(entry.lists)
                 return entry.value
             return None
 
-    def put(self, key: Hashable, value: object) -> None:
+    def put(
+        self, key: Hashable, value: object, lists: tuple[long_lists.Shortened, ...] = ()
+    ) -> None:
         met: dict[Hashable, Common] = {}
-        size = self._overhead + _footprint(value, met)
-        entries = {key: _Entry(value, size, tuple(met))}
+        size = self._overhead + _footprint(value, met) + (_footprint(lists, met) if lists else 0)
+        entries = {key: _Entry(value, size, tuple(met), lists)}
         for name, part in met.items():
             with self._lock:
                 known = self._entries.get(name)
@@ -52,8 +59,13 @@ class Memory:
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         value = self.get(key)
         if value is None:
-            value = compute()
-            self.put(key, value)
+            own = long_lists.LongLists()
+            try:
+                with long_lists.kept_in(own):
+                    value = compute()
+            finally:
+                long_lists.keep(own.all())
+            self.put(key, value, own.all())
         return value
 
     def clear(self) -> None:

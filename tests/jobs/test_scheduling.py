@@ -9,7 +9,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from metaphylo import jobs
-from metaphylo.jobs import checkpoints, linear_algebra
+from metaphylo.jobs import checkpoints, linear_algebra, scheduling
 
 
 def test_results_keep_their_order_and_progress_ends_full():
@@ -54,6 +54,64 @@ def test_cancelling_starts_no_further_tiles():
     with pytest.raises(KeyboardInterrupt), jobs.running(threads=1, progress=stop_at(3)):
         list(jobs.run(list.append, ran, range(100), "Work"))
     assert ran in ([0, 1, 2], [0, 1, 2, 3])
+
+
+@pytest.fixture
+def two_threads(monkeypatch):
+    monkeypatch.setattr(scheduling, "CORES", 2)
+
+
+def test_tiles_have_ended_when_a_job_raises(two_threads, monkeypatch):
+    monkeypatch.setattr(scheduling, "CANCELLING_SECONDS", 0)
+    started, ended = threading.Event(), threading.Event()
+
+    def work(_, tile):
+        if not tile:
+            started.wait()
+            raise ValueError("refused")
+        started.set()
+        time.sleep(0.3)
+        ended.set()
+
+    with jobs.running(), pytest.raises(ValueError, match="refused"):
+        list(jobs.run(work, None, [0, 1], "Work"))
+    assert ended.is_set()
+
+
+def test_dropping_a_job_ends_a_tile_at_its_next_report(two_threads, monkeypatch):
+    monkeypatch.setattr(scheduling, "CANCELLING_SECONDS", 30)
+    started, ended = threading.Event(), threading.Event()
+
+    def work(_, tile):
+        if not tile:
+            return started.wait()
+        started.set()
+        try:
+            for done in range(6000):
+                jobs.report("Inner", done, 6000)
+                time.sleep(0.01)
+        finally:
+            ended.set()
+
+    with jobs.running():
+        results = jobs.run(work, None, [0, 1], "Work")
+        next(results)
+        results.close()
+    assert ended.is_set()
+
+
+def test_cancelling_does_not_wait_for_a_tile_that_cannot_stop(monkeypatch):
+    monkeypatch.setattr(scheduling, "CANCELLING_SECONDS", 0.01)
+    started, release, ended = (threading.Event() for _ in range(3))
+
+    def cancel(*_):
+        started.wait()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), jobs.running(progress=cancel):
+        list(jobs.run(lambda *_: (started.set(), release.wait(30), ended.set()), None, [0], ""))
+    assert not ended.is_set()
+    release.set()
 
 
 @pytest.fixture

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from metaphylo import long_lists
 from metaphylo.errors import InputError
 from metaphylo.jobs import cluster, linear_algebra
 from metaphylo.jobs.checkpoints import Checkpoints
@@ -20,6 +21,8 @@ Progress = Callable[[str, int, int], None]
 """Called with a label, the tiles done and all tiles, in the thread that asked for the work."""
 
 HEARTBEAT_SECONDS = 0.2
+CANCELLING_SECONDS = 1.0
+"""How long a cancelled job waits for a tile that cannot stop midway, such as one huge file."""
 MOST_WAITING = 64
 """Finished tiles that wait in memory for an earlier one."""
 
@@ -78,6 +81,8 @@ def running(
 
 def report(label: str, done: int, total: int) -> None:
     """Progress of work that waits and does not compute. It raises if the work is cancelled."""
+    if (abandoned := _abandoned.get()) and abandoned.is_set():
+        raise _Abandoned
     _settings.get().progress(label, done, total)
 
 
@@ -98,6 +103,9 @@ def run(
     Inside a tile, a further `run` is serial, so that work nests without starving the pool.
     Work whose tiles each return one array may give ``key``, a content key of all that the results
     depend on. That lets it resume after a kill and run on a cluster.
+
+    When this returns or raises, no tile runs any more: one that is under way ends at its next
+    `run` or `report`. Only a user who cancels is not kept waiting beyond `CANCELLING_SECONDS`.
     """
     if abandoned := _abandoned.get():
         for tile in tiles:
@@ -112,7 +120,7 @@ def run(
     abandoned = threading.Event()
     if key and settings.client:
         executor, window, payload = cluster.prepare(settings.client, shared)
-    signal = abandoned if executor is POOL else None
+    local = (abandoned, long_lists.current()) if executor is POOL else ()
     saved = Checkpoints(key() if key and settings.resumable else None, len(tiles))
     if saved.key:
         settings.checkpoints.append(saved)
@@ -126,39 +134,52 @@ def run(
             if (result := saved.get(started)) is not None:
                 finished[started] = result
             else:
-                pending[executor.submit(_run_tile, work, payload, tiles[started], signal)] = started
+                pending[executor.submit(_run_tile, work, payload, tiles[started], *local)] = started
             started += 1
 
-    def abandon() -> None:
+    def abandon() -> list[Future[Result]]:
+        """The tiles that are under way."""
         abandoned.set()
-        for task in pending:
-            task.cancel()
+        return [task for task in pending if not task.cancel()]
 
-    with linear_algebra.on_one_thread(), ExitStack() as stack:
-        stack.callback(abandon)
-        for wanted in range(len(tiles)):
-            keep_busy()
-            while wanted not in finished:
-                settings.progress(label, wanted + len(finished), len(tiles))
-                ready = wait(pending, HEARTBEAT_SECONDS, FIRST_COMPLETED).done
-                results = {pending.pop(task): task.result() for task in ready}
-                finished |= results
+    def collect(done: int) -> dict[int, Result]:
+        ready = wait(pending, HEARTBEAT_SECONDS, FIRST_COMPLETED).done
+        try:
+            return {pending.pop(task): task.result() for task in ready}
+        except Exception:
+            under_way = abandon()
+            while wait(under_way, HEARTBEAT_SECONDS).not_done:
+                settings.progress(label, done, len(tiles))
+            raise
+
+    with linear_algebra.on_one_thread():
+        try:
+            for wanted in range(len(tiles)):
                 keep_busy()
-                for index, result in results.items():
-                    saved.put(index, result)
-            if wanted == len(tiles) - 1:  # before the yield: a `zip` never comes back for more
-                settings.progress(label, len(tiles), len(tiles))
-            yield finished.pop(wanted)
+                while wanted not in finished:
+                    settings.progress(label, wanted + len(finished), len(tiles))
+                    results = collect(wanted + len(finished))
+                    finished |= results
+                    keep_busy()
+                    for index, result in results.items():
+                        saved.put(index, result)
+                if wanted == len(tiles) - 1:  # before the yield: a `zip` never comes back for more
+                    settings.progress(label, len(tiles), len(tiles))
+                yield finished.pop(wanted)
+        finally:
+            wait(abandon(), CANCELLING_SECONDS)
 
 
 def _run_tile(
     work: Callable[[Shared, Tile], Result],
     shared: Shared,
     tile: Tile,
-    abandoned: threading.Event | None,
+    abandoned: threading.Event | None = None,
+    lists: long_lists.LongLists | None = None,
 ) -> Result:
     token = _abandoned.set(abandoned or threading.Event())
     try:
-        return work(shared, tile)
+        with long_lists.kept_in(lists):
+            return work(shared, tile)
     finally:
         _abandoned.reset(token)

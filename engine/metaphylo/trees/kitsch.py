@@ -3,6 +3,8 @@
 import shutil
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,14 +47,7 @@ def _run(program: list[str], numbered: Distances) -> str:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "infile").write_text(write_matrix(numbered, "phylip"))
         try:
-            subprocess.run(
-                program,
-                input=b"Y\n",
-                cwd=folder,
-                capture_output=True,
-                check=True,
-                timeout=TIMEOUT_SECONDS,
-            )
+            _wait_for(program, folder)
             return Path(folder, "outtree").read_text()
         except subprocess.TimeoutExpired as error:
             raise InputError(
@@ -60,3 +55,24 @@ def _run(program: list[str], numbered: Distances) -> str:
             ) from error
         except (subprocess.CalledProcessError, OSError) as error:
             raise InputError("kitsch failed on these distances: choose another builder") from error
+
+
+def _wait_for(program: list[str], folder: str) -> None:
+    """Unlike `subprocess.run`, this ends the program when the job is cancelled."""
+    deadline, unread = time.monotonic() + TIMEOUT_SECONDS, subprocess.DEVNULL
+    (answers := Path(folder, "answers")).write_text("Y\n")
+    with (
+        answers.open() as typed,
+        subprocess.Popen(program, stdin=typed, stdout=unread, stderr=unread, cwd=folder) as process,
+    ):
+        try:
+            while process.poll() is None:
+                jobs.report("kitsch", 0, 1)
+                if time.monotonic() > deadline:
+                    raise subprocess.TimeoutExpired(program, TIMEOUT_SECONDS)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(jobs.HEARTBEAT_SECONDS)
+        finally:
+            process.kill()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, program)
