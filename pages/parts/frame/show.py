@@ -8,20 +8,24 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from metaphylo import long_lists
 from metaphylo.api.results import Result
 from metaphylo.errors import InputError
 from metaphylo.io.text import one_line, spreadsheet_safe, to_text
+from pages.parts.frame import controls
 from pages.parts.frame.link import LinkError
 
 T = TypeVar("T")
 _HEADER_PIXELS, _ROW_PIXELS = 38, 35
+_LIST_LINES, _LIST_PIXELS = 10, 240
 _WORD_JOINER = "\u2060"
 
 
 def plain(text: object) -> str:
     """Text for anything that Streamlit reads as Markdown: messages, labels, captions."""
+    line = one_line(controls.named(str(text)))
     # Escapes do not stop addresses from becoming links, nor :words: from becoming icons.
-    unlinked = re.sub(r"(?i):(?=\S)|@|www(?=\.)", rf"\g<0>{_WORD_JOINER}", one_line(str(text)))
+    unlinked = re.sub(r"(?i):(?=\S)|@|www(?=\.)", rf"\g<0>{_WORD_JOINER}", line)
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 
@@ -32,8 +36,8 @@ def messages() -> Iterator[None]:
         yield
     except LinkError:
         raise
-    except InputError as error:
-        st.error(plain(error), icon=":material/error:")
+    except InputError as refusal:
+        error(refusal)
 
 
 def result(found: Result[T]) -> T:
@@ -48,6 +52,7 @@ def result(found: Result[T]) -> T:
 
 def forget_results() -> None:
     st.session_state["said"], st.session_state["records"] = set(), {}
+    long_lists.keep_from_now_on(st.session_state.setdefault("long lists", long_lists.LongLists()))
 
 
 def provenance() -> None:
@@ -57,13 +62,40 @@ def provenance() -> None:
 
 
 def notes(sentences: Iterable[str | None]) -> None:
-    if text := " ".join(plain(sentence) for sentence in sentences if sentence):
-        st.caption(text)
+    if text := " ".join(filter(None, sentences)):
+        st.caption(plain(text))
+        _whole_lists(text)
 
 
 def warnings(sentences: Iterable[str | None]) -> None:
     for sentence in filter(None, sentences):
         st.warning(plain(sentence), icon=":material/warning:")
+        _whole_lists(sentence)
+
+
+def error(sentence: object) -> None:
+    st.error(plain(sentence), icon=":material/error:")
+    _whole_lists(str(sentence))
+
+
+def info(sentence: str) -> None:
+    st.info(plain(sentence), icon=":material/info:")
+    _whole_lists(sentence)
+
+
+def _whole_lists(message: str) -> None:
+    """Each "and 49 more" of a message can be opened below it."""
+    kept = st.session_state.get("long lists")
+    lists = kept.within(message) if kept else []
+    for names in lists:
+        which = f": {plain(names[0])}, …" if len(lists) > 1 else ""
+        with st.expander(f"Show all {len(names):,}{which}", type="compact"):
+            st.code(
+                "\n".join(map(one_line, names)),
+                language=None,
+                wrap_lines=True,
+                height=_LIST_PIXELS if len(names) > _LIST_LINES else "content",
+            )
 
 
 def chart(figure: Any, how_to_read: str, **more: Any) -> Any:
@@ -78,7 +110,9 @@ def table(frame: pd.DataFrame, max_height: int | None = None, **more: Any) -> An
     """Streamlit offers every table as CSV, so its cells must be safe in a spreadsheet."""
     if max_height:
         more["height"] = min(max_height, _HEADER_PIXELS + _ROW_PIXELS * len(frame))
-    safe = frame.map(lambda cell: spreadsheet_safe(cell) if isinstance(cell, str) else cell)
+    safe = frame.map(
+        lambda cell: spreadsheet_safe(controls.named(cell)) if isinstance(cell, str) else cell
+    )
     return st.dataframe(safe.rename(columns=spreadsheet_safe), hide_index=True, **more)
 
 
