@@ -37,6 +37,11 @@ def test_download_compare_go_offline_and_complete_a_preset(visit, shared_data, t
             offline.click("Use the 3 already downloaded")
             assert "3 selected" in offline.text
 
+            adding = visit("data?way=kegg&kegg=hsa,mmu,rno,dre&organisms=eco", server)
+            adding.click("Download and add")
+            adding.click("Add the 3 already downloaded")
+            assert "4 selected" in adding.text
+
 
 def test_a_hosted_server_downloads_only_what_its_operator_allows(
     visit, shared_data, tmp_path, monkeypatch

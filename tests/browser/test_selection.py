@@ -46,7 +46,7 @@ def test_search_taxon_and_paste(visit):
     visitor.click("Paste a list", "tab")
     visitor.page.get_by_label("Codes or names").fill("eco, bsu, qqqqq, zzzzz")
     visitor.click("Use these")
-    assert "qqqqq" in visitor.text and "zzzzz" in visitor.text
+    assert "2 of 4 names match" in visitor.text
     assert "2 selected" in visitor.text
 
 

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,9 +7,13 @@ from hypothesis import strategies as st
 from metaphylo.analyses.selection import choosing
 from metaphylo.api import datasets
 from metaphylo.errors import InputError
+from metaphylo.importing.importer import import_inputs
+from metaphylo.io.archives import members_at
 from metaphylo.model.dataset import Organism
 from metaphylo.model.matching import Matcher
+from metaphylo.model.matching.spellings import species_of
 from metaphylo.sources import atlas
+from tests.sources.samples import reactions_of
 
 OWN = ["bin.1", "bin.11", "GCF_000005845.2_ASM584v2", "007", "Ars. A. floccissimus(ARAF)"]
 
@@ -61,10 +67,78 @@ def test_a_species_is_its_strain_in_the_selection_else_the_reference_and_that_is
     assert "'E. coli' is eco (Escherichia coli" in note
 
 
-def test_a_species_without_a_usual_strain_is_not_guessed():
-    twins = Matcher([Organism(id_, f"Vibrio alpha {id_}", "") for id_ in ("M1", "M2")])
+def test_every_species_with_several_strains_gets_one_and_that_is_said():
+    whole = atlas.load()
+    counts = Counter(species for each in whole.organisms for species in species_of(each))
+    several = [species for species, count in counts.items() if count > 1]
+    matches = Matcher.of(whole).match(several, distinct=False)
+    assert len(several) > 400 and not matches.unmatched
+    assert all(name in species_of(whole.organism(id_)) for name, id_ in matches.ids.items())
+    (note,) = datasets.load(organisms="Bacillus thuringiensis").notes
+    assert "'Bacillus thuringiensis' is bt" in note
+
+
+@pytest.mark.parametrize(
+    "species", ["Bacillus thuringiensis", "Brucella suis", "Serratia fonticola"]
+)
+def test_the_typical_strain_differs_least_from_the_others(species):
+    whole = atlas.load()
+    own = reactions_of(whole.select(each.id for each in Matcher.of(whole).fitting(species)))
+    differences = {id_: sum(len(has ^ other) for other in own.values()) for id_, has in own.items()}
+    assert differences[Matcher.of(whole).one(species)] == min(differences.values())
+
+
+def test_organisms_of_no_known_species_have_no_typical_one():
+    unnamed = Matcher([Organism(id_, "Vibrio sp.", "") for id_ in ("M1", "M2")])
     with pytest.raises(InputError, match=r"it fits 2 organisms: M1 .*M2"):
-        twins.one("V. alpha")
+        unnamed.one("Vibrio sp.")
+
+
+def test_a_name_in_the_metadata_goes_before_a_typical_strain():
+    strains = [Organism(id_, f"Vibrio alpha {id_}", "") for id_ in ("M1", "M2")]
+    assert Matcher(strains).one("V. alpha") == "M1"
+    assert Matcher(strains, metadata={"tip": {"M2": "V. alpha"}}).one("V. alpha") == "M2"
+
+
+def test_an_initial_that_fits_several_genera_is_not_guessed():
+    with pytest.raises(InputError, match=r"write out the genus.*Moraxella bovis, Mycoplasmopsis"):
+        datasets.load(organisms="M. bovis")
+    among = Matcher.of(atlas.load(), ["mboi", "eco"])
+    assert among.match(["M. bovis"]).ids == {"M. bovis": "mboi"}  # the tip of a tree of these
+    assert not choosing.of_list(among, "M. bovis").ids
+
+
+def test_common_names_and_codes_are_told_apart():
+    (note,) = datasets.load(organisms="rat,cow,eco,human").notes
+    assert "'rat' is Riemerella" in note and "'cow' is Caldi" in note and "eco" not in note
+    assert "such as Rattus norvegicus" in note
+    with pytest.raises(InputError, match="that is Mus musculus, which these data lack"):
+        datasets.load(organisms="mouse")
+    assert not matcher(["rat", "cow"]).match(["rat", "Cow"]).codes
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_row_reaches_both_models_of_an_accession(shared_data, tmp_path, together):
+    folder = shared_data / "models" / "gapseq-eval"
+    table = folder / "organisms.tsv"
+    models = members_at(sorted(folder.glob("*/GCF_000008[35]45_1.xml.gz")))
+    if together:
+        dataset = import_inputs([*models, *members_at([table])]).dataset
+    else:
+        dataset = import_inputs(members_at([table]), earlier=import_inputs(models).dataset).dataset
+    assert [each.lineage[0].name for each in dataset.organisms] == ["Bacteria"] * 4
+    assert len({each.name for each in dataset.organisms}) == 2
+    assert dataset.metadata["assembly"].keys() == set(dataset.ids)
+
+
+def test_a_model_keeps_a_row_of_its_own():
+    first, second = (f"GCF_000005845.2.{tool}" for tool in ("carveme", "gapseq"))
+    both = matcher([first, second])
+    assert both.match_rows([first]).names == {first: first}
+    assert both.match_rows(["GCF_000005845.2", first]).names == {
+        first: first,
+        second: "GCF_000005845.2",
+    }
 
 
 def test_all_unknown_names_are_listed_at_once_with_suggestions():

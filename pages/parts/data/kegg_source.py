@@ -8,14 +8,12 @@ from typing import Literal
 import streamlit as st
 
 from metaphylo import jobs
-from metaphylo.analyses.selection import choosing as ways
-from metaphylo.analyses.selection.presets import Preset
+from metaphylo.api import choosing
 from metaphylo.api import kegg as api
-from metaphylo.api.results import Result
 from metaphylo.errors import InputError, some
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.matching import Matcher
 from metaphylo.sources import kegg
+from pages.parts.data import name_list
 from pages.parts.frame import selection, show, widgets
 from pages.parts.server import hosting
 
@@ -51,7 +49,7 @@ def download(whole: Dataset, chosen: Dataset) -> None:
         st.caption(_TERMS)
 
 
-def complete_preset(whole: Dataset, preset: Preset) -> None:
+def complete_preset(whole: Dataset, preset: choosing.Preset) -> None:
     """All its organisms come from KEGG, so that they are compared on all their reactions."""
     if whole.position.keys() >= set(preset.ids):
         return
@@ -78,11 +76,9 @@ def offer_missing(words: Sequence[str], whole: Dataset, chosen: Dataset) -> None
         _get_directory("Not here? KEGG has about 12,000 organisms.", "secondary")
         return
     listed = api.directory()
-    best = (hit.id for word in words[:MOST_LOOKED_UP] for hit in ways.search(listed, word)[:1])
+    best = choosing.likeliest(listed, words[:MOST_LOOKED_UP])
     if codes := sorted(set(best) - set(whole.ids)):
-        st.markdown(
-            f"**KEGG has** {show.plain(some(selection.titles(listed.select(codes)).values()))}"
-        )
+        show.info(f"KEGG has {some(selection.titles(listed.select(codes)).values())}")
         _offer(codes, whole, chosen)
 
 
@@ -127,16 +123,18 @@ def _by_taxon(listed: Dataset) -> list[str]:
             st.number_input,
             help="Fewer than all are spread evenly over the taxon's branches.",
         )
-    return _tabled(listed, ways.of_taxon(listed, name, count))
+    return _tabled(listed, api.codes(taxon=name, count=count))
 
 
 def _from_list(listed: Dataset) -> list[str]:
     text = st.text_area(
         "KEGG codes or full names", placeholder="hsa, mmu, dre, or one a line", max_chars=1_000_000
     )
-    matches = ways.of_list(Matcher.of(listed), text)
-    show.result(Result(None).noting(matches.notes("names"), matches.warnings("names")))
-    return _tabled(listed, sorted(set(matches.ids.values())))
+    if st.session_state.get("kegg list", [None])[0] != (text, listed.digest):
+        st.session_state["kegg list"] = (text, listed.digest), choosing.read_list(listed, text)
+    _, found = st.session_state["kegg list"]
+    name_list.outcome(found, "kegg")
+    return name_list.ids(found.value)
 
 
 def _kept(listed: Dataset) -> list[str]:
@@ -177,14 +175,19 @@ def _offer(codes: list[str], whole: Dataset, chosen: Dataset) -> None:
     held = sorted(set(codes) & set(kegg.downloaded()))
     use, add = ("Download and use", "Download and add") if cost.requests else ("Use", "Add")
     these = f"these {len(codes):,}" if len(codes) > 1 else "only this"
+    # After a failure, the downloaded ones are offered for what the visitor was trying to do.
+    was_adding = st.session_state.get("kegg adding", False)
     with st.container(horizontal=True):
         using = st.button(f"{use} {these}", key="use kegg", type="primary")
         adding = st.button(f"{add} to the selection", key="add kegg")
         offline = 0 < len(held) < len(codes) and st.button(
-            f"Use the {len(held):,} already downloaded", key="use kept", type="tertiary"
+            f"{'Add' if was_adding else 'Use'} the {len(held):,} already downloaded",
+            key="use kept",
+            type="tertiary",
         )
     st.caption(f"{_cost_sentence(cost)} {_TERMS}")
     if using or adding or offline:
+        st.session_state["kegg adding"] = adding = was_adding if offline else adding
         _fetch(held if offline else codes, whole, chosen.ids if adding else ())
 
 
@@ -230,7 +233,7 @@ def _problems(sentences: Sequence[str]) -> None:
 
 def _last_failure() -> None:
     if failure := st.session_state.pop("kegg failure", None):
-        st.error(show.plain(failure), icon=":material/error:")
+        show.error(failure)
 
 
 @contextmanager

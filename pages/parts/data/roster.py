@@ -4,8 +4,7 @@ import math
 
 import streamlit as st
 
-from metaphylo.analyses.selection import inventory
-from metaphylo.api import datasets
+from metaphylo.api import choosing, datasets
 from metaphylo.errors import some
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.side_tables import completeness_table
@@ -16,11 +15,11 @@ USUAL_COMPLETENESS = 70
 
 def organisms(chosen: Dataset) -> None:
     summary = show.result(datasets.info(chosen)).reset_index()
-    sparse = summary[summary["compounds"] < inventory.SPARSE_COMPOUNDS]
+    sparse = summary[summary["compounds"] < choosing.SPARSE_COMPOUNDS]
     if len(sparse):
         show.warnings(
             [
-                f"Too sparse to trust, with under {inventory.SPARSE_COMPOUNDS} compounds: "
+                f"Too sparse to trust, with under {choosing.SPARSE_COMPOUNDS} compounds: "
                 f"{some(sparse['name'])}. Their place in a tree means little."
             ]
         )
@@ -83,7 +82,11 @@ def _filter_by_completeness(chosen: Dataset) -> None:
             "small genomes in a tree. Organisms without an estimate stay.",
         )
         below = completeness_table.below(chosen.organisms, least)
-        _remove(f"Remove the {len(below):,} below {least}%", chosen, set(below))
+        # No callback: it would remove those from before the slider's last move.
+        label = f"Remove the {len(below):,} below {least}%"
+        if st.button(label, key="remove incomplete", disabled=not below):
+            selection.choose(set(chosen.ids) - set(below))
+            st.rerun()
 
 
 def _remove(label: str, chosen: Dataset, unwanted: set[str]) -> None:

@@ -12,6 +12,7 @@ from metaphylo.model.matching import Matcher, Matches
 from metaphylo.sources.atlas.with_atlas import SUFFIX
 
 _HEADERS = {"organism", "organisms", "id", "ids", "code", "codes", "genome", "name"}
+_BINOMIAL = re.compile(r"[A-Z][a-z]+\s+[a-z]+")
 
 
 def of_preset(dataset: Dataset, preset: Preset) -> tuple[list[str], str]:
@@ -40,13 +41,18 @@ def of_list(matcher: Matcher, text: str) -> Matches:
         entry = entry.strip(" \t\xa0\"',;")
         if not entry or matcher.fitting(entry):
             return [entry] if entry else []
+        if _BINOMIAL.fullmatch(entry) and not ids.issuperset(entry.split()):
+            return [entry]
         if separators:
             parts = re.split(separators[0], entry)
             return [each for part in parts for each in entries(part, separators[1:])]
+        # A genus can be a code, as Bos and Sus are, but then the next word is none.
         words = entry.split()
-        return words if any(word.casefold() in codes for word in words[:2]) else [entry]
+        is_name = _BINOMIAL.fullmatch(" ".join(words[:2])) and not ids.issuperset(words[:2])
+        return words if not is_name and all(w.casefold() in codes for w in words[:2]) else [entry]
 
-    codes = {organism.id.casefold() for organism in matcher.organisms}
+    ids = {organism.id for organism in matcher.organisms}
+    codes = {id_.casefold() for id_ in ids}
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
     if lines and (first := lines[0].strip('",; \t').lower()) in _HEADERS and first not in codes:
         del lines[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from metaphylo.errors import some
 from metaphylo.io.files import printable, quoted
-from metaphylo.model.matching.spellings import Named
+from metaphylo.model.matching.spellings import SPECIES_BY_COMMON_NAME, Named
 
 MOST_LISTED = 200
 MOST_ADVISED = 25
@@ -23,6 +23,19 @@ class Matches:
     strains: Mapping[str, Named]
     """The organism that was taken for each name that fits several."""
     advice: Callable[[str], str] = field(repr=False, compare=False)
+    codes: Mapping[str, Named] = field(default_factory=dict)
+    """The names that were read as codes, though they look like words: ``rat``, ``Bos``."""
+    twins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The further models of the genome that a row names."""
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What each matched organism was called, by its id."""
+        return {
+            each: name
+            for name, id_ in self.ids.items()
+            for each in (id_, *self.twins.get(name, ()))
+        }
 
     @property
     def unknown(self) -> str:
@@ -34,8 +47,22 @@ class Matches:
 
     @property
     def chosen_strains(self) -> str:
+        """What was taken for each name that could mean something else."""
         taken = (f"{quoted(name, 80)} is {titled([o])}" for name, o in self.strains.items())
-        return f"Of several strains, {some(taken, MOST_LISTED)}" if self.strains else ""
+        strains = f"Of several strains, {some(taken, MOST_LISTED)}" if self.strains else ""
+        return ". ".join(filter(None, [strains, self.read_as_codes]))
+
+    @property
+    def read_as_codes(self) -> str:
+        if not self.codes:
+            return ""
+        read = (f"{quoted(name)} is {each.name}" for name, each in self.codes.items())
+        meant = filter(None, (SPECIES_BY_COMMON_NAME.get(o.id) for o in self.codes.values()))
+        example = next((f", such as {species}" for species in meant), "")
+        return printable(
+            f"Read as {'codes' if len(self.codes) > 1 else 'a code'}, {some(read, MOST_ADVISED)}. "
+            f"If you mean an animal or a plant, write its species' name{example}"
+        )
 
     def notes(self, unit: str) -> list[str]:
         """``unit`` is what the names are, such as "tips"."""
@@ -46,7 +73,7 @@ class Matches:
     def warnings(self, unit: str, expected: Collection[str] = ()) -> list[str]:
         """On names without an organism, and on ``expected`` organisms without a name."""
         sentences = [f"{self._count(unit)}. Left out: {self._listed()}"] if self.unmatched else []
-        matched = set(self.ids.values())
+        matched = self.names
         if absent := [id_ for id_ in expected if id_ not in matched]:
             sentences.append(
                 f"has no {unit.removesuffix('s')} for {len(absent):,} of the {len(expected):,} "

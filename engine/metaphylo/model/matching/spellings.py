@@ -19,12 +19,28 @@ COMMON_NAMES = {
     "Homo sapiens": "human",
     "Mus musculus": "mouse",
     "Rattus norvegicus": "rat",
+    "Bos taurus": "cow",
+    "Sus scrofa": "pig",
+    "Ovis aries": "sheep",
+    "Capra hircus": "goat",
+    "Equus caballus": "horse",
+    "Canis lupus": "dog",
+    "Felis catus": "cat",
+    "Gallus gallus": "chicken",
     "Danio rerio": "zebrafish",
     "Drosophila melanogaster": "fly",
     "Saccharomyces cerevisiae": "yeast",
     "Oryza sativa": "rice",
     "Zea mays": "maize",
+    "Triticum aestivum": "wheat",
+    "Glycine max": "soybean",
+    "Pisum sativum": "pea",
+    "Avena sativa": "oat",
 }
+SPECIES_BY_COMMON_NAME = {common: species for species, common in COMMON_NAMES.items()}
+_EVERYDAY_WORDS = "ant ape bat bee cod eel elk emu ewe fig fox hen man owl ram rye soy yak"
+EVERYDAY_NAMES = frozenset({*_EVERYDAY_WORDS.split(), *SPECIES_BY_COMMON_NAME})
+"""Words for animals and plants. KEGG uses many of the short ones as codes of bacteria."""
 _WORD = re.compile(r"[^\W_]+")
 _IN_BRACKETS = re.compile(r"\(([a-z][^()]*)\)$")
 # GTDB puts its database before an accession, and R an X before a digit.
@@ -68,6 +84,12 @@ def is_reference_strain(organism: Named) -> bool:
     return organism.id in REFERENCE_STRAINS or organism.id == f"{genus[:1]}{epithet[:2]}".lower()
 
 
+def species_of(organism: Named) -> set[str]:
+    """By its name and by its lineage, which differ where a species has been renamed."""
+    names = organism.name.replace("_", " "), name_at(organism.lineage, "species")
+    return {species for species in map(species_name, names) if with_initial(species) != species}
+
+
 def _accession(text: str) -> str:
     return found[0] if (found := _ACCESSION.match(stem(text))) else ""
 
@@ -95,8 +117,8 @@ OF_IDS = (
     Spelling(_ids, str.casefold),
     Spelling(_ids, loosely),
     Spelling(lambda organism: [organism.id], stem),
-    Spelling(lambda organism: [organism.id], _accession),
 )
 """The surest first."""
+OF_ACCESSIONS = Spelling(lambda organism: [organism.id], _accession)
 OF_NAMES = Spelling(_full_names, loosely)
 OF_SPECIES = Spelling(_species, loosely)

@@ -61,10 +61,12 @@ def _rows_of(
     table: Listing[object], matcher: Matcher, aliases: Aliases
 ) -> tuple[dict[str, str], Matches]:
     """The name of each organism's row. Two models of one genome share the row of their old id."""
-    matches = matcher.match(table.organisms)
-    names = {id_: name for name, id_ in matches.ids.items()}
+    matches = matcher.match_rows(table.organisms)
+    names = matches.names
     former = [Organism(alias, alias, "") for alias in sorted(set().union(*aliases.values()))]
-    by_alias = {alias: n for n, alias in Matcher(former).match(matches.unmatched).ids.items()}
+    # One of the two may have matched already, since a model's name is often its old id.
+    rows = [name for name in table.organisms if matches.ids.get(name) != name]
+    by_alias = {alias: name for name, alias in Matcher(former).match(rows).ids.items()}
     for id_, own in aliases.items():
         if name := next((by_alias[alias] for alias in own if alias in by_alias), ""):
             names.setdefault(id_, name)

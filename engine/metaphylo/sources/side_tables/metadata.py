@@ -54,7 +54,7 @@ def _name_columns(rows: list[Row], matcher: Matcher) -> dict[int, Matches]:
     found = {
         place: matches
         for place, names in islice(_possible_names(rows), _MOST_NAME_COLUMNS)
-        if (matches := matcher.match(names)).ids
+        if (matches := matcher.match_rows(names)).ids
     }
     keys: dict[int, Matches] = {}
     for place in sorted(found, key=lambda place: -len(found[place].ids)):
@@ -128,11 +128,13 @@ def _columns(
         for place, title in titles.items():
             if rows.setdefault(ids[name], cells)[place] != cells[place]:
                 raise table.file.error(f"{quoted(name)} has two values of {quoted(title)}", line)
+    twins = {name: own for each in keys.values() for name, own in each.twins.items() if name in ids}
+    rows = {twin: rows[ids[name]] for name, own in twins.items() for twin in own} | rows
     columns = {
         title: _values({id_: cells[place] for id_, cells in rows.items()}, table.separator)
         for place, title in titles.items()
     }
-    return columns, matcher.outcome(ids, unmatched, best.strains)
+    return columns, replace(matcher.outcome(ids, unmatched, best.strains), twins=twins)
 
 
 def _values(cells: dict[str, str], separator: str) -> dict[str, str]:

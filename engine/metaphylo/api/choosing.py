@@ -1,0 +1,92 @@
+"""Choosing organisms step by step: searching, and how each name of a list was read."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from metaphylo.analyses.selection import choosing
+from metaphylo.analyses.selection.inventory import SPARSE_COMPOUNDS
+from metaphylo.analyses.selection.presets import PRESETS, Preset
+from metaphylo.api.results import Result
+from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher, Matches
+from metaphylo.model.matching.matches import MOST_ADVISED
+from metaphylo.model.matching.spellings import SPECIES_BY_COMMON_NAME, is_reference_strain, loosely
+from metaphylo.model.taxonomy import lineage_text
+
+__all__ = ["PRESETS", "SPARSE_COMPOUNDS", "Preset", "Reading", "likeliest", "read_list", "search"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one name of a list was taken for."""
+
+    written: str
+    id: str
+    """Empty if the name was left out."""
+    how: str
+    choices: Mapping[str, str]
+    """The names of all organisms that it could stand for, by id."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is anything else to choose."""
+        return bool(self.choices.keys() - {self.id})
+
+    def meaning(self, id_: str) -> "Reading":
+        return replace(self, id=id_, how="Your choice")
+
+
+def read_list(dataset: Dataset, text: str, selected: Collection[str] = ()) -> Result[list[Reading]]:
+    """Each name of a typed or pasted list, those that need a look first."""
+    matcher = Matcher.of(dataset, selected)
+    matches = choosing.of_list(matcher, text)
+    readings = []
+    for place, name in enumerate(matches.unmatched):
+        fits = matcher.fitting(name)
+        is_advised = place < MOST_ADVISED
+        choices = fits or (matcher.close_to(name) if is_advised else [])
+        advice = matches.advice(name) if fits or is_advised else ""
+        how = f"Left out: {advice or 'no organism has this name'}"
+        readings.append(Reading(name, "", how, {each.id: each.name for each in choices}))
+    for name in sorted(
+        matches.ids, key=lambda n: (n not in matches.codes, n not in matches.strains)
+    ):
+        names = {each.id: each.name for each in matcher.alternatives(name)}
+        how = _how(name, matches, len(names), selected)
+        readings.append(Reading(name, matches.ids[name], how, names))
+    return Result(readings).noting(warnings=[matches.read_as_codes])
+
+
+def _how(name: str, matches: Matches, choices: int, selected: Collection[str]) -> str:
+    if strain := matches.strains.get(name):
+        if strain.id in selected:
+            return f"The selected one of {choices} strains"
+        kind = "reference" if is_reference_strain(strain) else "typical"
+        return f"The {kind} one of {choices} strains"
+    if name in matches.codes:
+        return "As a code, not as an animal or a plant"
+    if loosely(name) == loosely(matches.ids[name]):
+        return "As a code"
+    return "As a common name" if loosely(name) in SPECIES_BY_COMMON_NAME else "As a name"
+
+
+def search(dataset: Dataset, text: str) -> Result[pd.DataFrame]:
+    """The organisms that the text names, then those whose id or name holds each of its words."""
+    found = choosing.search(dataset, text)
+    table = pd.DataFrame(
+        [(each.name, each.id, lineage_text(each.lineage)) for each in found],
+        columns=["name", "organism", "lineage"],
+    )
+    matches = Matcher.of(dataset).match([text.strip()])
+    return Result(table).noting(["" if found else matches.unknown], [matches.read_as_codes])
+
+
+def likeliest(dataset: Dataset, names: Sequence[str]) -> list[str]:
+    """For each name its organism or, if it names none at all, the first that a search finds."""
+    matcher = Matcher.of(dataset)
+    matches = matcher.match(names, distinct=False)
+    unknown = (name for name in matches.unmatched if not matcher.fitting(name))
+    hits = (hit.id for name in unknown for hit in choosing.search(dataset, name)[:1])
+    return sorted({*matches.ids.values(), *hits})
