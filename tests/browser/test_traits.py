@@ -40,6 +40,17 @@ def test_genomes_without_a_lineage_are_offered_a_predicted_one(visit, genomes):
     assert b"Enterobacterales" in visitor.download("Predicted lineages")
 
 
+def test_figures_fit_a_phone(visit):
+    visitor = visit(width=390, height=800)
+    fits = """() => [...document.querySelectorAll('*')]
+        .map(each => each.shadowRoot?.querySelector('.view')).filter(view => view?.offsetWidth)
+        .every(view => view.scrollWidth <= view.clientWidth + 1
+            && view.clientWidth / view.firstElementChild.getAttribute('width') > 0.7)"""
+    for address in "traits", "conserved":
+        visitor.open(address).page.locator(".view svg").first.wait_for()
+        visitor.page.wait_for_function(fits, polling=100, timeout=60_000)
+
+
 def test_a_setting_of_two_pages_shows_its_value_on_both(visit):
     visitor = visit("ancestors?shape=circular")
     visitor.go("Traits")

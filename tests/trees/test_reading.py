@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from metaphylo.errors import InputError
@@ -32,7 +34,7 @@ end;
     ],
 )
 def test_trees_as_programs_save_them(text):
-    assert parsed(text) == parsed(CLEAN)
+    assert replace(parsed(text), support=()) == parsed(CLEAN)
 
 
 def test_labels():

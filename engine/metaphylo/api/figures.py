@@ -111,7 +111,8 @@ def figure(
 ) -> Result[TreeFigure]:
     """A method's tree or the ``"reference"``, alone or facing another, as SVG text.
 
-    ``colour`` is a rank or a column of the dataset's metadata. A single tree can carry ``tracks``
+    ``colour`` is a rank or a column of the dataset's metadata (``"column:phylum"`` for one that
+    is named like a rank). A single tree can carry ``tracks``
     (such columns or ranks, ``"completeness"``, ``"reactions"``) and a ``heatmap``: of given ids,
     or of the ``top`` ``"modules"``, ``"reactions"``, ``"kos"`` or ``"enzymes"`` that differ most.
     Without ``labels``, hundreds of tips fit on a page.
@@ -202,7 +203,7 @@ def _trees(
     parts: list[Result[AnnotatedTree]] = []
     for given in [_reference(dataset) if each == REFERENCE else each for each in wanted]:
         if isinstance(given, AnnotatedTree):
-            parts.append(Result(rooted := given.rooted(root), rooted.notes))
+            parts.append(Result(rooted := given.rooted(root), rooted.notes, rooted.warnings))
         else:
             recipe = recipes[given] if isinstance(given, str) else given
             parts.append(trees.tree(dataset, recipe, support=support, outgroup=root))

@@ -1,8 +1,8 @@
 """From the names that users give to the colours and tracks of a figure."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import compress, groupby
 
 from metaphylo import memory
 from metaphylo.analyses.modules.characters import (
@@ -27,34 +27,44 @@ MOST_COLUMNS = 200
 Heatmap = str | Sequence[str] | Characters | None
 """A kind, such as "modules", for those that differ most; or ids."""
 Tracks = str | Sequence[str | Track]
+COLUMN, RANK = "column:", "rank:"
+"""Before a name, these say which of two namesakes is meant: ``column:phylum``."""
+_MEASURES = ("completeness", "reactions")
 _ID = {"modules": r"M\d{5}", "kos": r"K\d{5}", "enzymes": r"\d+(\.[\dn-]+){3}", "reactions": ".*"}
 
 
 def colouring_of(dataset: Dataset, colour: str) -> Colouring:
-    name = _named(colour, [*dataset.metadata, AUTO, *RANKS], "colour")
-    if name in dataset.metadata:
-        return by_column(name, dataset.metadata[name])
+    offered = [AUTO, *_ranks(dataset)]
+    name, is_column = _meant(dataset, colour, offered, "colour", RANKS)
+    if is_column:
+        return by_column(column_title(dataset, name), dataset.metadata[name])
     return by_rank(dataset.organisms, telling_rank(dataset.organisms) if name == AUTO else name)
 
 
-def track_names(dataset: Dataset) -> list[str]:
-    """What these organisms have to show in a strip or as bars."""
-    organisms = dataset.organisms
-    built_in = ["completeness"] * any(o.completeness is not None for o in organisms)
-    built_in += ["reactions"] * dataset.has_reactions
-    ranks = [rank for rank in RANKS if any(name_at(o.lineage, rank) for o in organisms)]
-    return list(dict.fromkeys([*dataset.metadata, *built_in, *ranks]))
+def track_titles(dataset: Dataset) -> dict[str, str]:
+    """The name and title of all that these organisms have to show in a strip or as bars."""
+    built_in = _built_in(dataset)
+    columns = {
+        COLUMN * (name in built_in) + name: column_title(dataset, name) for name in dataset.metadata
+    }
+    return columns | {name: name.capitalize() for name in built_in}
+
+
+def column_title(dataset: Dataset, name: str) -> str:
+    """A column named like a rank must not pass for it."""
+    is_reserved = name.casefold() in (*RANKS, *_MEASURES)
+    return name + " (your column)" * (is_reserved and name.casefold() in _built_in(dataset))
 
 
 def tracks_of(
     dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int
 ) -> Result[tuple[Track, ...]]:
     """Strips and bars in the order given, then the heatmap."""
-    known = track_names(dataset) if tracks else []
     if isinstance(tracks, str):
-        tracks = [tracks] if tracks in known else [n for n in tracks.split(",") if n.strip()]
+        is_one = tracks.removeprefix(COLUMN) in dataset.metadata
+        tracks = [tracks] if is_one else [name for name in tracks.split(",") if name.strip()]
     drawn = [
-        _track(dataset, _named(each, known, "track"), turn) if isinstance(each, str) else each
+        _track(dataset, each, turn) if isinstance(each, str) else each
         for turn, each in enumerate(tracks, 1)
     ]
     if isinstance(heatmap, Characters):
@@ -71,11 +81,23 @@ def tracks_of(
     return maps.holding((*drawn, *(each for each in maps.value if each.ids)))
 
 
-def _track(dataset: Dataset, name: str, turn: int) -> Track:
-    if name in dataset.metadata:
-        numbers = numbers_of(dataset.metadata[name])
+def _ranks(dataset: Dataset) -> list[str]:
+    lineages = {o.lineage or o.predicted_lineage for o in dataset.organisms}
+    return [rank for rank in RANKS if any(name_at(lineage, rank) for lineage in lineages)]
+
+
+def _built_in(dataset: Dataset) -> list[str]:
+    has = any(o.completeness is not None for o in dataset.organisms), dataset.has_reactions
+    return [*compress(_MEASURES, has), *_ranks(dataset)]
+
+
+def _track(dataset: Dataset, given: str, turn: int) -> Track:
+    name, is_column = _meant(dataset, given, _built_in(dataset), "track")
+    if is_column:
+        title, values = column_title(dataset, name), dataset.metadata[name]
+        numbers = numbers_of(values)
         many = len(set(numbers.values())) > len(palette.ORDERED)
-        return Bars(name, numbers) if many else by_column(name, dataset.metadata[name], turn)
+        return Bars(title, numbers) if many else by_column(title, values, turn)
     if name == "completeness":
         shares = {o.id: o.completeness for o in dataset.organisms}
         return Bars("Completeness, %", {i: 100 * v for i, v in shares.items() if v is not None})
@@ -129,10 +151,20 @@ def _kind_of(id_: str) -> str:
     return next(kind for kind, form in _ID.items() if re.fullmatch(form, id_, re.IGNORECASE))
 
 
-def _named(given: str, names: Iterable[str], what: str) -> str:
-    """The name that the user means, whatever the letter case."""
-    listed = list(names)
-    same = [name for name in listed if name.casefold() == given.strip().casefold()]
-    if not same:
-        raise InputError(f"Unknown {what} {given!r}; choose from {some(listed, 30)}")
-    return given if given in same else same[0]
+def _meant(
+    dataset: Dataset, given: str, built_in: Sequence[str], what: str, empty: Sequence[str] = ()
+) -> tuple[str, bool]:
+    """A name, and whether it is a column's. Letter case decides only between namesakes.
+
+    A ``built_in`` name wins a tie with a column. An ``empty`` rank is the last resort.
+    """
+    columns = [(name, True) for name in dataset.metadata]
+    first, last = ([(name, False) for name in names] for names in (built_in, empty))
+    searches = (COLUMN, columns), (RANK, first + last), ("", first + columns), ("", last)
+    for prefix, listed in searches:
+        wanted = given.strip()[len(prefix) :].strip()
+        same = [each for each in listed if each[0].strip().casefold() == wanted.casefold()]
+        if same and given.strip().casefold().startswith(prefix):
+            return next((each for each in same if each[0] == wanted), same[0])
+    names = dict.fromkeys([*dataset.metadata, *built_in, *empty])
+    raise InputError(f"Unknown {what} {given!r}; choose from {some(names, 30)}")

@@ -55,7 +55,6 @@ def trait_figure(
         title=found.trait.title,
     )
     is_small = len(found.dataset) <= MOST_NAMED_TIPS
-    view.setdefault("collapse", "none" if is_small else "auto")
     view["labels"] = is_small if labels is None else labels
     drawn = figures.figure(
         found.dataset, annotated, heatmap=heatmap, tracks=[_track(found)], **view

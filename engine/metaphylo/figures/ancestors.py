@@ -112,7 +112,8 @@ def _renumbered(history: History, panel: Panel, **marks: Callable[[int], Any]) -
     def on_panel(mark: Callable[[int], Any]) -> Callable[[int], Any]:
         return lambda node: mark(node_in(history.backbone, panel.tree, node))
 
-    return {name: on_panel(mark) for name, mark in marks.items()}
+    # Support values would be mistaken for the numbers of events.
+    return {"given_support": lambda node: ""} | {name: on_panel(m) for name, m in marks.items()}
 
 
 def tree_file(history: History, format_: str) -> str:
@@ -120,7 +121,7 @@ def tree_file(history: History, format_: str) -> str:
 
     A tree without branch lengths gets those that the model started from.
     """
-    backbone, tree = history.backbone, history.backbone.tree
+    backbone, tree = history.backbone, replace(history.backbone.tree, support=())
     if not tree.has_lengths:
         tree = replace(tree, lengths=tuple(backbone.lengths))
     if format_ == "newick":

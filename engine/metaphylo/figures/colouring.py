@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from metaphylo.analyses.traits import cells
 from metaphylo.figures import palette
 from metaphylo.model.dataset import Organism
 from metaphylo.model.taxonomy import RANKS, name_at
@@ -13,11 +14,8 @@ from metaphylo.trees.synonyms import taxa_at
 
 OTHER, NO_VALUE = "Other", "No value"
 MOST_WORDS = 3
-"""A column of numbers may also hold so many different words, such as "n.d."."""
+"""A column of numbers may also hold so many different words, such as "trace"."""
 _NUMBER = re.compile(r"([<>≤≥~]?)=?\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*%?")
-_ANSWERS = (("1", "0"), ("yes", "no"), ("true", "false"), ("+", "-"), ("present", "absent"))
-_PARTLY = ("v", "variable")
-_UNKNOWN = ("unknown", "not known", "not determined", "n.d.", "?")
 _WORDS = (palette.GREY, "#aa4499", "#a3622b", "#ee99aa")
 _YES, _NO = "#c8401e", "#bcd9ee"
 
@@ -59,17 +57,12 @@ def by_column(title: str, values: Mapping[str, str], turn: int = 0) -> Colouring
     colours: tuple[str, ...] = palette.CATEGORIES[::-1] if turn else palette.CATEGORIES
     start = 3 * max(turn - 1, 0) % len(colours)
     colours = colours[start:] + colours[:start]
-    spellings = {value.lower(): value for value in sorted(set(values.values()))}
+    values = cells.without_missing(values)
     numbers = numbers_of(values)
-    for yes, no in _ANSWERS:
-        if {yes, no} <= spellings.keys() and set(numbers.values()) <= {0, 1}:
-            fixed = {spellings.pop(yes): _YES, spellings.pop(no): _NO}
-            if len(spellings) <= MOST_WORDS:
-                fixed |= {spellings[word]: palette.AMBER for word in _PARTLY if word in spellings}
-                return _by_group(title, values, _WORDS, fixed)
+    if set(numbers.values()) <= {0, 1} and (answers := _answers(values)):
+        return _by_group(title, values, _WORDS, answers)
     if not numbers:
-        unknown = {spellings[word]: palette.PALE for word in _UNKNOWN if word in spellings}
-        return _by_group(title, values, colours, unknown)
+        return _by_group(title, values, colours)
     ranges = _ranges(numbers, values)
     names = dict.fromkeys(ranges[id_] for id_ in sorted(numbers, key=numbers.__getitem__))
     step = (len(palette.ORDERED) - 1) / max(len(names) - 1, 1)
@@ -79,7 +72,7 @@ def by_column(title: str, values: Mapping[str, str], turn: int = 0) -> Colouring
 
 def numbers_of(values: Mapping[str, str]) -> dict[str, float]:
     """The numbers of a column, with ">95" just above 95. Nothing if it is a column of words."""
-    numbers = {}
+    values, numbers = cells.without_missing(values), {}
     for id_, value in values.items():
         if (match := _NUMBER.fullmatch(value)) and math.isfinite(number := float(match[2])):
             towards = {">": math.inf, "<": -math.inf}.get(match[1], number)
@@ -103,6 +96,16 @@ def telling_rank(organisms: Sequence[Organism]) -> str:
         if counts[rank] > 3:
             return rank
     return max(counts, key=counts.__getitem__)
+
+
+def _answers(values: Mapping[str, str]) -> dict[str, str]:
+    """The colours of yes, no and variable, if the column holds little else."""
+    keys = {value: cells.key_of(value) for value in sorted(set(values.values()))}
+    _, variable = cells.missing_and_variable(map(keys.__getitem__, values.values()))
+    meanings = (cells.YES, _YES), (cells.NO, _NO), (variable, palette.AMBER)
+    fixed = {text: colour for words, colour in meanings for text in keys if keys[text] in words}
+    others = {keys[text] for text in keys.keys() - fixed.keys()}
+    return fixed if {_YES, _NO} <= set(fixed.values()) and len(others) <= MOST_WORDS else {}
 
 
 def _ranges(numbers: Mapping[str, float], written: Mapping[str, str]) -> dict[str, str]:

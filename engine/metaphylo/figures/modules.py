@@ -54,7 +54,9 @@ def module_heatmap(dataset: Dataset, found: Characters, rows: Sequence[int], wid
             count = svg.text(right + 6, y + ROW / 2, having, 11, _FAINT)
             parts.append(svg.group([count], tip=(f"Complete in {having} of {len(dataset):,}",)))
             y += ROW
-    return svg.document(parts, width, y + 4, "Completeness of KEGG modules in each organism")
+    return svg.document(
+        parts, width, y + 4, "Completeness of KEGG modules in each organism", scrolls=True
+    )
 
 
 def _label_room(width: int) -> int:

@@ -1,5 +1,6 @@
 """Short names for organisms and clades, as figures show them."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -38,7 +39,7 @@ def clade_name(members: Sequence[Organism]) -> str:
         more = ", …" if largest[0][1] + largest[1][1] < len(members) else ""
         return f"{largest[0][0]}, {largest[1][0]}{more}"
     if not name:
-        return f"{members[0].name} and others"
+        return f"{plain_name(members[0].name)} and others"
     return name if len(inside) == len(members) else f"mostly {name}"
 
 
@@ -61,7 +62,7 @@ def clade_names(clades: Mapping[int, Sequence[Organism]]) -> dict[int, str]:
             taken.add(typical := typical or clades[node][0].id)
             whole = own[typical] == len(clades[node])
             names[node] = typical if whole else f"{with_initial(typical)}, …"
-    return names
+    return {node: re.sub(r" and others$", ", …", name) for node, name in names.items()}
 
 
 def _own_names(organism: Organism) -> list[str]:

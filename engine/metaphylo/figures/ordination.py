@@ -6,6 +6,7 @@ import numpy as np
 
 from metaphylo.figures import palette, svg
 from metaphylo.figures.names import with_initial
+from metaphylo.figures.shortening import shortened
 from metaphylo.figures.trees import Scene, legend
 from metaphylo.figures.trees.labels import organism_dot
 
@@ -33,10 +34,12 @@ def ordination_plot(table: "pd.DataFrame", method: str, scene: Scene) -> str:
         svg.text(0, 0, up, 12, turned),
     ]
     taken = [(x - 4, x + 4, y) for x, y in places] if len(table) <= MOST_NAMED else []
+    named = {id_: with_initial(scene.names[id_]) for id_ in table.index if taken}
+    names = shortened(named, 11, lambda _: 150)
     for id_, (x, y) in zip(table.index, places, strict=True):
         dot = organism_dot(x, y, 5 if taken else 3, scene.colouring.colour(id_), id_ in scene.own)
         parts.append(svg.group([dot], tip=(scene.organisms[id_].name, id_)))
-        name = svg.fitted(with_initial(scene.names[id_]), 11, 150)
+        name = names.get(id_, "")
         room = svg.text_width(name, 11)
         beside = [(start, y + step) for step in (0, -7, 7) for start in (x + 8, x - 8 - room)]
         for start, row in beside if taken else ():

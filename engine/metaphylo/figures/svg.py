@@ -14,6 +14,8 @@ WIDTH = 1250
 """Of a figure that fills a wide screen."""
 PRINT_WIDTH = 950
 """At a journal's 180 mm, names are then nearly 7 points high, and small print over 5."""
+NARROW = 600
+"""A figure for less than this width is laid out for a phone."""
 BOLD = 'font-weight="bold"'
 END = 'text-anchor="end"'
 _ARIAL = {
@@ -90,12 +92,19 @@ def group(parts: list[str], attributes: str = "", tip: tuple[str, ...] = ()) -> 
     return f"<g {attributes}>{title if tip else ''}{''.join(parts)}</g>"
 
 
-def document(parts: list[str], width: float, height: float, description: str) -> str:
-    """Ink is ``currentColor``: dark on its own, and the theme's colour in the dashboard."""
+def document(
+    parts: list[str], width: float, height: float, description: str, scrolls: bool = False
+) -> str:
+    """Ink is ``currentColor``: dark on its own, and the theme's colour in the dashboard.
+
+    A phone shrinks a figure to fit its screen, unless the figure ``scrolls`` sideways.
+    """
+    mark = ' data-scrolls=""' * scrolls
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
         f'width="{width:.0f}" height="{height:.0f}" font-family="{FONT}" color="#1f2430" '
-        f'fill="currentColor" role="img" aria-label="{escape(one_line(description))}">'
+        f'fill="currentColor" role="img" aria-label="{escape(one_line(description))}"'
+        f"{mark}>"
         f"{''.join(parts)}</svg>"
     )
 

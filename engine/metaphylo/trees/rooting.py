@@ -76,22 +76,31 @@ def _on_branch(tree: Tree, node: int, above: float) -> Tree:
     parents = [*tree.parents, tree.parents[node]]
     lengths = [*tree.lengths, tree.lengths[node] - above]
     parents[node], lengths[node] = len(tree.parents), above
-    return _turned(parents, lengths, [*tree.labels, ""], parents[node], tree.tips)
+    support = [*tree.support, *tree.support[node : node + 1]]
+    return _turned(parents, lengths, [*tree.labels, ""], support, parents[node], tree.tips)
 
 
 def _at_node(tree: Tree, node: int) -> Tree:
-    return _turned(list(tree.parents), list(tree.lengths), list(tree.labels), node, tree.tips)
+    return _turned(
+        [*tree.parents], [*tree.lengths], [*tree.labels], [*tree.support], node, tree.tips
+    )
 
 
 def _turned(
-    parents: list[int], lengths: list[float], labels: list[str], root: int, tips: Iterable[str]
+    parents: list[int],
+    lengths: list[float],
+    labels: list[str],
+    support: list[str],
+    root: int,
+    tips: Iterable[str],
 ) -> Tree:
     """Reverse the path to the old root. Taxa on it are no longer clades, and lose their names."""
-    node, parent, length = root, -1, 0.0
+    support = support or [""] * len(parents)
+    node, branch = root, (-1, 0.0, "")
     while node >= 0:
-        above, next_length = parents[node], lengths[node]
-        parents[node], lengths[node] = parent, length
+        above, turned = parents[node], (node, lengths[node], support[node])
+        parents[node], lengths[node], support[node] = branch
         if _is_clade_name(labels[node]):
             labels[node] = ""
-        node, parent, length = above, node, next_length
-    return Tree.of(parents, lengths, labels).pruned(tips)
+        node, branch = above, turned
+    return Tree.of(parents, lengths, labels, support).pruned(tips)

@@ -11,7 +11,7 @@ from metaphylo.errors import InputError, some
 class Tree:
     """Nodes are numbered in preorder: the root is 0, and a node comes before all below it.
 
-    Support values are kept beside a tree, keyed by `split`, so that they survive rerooting.
+    Jackknife support is kept beside a tree, keyed by `split`.
     """
 
     parents: tuple[int, ...]
@@ -20,11 +20,22 @@ class Tree:
     """Of the branch above each node. All 0 in a taxonomy."""
     labels: tuple[str, ...]
     """A tip's organism id; an inner node's taxon name, or nothing."""
+    support: tuple[str, ...] = ()
+    """Of the branch above each node, as a user's file has it: "0.98", "98" or "87.5/98".
+
+    Empty for a tree without any.
+    """
 
     @classmethod
-    def of(cls, parents: Sequence[int], lengths: Sequence[float], labels: Sequence[str]) -> "Tree":
+    def of(
+        cls,
+        parents: Sequence[int],
+        lengths: Sequence[float],
+        labels: Sequence[str],
+        support: Sequence[str] = (),
+    ) -> "Tree":
         """From nodes in any order. Siblings keep theirs."""
-        return cls._walked(parents.index(-1), _children(parents), lengths, labels)
+        return cls._walked(parents.index(-1), _children(parents), lengths, labels, support)
 
     @classmethod
     def _walked(
@@ -33,6 +44,7 @@ class Tree:
         children: Sequence[Sequence[int]],
         lengths: Sequence[float],
         labels: Sequence[str],
+        support: Sequence[str],
     ) -> "Tree":
         order: list[int] = []
         parents = []
@@ -42,10 +54,12 @@ class Tree:
             stack += [(child, len(order)) for child in reversed(children[node])]
             order.append(node)
             parents.append(parent)
+        kept = ("", *(support[n] if children[n] else "" for n in order[1:])) if support else ()
         return cls(
             tuple(parents),
             (0.0, *(float(lengths[node]) for node in order[1:])),
             tuple(labels[node] for node in order),
+            kept if any(kept) else (),
         )
 
     def __repr__(self) -> str:
@@ -89,6 +103,9 @@ class Tree:
             if below := self.children[node]:
                 spans[node] = spans[below[0]][0], spans[below[-1]][1]
         return tuple(spans)
+
+    def support_of(self, node: int) -> str:
+        return self.support[node] if self.support else ""
 
     def tips_below(self, node: int) -> tuple[str, ...]:
         return self.tips[slice(*self.spans[node])]
@@ -155,25 +172,37 @@ class Tree:
         """Only these organisms, of which the tree must have at least one.
 
         A node left with one child gives way to that child, whose branch takes up its length.
+        It takes the higher support: whatever had either branch has the joined one.
         """
         wanted = self.node_of.keys() & set(ids)
         if len(wanted) == len(self.tips) and all(len(below) != 1 for below in self.children):
             return self
         stand_in = {node: node for node in self.nodes(wanted)}
-        lengths = list(self.lengths)
+        lengths, support = list(self.lengths), list(self.support)
         children: list[Sequence[int]] = [()] * len(lengths)
         for node in reversed(range(len(lengths))):
             kept = [stand_in[child] for child in self.children[node] if child in stand_in]
             if len(kept) == 1:
                 stand_in[node] = kept[0]
                 lengths[kept[0]] += lengths[node]
+                if support:
+                    support[kept[0]] = max(support[kept[0]], support[node], key=_strength)
             elif kept:
                 stand_in[node], children[node] = node, kept
-        return self._walked(stand_in[0], children, lengths, self.labels)
+        return self._walked(stand_in[0], children, lengths, self.labels, support)
 
     def reordered(self, children: Sequence[Sequence[int]]) -> "Tree":
         """The same tree, given each node's children in a new order. Nodes get new numbers."""
-        return self._walked(0, children, self.lengths, self.labels)
+        return self._walked(0, children, self.lengths, self.labels, self.support)
+
+
+def support_numbers(support: str) -> list[float]:
+    """One for each test. IQ-TREE writes the bootstrap last: SH-aLRT/UFBoot."""
+    return [float(part) for part in support.split("/") if part]
+
+
+def _strength(support: str) -> list[float]:
+    return support_numbers(support)[::-1]
 
 
 def _children(parents: Sequence[int]) -> list[list[int]]:

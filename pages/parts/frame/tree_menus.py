@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from metaphylo.api import tracks as track_names
 from metaphylo.api.figures import PICTURES, TreeFigure
+from metaphylo.api.tracks import COLUMN, RANK, TOP, column_title, track_titles
 from metaphylo.figures.trees.composition import SHAPES
 from metaphylo.figures.trees.scene import AUTO, NONE
 from metaphylo.model.dataset import Dataset
@@ -17,15 +17,15 @@ from metaphylo.model.taxonomy import RANKS
 from pages.parts.frame import link, show, widgets
 
 _RANKS = {rank: rank.capitalize() for rank in RANKS}
-_COLLAPSE = {AUTO: "As needed to fit", NONE: "Nothing", **_RANKS}
+_COLLAPSE = {AUTO: "Only large trees", NONE: "Nothing", **_RANKS}
 _KINDS = {"modules": "Modules", "reactions": "Reactions", "kos": "KOs", "enzymes": "EC numbers"}
 MOST_COLUMNS = 80
 
 
 def colour(dataset: Dataset) -> dict[str, Any]:
-    columns = {f"column:{title}": title for title in dataset.metadata}
+    columns = {COLUMN + name: column_title(dataset, name) for name in dataset.metadata}
     key = widgets.choice("colour", "Colour by", {AUTO: "A rank that suits", **_RANKS, **columns})
-    return {"colour": columns.get(key, key)}
+    return {"colour": RANK + key if key in _RANKS else key}
 
 
 def layout(is_single: bool = True) -> dict[str, Any]:
@@ -48,10 +48,7 @@ def tracks(dataset: Dataset, heatmap: str = NONE) -> dict[str, Any]:
     with st.popover("Tracks", icon=":material/grid_on:"):
         if dataset.has_reactions:
             chosen = _heatmap(dataset, heatmap)
-        titles = {
-            quote(name): name if name in dataset.metadata else name.capitalize()
-            for name in track_names.track_names(dataset)
-        }
+        titles = {quote(name): title for name, title in track_titles(dataset).items()}
         # A column may have gone with its table, or a rank with its organisms.
         if (stored := link.read("tracks", "", str)) and set(stored.split(",")) - titles.keys():
             link.put(tracks=",".join(key for key in stored.split(",") if key in titles))
@@ -84,6 +81,6 @@ def _heatmap(dataset: Dataset, default: str) -> dict[str, Any]:
     kind = widgets.segments("heatmap", "Heatmap", {NONE: "None", **kinds}, default=default)
     if kind == NONE:
         return {}
-    top = widgets.number("columns", "Those that differ most", 1, MOST_COLUMNS, track_names.TOP)
+    top = widgets.number("columns", "Those that differ most", 1, MOST_COLUMNS, TOP)
     ids = widgets.text("heatmap_ids", "Or these ids", placeholder="M00001, K00844, R00299")
     return {"heatmap": ids.strip() or kind, "top": top}

@@ -1,6 +1,6 @@
 // Adds hover, zoom, clicks and keys to an SVG that the engine drew.
 const MOST_ZOOM = 8;
-// On a phone a wide figure scrolls sideways rather than shrink below this share of its size.
+// On a phone, a figure that may scroll sideways does so rather than shrink below this share.
 const LEAST_SCALE = 0.88;
 const PHONE_WIDTH = 600;
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
@@ -25,7 +25,8 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     if (state.byHand) return zoom(1);
     const wanted = view.firstElementChild.getAttribute("width") * LEAST_SCALE;
     const onPhone = view.offsetWidth && view.offsetWidth < PHONE_WIDTH;
-    zoom((onPhone ? wanted / view.offsetWidth : 1) / state.zoom, 0);
+    const scrolls = onPhone && view.firstElementChild.hasAttribute("data-scrolls");
+    zoom((scrolls ? wanted / view.offsetWidth : 1) / state.zoom, 0);
   }
 
   function zoomByHand(...how) {

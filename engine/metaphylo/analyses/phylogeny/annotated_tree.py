@@ -25,6 +25,8 @@ class AnnotatedTree:
     support: Mapping[int, float] = field(default_factory=dict)
     by_loss: frozenset[int] = frozenset()
     """The splits that `losses.held_by_loss` marks."""
+    warnings: tuple[str, ...] = ()
+    """On an outgroup that the tree lacks."""
 
     @classmethod
     def inferred(cls, dataset: Dataset, recipe: Recipe, replicates: int = 0) -> "AnnotatedTree":
@@ -40,6 +42,10 @@ class AnnotatedTree:
     def rooted(self, outgroup: Sequence[str]) -> "AnnotatedTree":
         """On as much of the outgroup as the tree has, with a note if others had to come along."""
         own = {id_ for id_ in outgroup if id_ in self.tree.node_of}
+        if lacking := sorted(set(outgroup) - own):
+            outcome = "it is rooted on the rest of the outgroup" if own else "its root is unchanged"
+            warning = f"{self.title} lacks the outgroup {some(lacking)}, so {outcome}."
+            return replace(self.rooted(sorted(own)), warnings=(warning,))
         if not own:
             return self
         tree = at_outgroup(self.tree, own)

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from metaphylo.analyses.traits.cells import (
+    NO,
+    NUMBER,
+    YES,
+    folded,
+    key_of,
+    missing_and_variable,
+    mostly,
+)
 from metaphylo.errors import InputError, some
 
 FEWEST_IN_CLASS = 5
-_YES = {"1", "yes", "y", "true", "t", "+", "positive", "pos", "present"}
-_NO = {"0", "no", "n", "false", "f", "-", "negative", "neg", "absent"}
-_MISSING = re.compile(
-    r"|[?.-]+|#?n[./]?[ad]\.?|nan|null|missing|unknown|not (known|determined|tested|available)"
-)
-_VARIABLE = re.compile(r"variable|±|\+/-|-/\+|[01][/&,] ?[01]|yes/no")
-_NUMBER = re.compile(r"([<>≤≥] ?)?[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,2})? ?%?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
@@ -31,7 +33,7 @@ class Trait:
     @property
     def title(self) -> str:
         """With the class that has the trait, unless that goes without saying."""
-        is_plain = not self.classes or self.classes[1].casefold() in _YES
+        is_plain = not self.classes or self.classes[1].casefold() in YES
         return self.column if is_plain else f"{self.column}: {self.classes[1]}"
 
     @property
@@ -106,10 +108,10 @@ def _column_and_class(metadata: Mapping[str, Mapping[str, str]], asked: str) -> 
             "These organisms have no metadata. Give a table with a row for each organism and a "
             "column for each trait"
         )
-    columns = {_folded(title): title for title in metadata} | {title: title for title in metadata}
+    columns = {folded(title): title for title in metadata} | {title: title for title in metadata}
     cuts = [len(asked), *(place for place, sign in enumerate(asked[:1000]) if sign == "=")]
     for cut in cuts:
-        if column := columns.get(asked[:cut]) or columns.get(_folded(asked[:cut])):
+        if column := columns.get(asked[:cut]) or columns.get(folded(asked[:cut])):
             return column, asked[cut + 1 :].strip()
     raise InputError(
         f"The metadata has no column {_quoted(asked)}; it has {some(map(_quoted, metadata), 12)}"
@@ -118,16 +120,9 @@ def _column_and_class(metadata: Mapping[str, Mapping[str, str]], asked: str) -> 
 
 def _known(cells: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
     """Each organism's value in lower case, unless it is missing or variable; and its spelling."""
-    keys = {id_: _key(text) for id_, text in cells.items()}
-    seen = set(keys.values())
-    unknown = {key for key in seen if _MISSING.fullmatch(key) or _VARIABLE.fullmatch(key)}
-    if "+" in seen:
-        unknown.discard("-")
-    # "v" and "n" are variable and not known beside 1 and 0, but not beside "h" (horizontal) or "y".
-    letters = {"v", "n"} if seen & {"0", "no", "-"} or not seen & {"y", "yes"} else {"v"}
-    rest = Counter(key for key in keys.values() if key not in unknown and key not in letters)
-    if _mostly(rest, [key for key in rest if key in _YES | _NO or _NUMBER.fullmatch(key)]):
-        unknown |= letters
+    keys = {id_: key_of(text) for id_, text in cells.items()}
+    missing, variable = missing_and_variable(keys.values())
+    unknown = missing | variable
     spelling = {keys[id_]: cells[id_] for id_ in sorted(cells, key=cells.__getitem__)}
     return {id_: key for id_, key in keys.items() if key not in unknown}, spelling
 
@@ -135,19 +130,19 @@ def _known(cells: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
 def _numbers(sizes: Counter[str]) -> dict[str, float] | None:
     """Unless they are only 1 and 0, which are answers. A bound, such as ">64", is its number."""
     plain = {key: key.replace(",", "") if _THOUSANDS.fullmatch(key) else key for key in sizes}
-    if any("," in text for text in plain.values() if _NUMBER.fullmatch(text)):
+    if any("," in text for text in plain.values() if NUMBER.fullmatch(text)):
         plain = {key: key for key in sizes}  # decimal commas, so 1,250 is one too
     numbers = {
         key: float(text.replace(",", ".").strip(" %<>≤≥"))
         for key, text in plain.items()
-        if _NUMBER.fullmatch(text) and len(text) < 100
+        if NUMBER.fullmatch(text) and len(text) < 100
     }
-    return numbers if _mostly(sizes, [*numbers]) and numbers.keys() - {"0", "1"} else None
+    return numbers if mostly(sizes, [*numbers]) and numbers.keys() - {"0", "1"} else None
 
 
 def _answers(sizes: Counter[str]) -> dict[str, float] | None:
-    answers = {key: float(key in _YES) for key in sizes if key in _YES | _NO}
-    return answers if _mostly(sizes, [*answers]) and len(set(answers.values())) == 2 else None
+    answers = {key: float(key in YES) for key in sizes if key in YES | NO}
+    return answers if mostly(sizes, [*answers]) and len(set(answers.values())) == 2 else None
 
 
 def _positive(column: str, wanted: str, sizes: Counter[str], spelling: Mapping[str, str]) -> str:
@@ -155,9 +150,9 @@ def _positive(column: str, wanted: str, sizes: Counter[str], spelling: Mapping[s
     ranked = sorted(sizes, key=lambda key: (-sizes[key], key))
     listed = some(f"{_quoted(spelling[key])} ({sizes[key]:,})" for key in ranked)
     if wanted:
-        if _key(wanted) not in sizes:
+        if key_of(wanted) not in sizes:
             raise InputError(f"{_quoted(column)} has no class {_quoted(wanted)}; it has {listed}")
-        return _key(wanted)
+        return key_of(wanted)
     if len(ranked) == 2:
         return ranked[1]
     if 2 * len(sizes) > sizes.total():
@@ -186,18 +181,6 @@ def _large_enough(trait: Trait) -> Trait:
             f"commonest value. A test needs at least {2 * FEWEST_IN_CLASS} and {FEWEST_IN_CLASS}"
         )
     return trait
-
-
-def _mostly(sizes: Counter[str], keys: Sequence[str]) -> bool:
-    return 2 * sum(sizes[key] for key in keys) > sizes.total()
-
-
-def _key(text: str) -> str:
-    return re.sub(r"^([01])[.,]0+$", r"\1", _folded(text).replace("−", "-").replace("–", "-"))
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
 
 
 def _quoted(text: str, longest: int = 60) -> str:

@@ -14,11 +14,14 @@ MARGIN = 60
 LONGEST_HOP = 150
 TALLEST = 800
 NARROWEST = 400
-"""Pixels for a panel, and `NODE_WIDTH` for each of its nodes: a phone scrolls sideways."""
+"""Pixels for a panel, and `NODE_WIDTH` for each of its nodes."""
 NODE_WIDTH = 18
 ROOM = 8000
 """Square pixels for a node and its label."""
 LINE = 20
+_TRIES = (1, 1), (1, 1.4), (1.25, 1.4), (1.6, 1.6)
+_TRIES_UPRIGHT = (1, 1), (1, 1.4), (1, 2), (1, 2.8)
+"""Factors for a panel's width and height."""
 
 
 @dataclass(frozen=True)
@@ -56,19 +59,25 @@ def networks(
     place = {node: index for index, node in enumerate(labels)}
     ends = {tuple(sorted((place[a], place[b]))) for panel in panels for a, b in panel.edges}
     links = np.array(sorted(ends), dtype=np.int64).reshape(-1, 2)
-    least = max(width / len(panels), NARROWEST, NODE_WIDTH * len(labels))
-    for wider, stretch in (1, 1), (1, 1.4), (1.25, 1.4), (1.6, 1.6):  # until every name has room
+    positions = layout.positions(len(place), links)
+    is_upright = width < svg.NARROW  # on a phone a network grows downwards, and panels are stacked
+    if is_upright:
+        least, positions, tries = width, positions[:, ::-1], _TRIES_UPRIGHT
+    else:
+        least, tries = max(width / len(panels), NARROWEST, NODE_WIDTH * len(labels)), _TRIES
+    for wider, stretch in tries:  # until every name has room
         room = least * wider
-        points, height = _fitted(layout.positions(len(place), links), room, stretch)
+        points, height = _fitted(positions, room, stretch)
         spots = layout.label_places(list(labels.values()), points, links, room, height)
         if all(spots):
             break
-    width = room * len(panels)
+    across, down = (0, height + LINE + 4) if is_upright else (room, 0)
+    width, lowest = room + across * (len(panels) - 1), height + down * (len(panels) - 1)
 
     parts = []
     for side, panel in enumerate(panels):
         drawn = [svg.text(4, -LINE / 2, svg.fitted(panel.title, 14, room - 30), 14, svg.BOLD)]
-        if side:
+        if side and not is_upright:
             drawn.append(svg.path(f"M-4 {-LINE}V{height:.0f}", "currentColor", 1, 'opacity="0.15"'))
         for (a, b), mark in panel.edges.items():
             back = panel.edges.get((b, a))
@@ -86,11 +95,12 @@ def networks(
                 dot.append(svg.text(*spot, layout.LABEL_SIZE, look))
             target = f'class="label" data-panel="{side}" data-node="{node}"'
             drawn.append(svg.group(dot, target, mark.tip))
-        parts.append(svg.group(drawn, f'transform="translate({side * room:.0f} {LINE + 4})"'))
+        corner = f"{side * across:.0f} {side * down + LINE + 4:.0f}"
+        parts.append(svg.group(drawn, f'transform="translate({corner})"'))
 
     dots = dict.fromkeys(mark.style for panel in panels for mark in panel.nodes.values())
     lines = dict.fromkeys(mark.style for panel in panels for mark in panel.edges.values())
-    key, bottom = legend(list(dots), list(lines), width, height + LINE + 12)
+    key, bottom = legend(list(dots), list(lines), width, lowest + LINE + 12)
     return svg.document(parts + key, width, bottom, "; ".join(panel.title for panel in panels))
 
 

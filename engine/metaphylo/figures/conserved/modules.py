@@ -7,6 +7,7 @@ from metaphylo.figures import palette, svg
 from metaphylo.figures.conserved import drawing
 from metaphylo.figures.conserved.drawing import Mark, Panel, Style
 from metaphylo.figures.names import short_names, with_initial
+from metaphylo.figures.shortening import shortened
 from metaphylo.methods.mmal import Alignment, ModuleComparison
 from metaphylo.model.dataset import Dataset
 
@@ -30,14 +31,17 @@ def alignment_grid(dataset: Dataset, alignment: Alignment, chosen: int, width: f
     matched = [alignment.matched(organism.id) for organism in organisms]
     about = _descriptions(dataset, alignment)
     modules = int(alignment.modules.max()) + 1
-    column = float(np.clip((width - NAMES_WIDTH - GAP * modules) / len(nodes), 5, 44))
+    left = min(NAMES_WIDTH, 0.3 * width)
+    brief = shortened({id_: with_initial(n) for id_, n in names.items()}, 12, lambda _: left - 10)
+    column = float(np.clip((width - left - GAP * modules) / len(nodes), 5, 44))
     bottom = HEADER + ROW * len(organisms)
 
     parts = []
     for row, organism in enumerate(organisms):
-        name = svg.fitted(with_initial(names[organism.id]), 12, NAMES_WIDTH - 10)
-        parts.append(svg.text(NAMES_WIDTH - 8, HEADER + ROW * (row + 0.5), name, 12, svg.END))
-    x: float = NAMES_WIDTH
+        parts.append(
+            svg.text(left - 8, HEADER + ROW * (row + 0.5), brief[organism.id], 12, svg.END)
+        )
+    x = left
     for module in range(modules):
         members = np.flatnonzero(alignment.modules == module).tolist()
         span = column * len(members)

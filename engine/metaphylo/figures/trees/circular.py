@@ -8,15 +8,14 @@ from metaphylo.figures import palette, svg
 from metaphylo.figures.trees import legend, marks, tracks
 from metaphylo.figures.trees.labels import Label, labels_of
 from metaphylo.figures.trees.marks import MARGIN, Point
-from metaphylo.figures.trees.outline import MOST_THIN_ROWS, Outline
+from metaphylo.figures.trees.outline import MOST_THIN_ROWS, MOST_WHOLE, Outline
 from metaphylo.figures.trees.scene import Panel, Scene
 from metaphylo.figures.trees.tracks import HEADING_SIZE, Column
 
 ROW_PITCH = 14
+LABEL_ROOM = 190
 TOP = 30
 SMALLEST_RADIUS = 160
-OVERFLOW = 1.25
-"""The ring may outgrow the page by this much, and is then shown smaller."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,9 @@ class _Dial:
 
 
 def circular(panel: Panel, scene: Scene) -> str:
-    room = min(190, max(scene.width * 0.2, 150)) * scene.labels
+    room = LABEL_ROOM * scene.labels
     fitting = max(scene.width / 2 - room - MARGIN, SMALLEST_RADIUS)
-    most = int(OVERFLOW * math.tau * fitting / ROW_PITCH) if scene.labels else MOST_THIN_ROWS
-    outline = Outline.of(panel, scene, most)
+    outline = Outline.of(panel, scene, MOST_WHOLE if scene.labels else MOST_THIN_ROWS)
     tree, labels = panel.tree, labels_of(panel, outline, scene, room)
     placed = tracks.columns(scene.shown_tracks, [*map(tree.tips_below, labels)], fitting / 3)
     rings = placed[-1].stop + 2 if placed else 0

@@ -56,6 +56,7 @@ def _panel(tree: Tree, subject: AnnotatedTree, other: Tree | None, selected: set
         tree=tree,
         branch=cache(lambda node: judged.branch(original(node))),
         support=lambda node: subject.support.get(whole.split(original(node))),
+        given_support=lambda node: whole.support_of(original(node)),
         by_loss=lambda n: reduced(original(n)) and not reduced(whole.parents[original(n)]),
         selected=node if node is not None and len(tree.tips_below(node)) == len(selected) else None,
     )

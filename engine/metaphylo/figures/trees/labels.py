@@ -1,10 +1,12 @@
 """The names of a tree's rows, and what they say on hover."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from metaphylo.errors import some
 from metaphylo.figures import palette, svg
 from metaphylo.figures.names import clade_name, clade_names, with_initial
+from metaphylo.figures.shortening import shortened
 from metaphylo.figures.trees.outline import Outline
 from metaphylo.figures.trees.scene import Panel, Scene
 from metaphylo.model.dataset import Organism
@@ -14,6 +16,7 @@ LABEL_SIZE = 12.5
 NOTE_SIZE = 10
 DOT_ROOM = 19
 LONGEST_CODE = 5
+MIXED_OUTLINE = 'class="mixed" stroke="currentColor" stroke-opacity="0.7"'
 _ROOM_FOR_CODES = 150
 
 
@@ -23,7 +26,8 @@ class Label:
 
     name: str
     note: str
-    colour: str
+    colour: str | None
+    """None for a clade of several colours."""
     italic: bool
     found: bool
     own: bool
@@ -31,11 +35,15 @@ class Label:
 
     @classmethod
     def of(cls, panel: Panel, node: int, scene: Scene, room: float, name: str) -> "Label":
+        """With its name in full."""
         ids = panel.tree.tips_below(node)
-        colour, count = Counter(map(scene.colouring.colour, ids)).most_common(1)[0]
+        colours = set(map(scene.colouring.colour, ids))
         organism = scene.organisms[ids[0]]
         if len(ids) > 1:
             note, tip = f"({len(ids):,})", clade_tip(panel, node, scene, name)
+            sizes = Counter(scene.colouring.entry(id_)[0] for id_ in ids).most_common()
+            parts = some((f"{group} ({size:,})" for group, size in sizes), 4)
+            tip += (f"{scene.colouring.title}: {parts}",) if sizes[1:] else ()
         else:
             name = scene.names[organism.id]
             is_code = name != organism.id and len(organism.id) <= LONGEST_CODE
@@ -44,14 +52,11 @@ class Label:
             tip = (f"{organism.name} ({organism.id})", lineage_text(organism.lineage))
             tip += (f"{scene.colouring.title}: {group}",) if group else ()
             tip += tuple(panel.tip(node))
-        room -= DOT_ROOM + svg.text_width(f"  {note}", NOTE_SIZE) * bool(note)
         italic = len(ids) == 1 and (with_initial(name) != name or " sp. " in name)
-        if italic and svg.text_width(name, LABEL_SIZE) > room:
-            name = with_initial(name)
         return cls(
-            svg.fitted(name, LABEL_SIZE, room),
+            name,
             note,
-            colour if 2 * count > len(ids) else palette.GREY,
+            colours.pop() if len(colours) == 1 else None,
             italic,
             not scene.found.isdisjoint(ids),
             not scene.own.isdisjoint(ids),
@@ -60,8 +65,11 @@ class Label:
 
     @property
     def width(self) -> float:
-        note = svg.text_width(f"  {self.note}", NOTE_SIZE) if self.note else 0
-        return DOT_ROOM + svg.text_width(self.name, LABEL_SIZE) + note
+        return self.width_without_name + svg.text_width(self.name, LABEL_SIZE)
+
+    @property
+    def width_without_name(self) -> float:
+        return DOT_ROOM + (svg.text_width(f"  {self.note}", NOTE_SIZE) if self.note else 0)
 
     def drawn(self, x: float, y: float, direction: int, attributes: str) -> str:
         """Starting at ``x``, and running right (1) or left (-1)."""
@@ -77,20 +85,28 @@ def labels_of(panel: Panel, outline: Outline, scene: Scene, room: float) -> dict
     closed = [node for node in outline.rows if panel.tree.children[node]]
     given = {node: name for node in closed if (name := given_name(panel, node))}
     names = given | clade_names({n: _members(panel, n, scene) for n in closed if n not in given})
-    return {node: Label.of(panel, node, scene, room, names.get(node, "")) for node in outline.rows}
+    full = {node: Label.of(panel, node, scene, room, names.get(node, "")) for node in outline.rows}
+    uses = Counter((label.name, label.note) for label in full.values())
+    for node, label in full.items():
+        is_namesake = uses[label.name, label.note] > 1 and not panel.tree.children[node]
+        names[node] = f"{label.name} {panel.tree.labels[node]}" if is_namesake else label.name
+    names = shortened(names, LABEL_SIZE, lambda node: room - full[node].width_without_name)
+    return {node: replace(label, name=names[node]) for node, label in full.items()}
 
 
-def organism_dot(x: float, y: float, radius: float, colour: str, is_own: bool) -> str:
-    """The user's own organisms get a diamond with an outline."""
+def organism_dot(x: float, y: float, radius: float, colour: str | None, is_own: bool) -> str:
+    """The user's own organisms get a diamond with an outline. Without a colour it is hollow."""
     if not is_own:
-        return svg.dot(x, y, radius, colour)
+        return svg.dot(x, y, radius, colour or "none", "" if colour else MIXED_OUTLINE)
     r = round(1.4 * radius, 1)
     diamond = f"M{x:.1f} {y - r:.1f}l{r} {r}l-{r} {r}l-{r} -{r}z"
-    return svg.shape(diamond, colour, 'class="own" stroke="currentColor" stroke-width="1.4"')
+    return svg.shape(
+        diamond, colour or "none", 'class="own" stroke="currentColor" stroke-width="1.4"'
+    )
 
 
 def given_name(panel: Panel, node: int) -> str:
-    """An inner node's name in the tree itself, unless that is a support value."""
+    """An inner node's name in the tree itself, unless that is a number."""
     name = panel.tree.labels[node]
     return name if any(map(str.isalpha, name)) else ""
 
@@ -103,6 +119,8 @@ def clade_tip(panel: Panel, node: int, scene: Scene, name: str = "") -> tuple[st
         lines.append(key.label)
     if (support := panel.support(node)) is not None:
         lines.append(f"Support {support:.0%}")
+    elif given := panel.given_support(node):
+        lines.append(f"Support {given}")
     if panel.by_loss(node):
         lines.append("Held together mainly by what its members lack")
     return *lines, *panel.tip(node)

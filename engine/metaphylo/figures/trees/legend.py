@@ -30,7 +30,12 @@ def sections(
     ids = {id_ for panel, _ in trees for id_ in panel.tree.tips}
     collapsed = any(len(outline.rows) < len(panel.tree.tips) for panel, outline in trees)
     listed = [("Branches", _branches(trees, left_out))]
-    listed += colours(scene, ids) if scene.labels else []
+    mixed = any(
+        len(set(map(scene.colouring.colour, panel.tree.tips_below(node)))) > 1
+        for panel, outline in trees
+        for node in outline.rows
+    )
+    listed += colours(scene, ids, mixed) if scene.labels else []
     heatmaps = []
     strips: dict[tuple[Entry, ...], list[str]] = {}
     for track in scene.shown_tracks if placed else ():
@@ -50,9 +55,10 @@ def sections(
     return listed
 
 
-def colours(scene: Scene, ids: Iterable[str]) -> list[Section]:
+def colours(scene: Scene, ids: Iterable[str], mixed: bool = False) -> list[Section]:
     ids = set(ids)
     dots = [(svg.dot(12, 0, 4.2, colour), name) for name, colour in scene.colouring.entries(ids)]
+    dots += [(organism_dot(12, 0, 4.2, None, False), "Mixed clade")] * mixed
     own = [(organism_dot(12, 0, 4.2, "none", True), "Your own genome")] * bool(scene.own & ids)
     return [(scene.colouring.title if dots else "Tips", dots + own)]
 
@@ -96,6 +102,9 @@ def _branches(trees: Sequence[tuple[Panel, Outline]], left_out: int) -> list[Ent
             meaning = f"{panel.title}: " * (len(trees) > 1) + panel.trust_legend
             filled = marks.support_dot(11, 0, 3.5, True) * (panel.trusted is not None)
             entries += [(filled, meaning)] * bool(panel.trust_legend)
+        if any(map(panel.given_support, inner)):
+            whose = f"{panel.title}: support" if trees[1:] else "Numbers: support"
+            entries.append(("", f"{whose}, as in the tree's file"))
         if any(map(panel.by_loss, inner)):
             entries.append((marks.loss_mark(9, 0), "Held together mainly by shared losses"))
     if left_out:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 from metaphylo.figures import palette, svg
-from metaphylo.figures.trees.labels import NOTE_SIZE, Label, clade_tip, given_name
+from metaphylo.figures.trees.labels import MIXED_OUTLINE, NOTE_SIZE, Label, clade_tip, given_name
 from metaphylo.figures.trees.outline import Outline
 from metaphylo.figures.trees.scene import Key, Panel, Scene
 
@@ -35,7 +35,10 @@ def branch_target(data: str, panel: Panel, side: int, node: int, pitch: float) -
 
 
 def wedge(data: str, label: Label, attributes: str) -> str:
-    shape = svg.shape(data, label.colour, f'fill-opacity="0.45" stroke="{label.colour}"')
+    if label.colour is None:
+        shape = svg.shape(data, "currentColor", f'fill-opacity="0" {MIXED_OUTLINE}')
+    else:
+        shape = svg.shape(data, label.colour, f'fill-opacity="0.45" stroke="{label.colour}"')
     return svg.group([shape], attributes, label.tip)
 
 
@@ -87,11 +90,11 @@ def small_print(
 
     rows, numbers, names = set(outline.rows), {}, {}
     for node in outline.nodes:
-        support = panel.support(node) if node and panel.tree.children[node] else None
+        support = _support_text(panel, node) if node and panel.tree.children[node] else ""
         # The two branches at the root are one split, which needs one number.
-        if panel.tree.children[0][1:] == (node,) and 1 in numbers:
-            support = None
-        words = [*panel.words(node), *([] if support is None else [(f"{100 * support:.0f}", "")])]
+        if panel.tree.children[0][1:] == (node,) and (support, "") in numbers.get(1, ()):
+            support = ""
+        words = [*panel.words(node), *[(support, "")] * bool(support)]
         if words:
             numbers[node] = words
         if node and node not in rows and (name := given_name(panel, node)):
@@ -116,6 +119,11 @@ def small_print(
             parts.append(svg.text(x, y, text, NOTE_SIZE, f'class="note" {ink}'))
             x += svg.text_width(f"{text} ", NOTE_SIZE)
     return parts, left_out
+
+
+def _support_text(panel: Panel, node: int) -> str:
+    share = panel.support(node)
+    return panel.given_support(node) if share is None else f"{100 * share:.0f}"
 
 
 def scale_bar(outline: Outline, pixels: float, x: float, y: float, direction: int) -> list[str]:

@@ -8,6 +8,9 @@ from metaphylo.figures.trees.scene import AUTO, NONE, Panel, Scene
 from metaphylo.trees.synonyms import taxa_at
 from metaphylo.trees.tree import Tree
 
+MOST_WHOLE = 200
+"""A tree of so many tips is drawn whole. No limit here depends on a figure's width, so that a
+page, its download and a command show the same rows."""
 MOST_THIN_ROWS = 600
 """Of a tree without names."""
 MOST_REVEALED = 20
@@ -30,6 +33,7 @@ class Outline:
 
     @classmethod
     def of(cls, panel: Panel, scene: Scene, most_rows: int) -> "Outline":
+        """``most_rows`` is what a tree is collapsed to if it is too large to be drawn whole."""
         tree = panel.tree
         closed = _collapsed(tree, scene, most_rows)
         nodes, hidden = [], set()
@@ -70,7 +74,8 @@ def _by_length(
 
 
 def _collapsed(tree: Tree, scene: Scene, most_rows: int) -> set[int]:
-    if scene.collapse == NONE or (scene.collapse == AUTO and len(tree.tips) <= most_rows):
+    is_small = len(tree.tips) <= max(most_rows, MOST_WHOLE)
+    if scene.collapse == NONE or (scene.collapse == AUTO and is_small):
         return set()
     kept_open = {0}
     for id_ in scene.found & tree.node_of.keys() if len(scene.found) <= MOST_REVEALED else ():

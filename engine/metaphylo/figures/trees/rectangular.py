@@ -15,7 +15,8 @@ from metaphylo.figures.trees.side import TOP, Side
 from metaphylo.figures.trees.tracks import HEADING_SIZE, Column
 
 MOST_ROWS = 60
-NARROWEST_TREE = 130
+MOST_FITTED_COLUMNS = 26
+"""With more columns of tracks, a phone scrolls sideways."""
 _THIN_HEIGHT = 780
 
 
@@ -24,15 +25,20 @@ def rectangular(panel: Panel, scene: Scene) -> str:
     rows = [panel.tree.tips_below(node) for node in outline.rows]
     placed = tracks.columns(scene.shown_tracks, rows, 0.5 * scene.width)
     beside = placed[-1].stop if placed else 0
-    labels = labels_of(panel, outline, scene, max(0.4 * (scene.width - beside), 235))
+    scrolls = len(placed) > MOST_FITTED_COLUMNS
+    least_tree, room = 130, max(0.4 * (scene.width - beside), 235)
+    if scene.width < svg.NARROW and not scrolls:
+        least_tree = 70
+        room = min(max(scene.width - 2 * MARGIN - beside - least_tree, 130), room)
+    labels = labels_of(panel, outline, scene, room)
     pitch = _pitch(len(rows), scene.labels, bool(placed))
-    runs = [] if scene.labels else list(_runs(scene, rows, pitch))
+    runs = [] if scene.labels else list(_runs(scene, rows, pitch, min(room - 12, 200)))
     label_width = max(
         [label.width for label in labels.values() if scene.labels]
         + [svg.text_width(name, 12) + 12 for name, _, _ in runs],
         default=0,
     )
-    width = max(scene.width, round(2 * MARGIN + NARROWEST_TREE + label_width + beside))
+    width = max(scene.width, round(2 * MARGIN + least_tree + label_width + beside))
     scene, edge = replace(scene, width=width), width - MARGIN - beside
     top = max([TOP, *(column.heading_width + 10 for column in placed)])
     tree_width = edge - MARGIN - label_width
@@ -50,7 +56,7 @@ def rectangular(panel: Panel, scene: Scene) -> str:
     key, end = legend.drawn(listed, TOP + 6, edge - 10)
     if end > top:  # it does not fit beside the headings
         key, bottom = legend.drawn(listed, bottom, width)
-    return svg.document(parts + key, width, bottom, panel.title)
+    return svg.document(parts + key, width, bottom, panel.title, scrolls)
 
 
 def tanglegram(left: Panel, right: Panel, scene: Scene) -> str:
@@ -80,14 +86,16 @@ def _pitch(rows: int, labelled: bool, with_tracks: bool) -> float:
     return 30 if rows <= 12 else 21 if rows <= 32 else 17
 
 
-def _runs(scene: Scene, rows: tracks.Rows, pitch: float) -> Iterator[tuple[str, int, int]]:
+def _runs(
+    scene: Scene, rows: tracks.Rows, pitch: float, room: float
+) -> Iterator[tuple[str, int, int]]:
     """The name, start and stop of each run of rows of one group that is tall enough to name."""
     groups = ({scene.colouring.groups.get(id_, "") for id_ in ids} for ids in rows)
     start = 0
     for names, run in groupby(groups):
         stop = start + len(list(run))
         if len(names) == 1 and all(names) and (stop - start) * pitch >= 13:
-            yield svg.fitted(min(names), 12, 200), start, stop
+            yield svg.fitted(min(names), 12, room), start, stop
         start = stop
 
 

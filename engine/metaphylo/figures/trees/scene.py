@@ -42,6 +42,9 @@ class Panel:
     """In the legend in any case."""
     branch: Callable[[int], Key | None] = lambda node: None
     support: Callable[[int], float | None] = lambda node: None
+    """From the jackknife."""
+    given_support: Callable[[int], str] = lambda node: ""
+    """As the user's file has it."""
     trusted: float | None = None
     """The support from which a node's dot is filled."""
     trust_legend: str = ""

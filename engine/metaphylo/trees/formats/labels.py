@@ -33,12 +33,14 @@ def node_names(tree: Tree, names: Names | None) -> list[str]:
     return [_safe(label) if below else tips[label] for label, below in nodes]
 
 
-def node_support(tree: Tree, support: Support | None) -> dict[int, float]:
-    """The support of the branch above each inner node that has one."""
+def node_support(tree: Tree, support: Support | None) -> dict[int, str]:
+    """Of the branch above each inner node that has one: the jackknife's, or else the tree's own."""
+    if not support:
+        return {node: text for node, text in enumerate(tree.support) if text}
     return {
-        node: float(support[tree.split(node)])
+        node: f"{support[tree.split(node)]:.4g}"
         for node, below in enumerate(tree.children)
-        if support and below and tree.split(node) in support
+        if below and tree.split(node) in support
     }
 
 

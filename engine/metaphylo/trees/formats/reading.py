@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from metaphylo.errors import InputError, some
@@ -15,6 +15,7 @@ from metaphylo.trees.tree import Tree
 
 MAX_CHARACTERS = 50_000_000
 MAX_NODES = 1_000_000
+_FEWEST_SERIAL_NUMBERS = 5
 
 _TOKEN = re.compile(
     r"""\s*+(?:
@@ -33,8 +34,8 @@ _NEXUS_TREE = re.compile(
     r"^[ \t]*+u?tree\s(?:\[[^\]\n]*+\]|[^=\[;\n])*+\s*+=", re.IGNORECASE | re.MULTILINE
 )
 _TRANSLATE = re.compile(r"^[ \t]*+translate\s", re.IGNORECASE | re.MULTILINE)
-_NUMBER = r"-?\d*+\.?\d*+(?:[eE][-+]?\d++)?"
-_SUPPORT = re.compile(rf"^{_NUMBER}(?:/{_NUMBER})*+(?:$|:)")
+_NUMBER = r"(?:-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)?"
+_SUPPORT = re.compile(rf"({_NUMBER}(?:/{_NUMBER})*+)(?:$|:)")
 """GTDB writes a node's taxon after its support: ``100:p__Bacillota``."""
 _DECIMAL_COMMA = re.compile(r"-?\d++,\d++(?:[eE][-+]?\d++)?\s*+[,);]")
 
@@ -53,7 +54,7 @@ class _Misread(Exception):
 def read_newick(text: str, name: str) -> Tree:
     """The one tree in the text. ``name`` is what messages call the file.
 
-    Labels stay as written, underscores too. Comments and support values are dropped.
+    Labels stay as written, underscores too. Comments are dropped.
     """
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"{name}: a tree file may have at most {MAX_CHARACTERS:,} characters")
@@ -71,20 +72,31 @@ def read_newick(text: str, name: str) -> Tree:
         place, cause = error.args
         line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
         raise InputError(f"{name}, line {line}, column {column}: {cause}") from None
-    tree = checked_tree(parents, lengths, labels, name)
-    labels = [
-        _SUPPORT.sub("", label) if below else full_names.get(label, label)
-        for label, below in zip(tree.labels, tree.children, strict=True)
-    ]
-    return _with_distinct_tips(replace(tree, labels=tuple(labels)), name)
+    inner, support = set(parents), [""] * len(labels)
+    for node, label in enumerate(labels):
+        if node not in inner:
+            labels[node] = full_names.get(label, label)
+        elif match := _SUPPORT.match(label):
+            labels[node], support[node] = label[match.end() :], match[1] * bool(match[1].strip("/"))
+    return checked_tree(parents, lengths, labels, name, () if _are_serial(support) else support)
 
 
 def checked_tree(
-    parents: Sequence[int], lengths: Sequence[float], labels: Sequence[str], name: str
+    parents: Sequence[int],
+    lengths: Sequence[float],
+    labels: Sequence[str],
+    name: str,
+    support: Sequence[str] = (),
 ) -> Tree:
     """A tree from outside, without negative branches and single-child nodes."""
-    tree = Tree.of(parents, [length if length > 0 else 0.0 for length in lengths], labels)
+    tree = Tree.of(parents, [length if length > 0 else 0.0 for length in lengths], labels, support)
     return _with_distinct_tips(tree, name).pruned(tree.tips)
+
+
+def _are_serial(support: Sequence[str]) -> bool:
+    """Programs such as PAML number the nodes where others write support."""
+    numbers = sorted(float(text) if text.isdecimal() else math.nan for text in support if text)
+    return len(numbers) >= _FEWEST_SERIAL_NUMBERS and all(b - a == 1 for a, b in pairwise(numbers))
 
 
 def _with_distinct_tips(tree: Tree, name: str) -> Tree:

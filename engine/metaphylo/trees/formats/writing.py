@@ -6,7 +6,7 @@ from html import escape
 
 from metaphylo.errors import one_of
 from metaphylo.trees.formats.labels import Names, Support, node_names, node_support
-from metaphylo.trees.tree import Tree
+from metaphylo.trees.tree import Tree, support_numbers
 
 TREE_FORMATS = {"newick": ".nwk", "nexus": ".nex", "phyloxml": ".xml"}
 """Each format's file extension."""
@@ -30,7 +30,7 @@ def write_tree(
     format = one_of(TREE_FORMATS, format, "tree format")
     labels, shares = node_names(tree, names), node_support(tree, support)
     if format == "phyloxml":
-        return _phyloxml(tree, labels, shares)
+        return _phyloxml(tree, labels, shares, "jackknife" if support else "unknown")
     return (_newick if format == "newick" else _nexus)(tree, labels, shares, comments)
 
 
@@ -51,14 +51,16 @@ def _quoted(label: str) -> str:
 
 
 def _newick(
-    tree: Tree, labels: Sequence[str], support: Mapping[int, float], comments: Sequence[str]
+    tree: Tree, labels: Sequence[str], support: Mapping[int, str], comments: Sequence[str]
 ) -> str:
     parts = []
     for node, down in _tour(tree):
         if down:
             parts.append("," * (node != tree.parents[node] + 1) + "(" * bool(tree.children[node]))
         else:
-            label = f"{support[node]:.4g}" if node in support else _quoted(labels[node])
+            label = support.get(node) or _quoted(labels[node])
+            if node in support and labels[node]:  # as GTDB writes both
+                label = _quoted(f"{support[node]}:{labels[node]}")
             label += comments[node] if comments else ""
             length = f":{tree.lengths[node]:.10g}" if node and tree.has_lengths else ""
             parts.append(")" * bool(tree.children[node]) + label + length)
@@ -66,13 +68,17 @@ def _newick(
 
 
 def _nexus(
-    tree: Tree, labels: Sequence[str], support: Mapping[int, float], comments: Sequence[str]
+    tree: Tree, labels: Sequence[str], support: Mapping[int, str], comments: Sequence[str]
 ) -> str:
     # Nexus readers often ignore quotes inside the tree itself, so its tips are numbers.
     taxa = [_quoted(labels[node]) for node in tree.tip_nodes]
     numbered = [" ".join(re.split(r"[\s(),:;\[\]]+", label)).strip() for label in labels]
     for number, node in enumerate(tree.tip_nodes, 1):
         numbered[node] = str(number)
+    # For the same reason, a node with a name has its support in a comment.
+    named = {node: f'[&support="{text}"]' for node, text in support.items() if labels[node]}
+    comments = [named.get(n, "") + (comments[n] if comments else "") for n in range(len(labels))]
+    support = {node: text for node, text in support.items() if node not in named}
     listed = "\n".join(f"    {taxon}" for taxon in taxa)
     table = ",\n".join(f"    {number} {taxon}" for number, taxon in enumerate(taxa, 1))
     return (
@@ -84,7 +90,7 @@ def _nexus(
     )
 
 
-def _phyloxml(tree: Tree, labels: Sequence[str], support: Mapping[int, float]) -> str:
+def _phyloxml(tree: Tree, labels: Sequence[str], support: Mapping[int, str], test: str) -> str:
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<phyloxml xmlns="http://www.phyloxml.org">',
@@ -96,6 +102,6 @@ def _phyloxml(tree: Tree, labels: Sequence[str], support: Mapping[int, float]) -
             lines[-1] += f"<name>{escape(labels[node])}</name>"
         if down and node and tree.has_lengths:
             lines[-1] += f"<branch_length>{tree.lengths[node]:.10g}</branch_length>"
-        if down and node in support:
-            lines[-1] += f'<confidence type="jackknife">{support[node]:.4g}</confidence>'
+        for number in support_numbers(support.get(node, "")) if down else ():
+            lines[-1] += f'<confidence type="{test}">{number:g}</confidence>'
     return "\n".join([*lines, "</phylogeny>", "</phyloxml>", ""])
