@@ -64,6 +64,7 @@ def test_two_hundred_organisms_are_all_shown(look):
         ("Methanobrevibacter_A smithii_A", "Methanobrevibacter_A oralis", "smithii"),
         ("Saccharomycopsis capsularis, …", "Saccharomycopsis malanga", "capsularis, …"),
         ("Methanomassiliicoccales archaeon", "Nitrososphaerales archaeon", "Methanomass"),
+        ("yHMPu5000034986_Candida_oregonensis", "yHMPu5000035707_Candida_auris", "oregonensis"),
         ("mostly Methanomassiliicoccaceae_B", "mostly Archaea", "mostly "),
         (
             "LongSampleNameOfRunNumber17WithALongEnding",

@@ -9,7 +9,8 @@ from metaphylo.figures import svg
 from metaphylo.model.matching.names import with_initial
 
 K = TypeVar("K")
-_WORD = re.compile(r"[^\s_]+")
+_WORD = re.compile(r"((?:[^\s_]|_[A-Z]\b)+)")
+"""An underscore parts words, except before GTDB's letter: ``Thermococcus_A``."""
 _QUALIFIED = re.compile(r"\A(mostly |)(.*?)(, …|)\Z", re.DOTALL)
 """What a clade's name says around its taxon must stay, or the name would claim too much."""
 
@@ -34,32 +35,35 @@ def _one(name: str, uses: Counter[str], size: float, room: float) -> str:
         return name
     before, name, after = _QUALIFIED.findall(name)[0]
     room -= svg.text_width(before + after, size)
-    brief = with_initial(name)
-    words = list(_WORD.finditer(brief))
+    pieces = _WORD.split(with_initial(name))  # words in the odd places
+    places = [place for place in range(1, len(pieces), 2) if len(pieces[place]) > 2]
     # Of equally common words the earlier goes first, since names run from genus to strain.
-    shared = sorted((w for w in words if uses[w[0]] > 1), key=lambda w: -uses[w[0]])
-    kept, text = words, brief
-    for word in shared[: len(words) - 1]:
-        if svg.text_width(text, size) <= room:
-            break
-        kept = [each for each in kept if each is not word]
-        text = _joined(brief, kept)
-    return before + re.sub("…[… ]*…", "…", svg.fitted(text, size, room)) + after
+    shared = sorted((p for p in places if uses[pieces[p]] > 1), key=lambda p: -uses[pieces[p]])
+
+    def text() -> str:
+        return re.sub("…[… _]*…", "…", "".join(pieces)).replace("…_", "…")
+
+    def trim(place: int, fewest: int, keep_end: bool = False) -> None:
+        word = pieces[place]
+        for keep in range(min(len(word) - 2, int(room / size * 3)), fewest - 1, -1):
+            if svg.text_width(text(), size) <= room:
+                return
+            start = word[: keep if keep > 3 else fewest]
+            pieces[place] = f"…{word[-keep:]}" if keep_end else f"{start}…"
+
+    for place in shared[: len(places) - 1]:
+        trim(place, int(place == 1))
+    # A code is known by its end, and a Latin word by its start.
+    for place in (place for place in places if pieces[place][-1].isdigit()):
+        trim(place, 5, keep_end=True)
+    for place in (place for place in places if pieces[place].isalpha()):
+        trim(place, 6)
+    return before + re.sub("…[… ]*…", "…", svg.fitted(text(), size, room)) + after
 
 
 def _shared_start(names: list[str]) -> int:
     pairs = zip(min(names), max(names), strict=False)
     return next((n for n, (a, b) in enumerate(pairs) if a != b), len(min(names)))
-
-
-def _joined(name: str, words: list[re.Match[str]]) -> str:
-    """These words of a name, with an ellipsis wherever others are left out."""
-    parts, end = [], 0
-    for word in words:
-        gap = name[end : word.start()]
-        parts += ["…" if _WORD.search(gap) else gap, word[0]]
-        end = word.end()
-    return "".join(parts) + "…" * bool(_WORD.search(name[end:]))
 
 
 def _around(name: str, start: int, end: int, size: float, room: float) -> str:

@@ -19,8 +19,8 @@ NODE_WIDTH = 18
 ROOM = 8000
 """Square pixels for a node and its label."""
 LINE = 20
-_TRIES = (1, 1), (1, 1.4), (1.25, 1.4), (1.6, 1.6)
-_TRIES_UPRIGHT = (1, 1), (1, 1.4), (1, 2), (1, 2.8)
+_TRIES = (1.0, 1.0), (1.0, 1.4), (1.25, 1.4), (1.6, 1.6)
+_TRIES_UPRIGHT = (1.0, 1.0), (1.0, 1.4), (1.0, 2.0), (1.0, 2.8)
 """Factors for a panel's width and height."""
 
 

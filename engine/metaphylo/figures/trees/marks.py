@@ -88,7 +88,7 @@ def small_print(
         near = taken[int(y // 11)]
         return not any(x < b and a < x + width and abs(y - row) < h for a, b, row, h in near)
 
-    rows, numbers, names = set(outline.rows), {}, {}
+    rows, numbers, names = set(outline.rows), dict[int, list[tuple[str, str]]](), {}
     for node in outline.nodes:
         support = _support_text(panel, node) if node and panel.tree.children[node] else ""
         # The two branches at the root are one split, which needs one number.
