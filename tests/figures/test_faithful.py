@@ -111,6 +111,7 @@ def test_a_mixed_clade_has_no_colour_of_a_class(shape):
     assert fills["3 organisms"] == "none"
     assert fills["2 organisms"] == drawn.scene.colouring.colour("bsu")
     assert "Mixed clade" in root.itertext()
+    assert "Mixed clade" in replace(drawn, scene=replace(drawn.scene, labels=False)).drawing()
 
 
 @pytest.mark.parametrize("cells", ["1 0 n", "y n ?", "yes no n", "+ - NA", "gut soil unknown"])
@@ -162,7 +163,8 @@ def test_a_column_named_like_a_rank_and_the_rank_can_both_be_had(title):
     assert strips[1].groups["bsu"] == "mine"
     bare = replace(dataset, organisms=tuple(replace(o, lineage=()) for o in dataset.organisms))
     assert colouring_of(bare, "phylum").groups["bsu"] == "mine"
-    assert not colouring_of(bare, "rank:phylum").groups
+    scene = figure(bare, "jaccard", colour="rank:phylum", tracks=title).value.scene
+    assert (scene.colouring.groups, scene.tracks[0].groups["bsu"]) == ({}, "mine")
 
 
 def test_networks_grow_downwards_on_a_phone():

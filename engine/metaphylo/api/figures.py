@@ -152,7 +152,8 @@ def figure(
     # A strip of the column that colours the tips takes their colours, and shares their legend.
     same = scene.colouring
     drawn = (
-        same if isinstance(t, Colouring) and t.title == same.title else t for t in beside.value
+        same if isinstance(t, Colouring) and (t.title, t.groups) == (same.title, same.groups) else t
+        for t in beside.value
     )
     scene = replace(scene, tracks=tuple(drawn))
     return about.holding(TreeFigure(dataset, about, scene, shape, format, names, part))

@@ -17,6 +17,7 @@ Entry = tuple[str, str]
 """A symbol, drawn within 18 pixels right of the origin, and its meaning."""
 Section = tuple[str, list[Entry]]
 _HEATMAPS = {"modules": "Module", "reactions": "Reaction", "kos": "KO", "enzymes": "Enzyme"}
+_MIXED = organism_dot(12, 0, 4.2, None, False), "Mixed clade"
 _LINE = 18
 
 
@@ -35,7 +36,7 @@ def sections(
         for panel, outline in trees
         for node in outline.rows
     )
-    listed += colours(scene, ids, mixed) if scene.labels else []
+    listed += colours(scene, ids, mixed) if scene.labels else [("Clades", [_MIXED] * mixed)]
     heatmaps = []
     strips: dict[tuple[Entry, ...], list[str]] = {}
     for track in scene.shown_tracks if placed else ():
@@ -58,7 +59,7 @@ def sections(
 def colours(scene: Scene, ids: Iterable[str], mixed: bool = False) -> list[Section]:
     ids = set(ids)
     dots = [(svg.dot(12, 0, 4.2, colour), name) for name, colour in scene.colouring.entries(ids)]
-    dots += [(organism_dot(12, 0, 4.2, None, False), "Mixed clade")] * mixed
+    dots += [_MIXED] * mixed
     own = [(organism_dot(12, 0, 4.2, "none", True), "Your own genome")] * bool(scene.own & ids)
     return [(scene.colouring.title if dots else "Tips", dots + own)]
 
