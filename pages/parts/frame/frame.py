@@ -20,6 +20,8 @@ PAGES = {
     "Conserved regions": "pages/conserved.py",
     "Methods": "pages/methods.py",
 }
+_WITH_A_NODE = ("Gains and losses", "Conserved regions")
+"""The setting ``node`` is an ancestor on one and a compound on the other, so each has its own."""
 _STYLE = Path(__file__).with_name("frame.css")
 
 
@@ -37,6 +39,7 @@ def page(title: str) -> Iterator[None]:
     entered, places, address = False, {}, {}
     with _without_tracebacks():
         revisit.recall()
+        st.session_state.setdefault("nodes", {}).pop(title, None)
         places, share = _navigation(title)
         address = link.address()
         with progress.working(), show.messages():
@@ -52,6 +55,8 @@ def page(title: str) -> Iterator[None]:
         link.accept()
         revisit.keep()
     link.publish()
+    if title in _WITH_A_NODE and link.has("node"):
+        st.session_state.setdefault("nodes", {})[title] = link.address()["node"]
     if address != link.address():  # or the next page would get the settings from before this run
         for other, place in places.items():
             _menu_link(place, other)
@@ -63,7 +68,12 @@ def page(title: str) -> Iterator[None]:
 
 
 def link_to(title: str, label: str | None = None, icon: str | None = None) -> None:
-    st.page_link(PAGES[title], label=label or title, icon=icon, query_params=link.address())
+    st.page_link(PAGES[title], label=label or title, icon=icon, query_params=_address_of(title))
+
+
+def _address_of(title: str) -> dict[str, str]:
+    node = st.session_state["nodes"].get(title)
+    return link.address() | ({"node": node} if node else {})
 
 
 @contextmanager
@@ -102,4 +112,4 @@ def _navigation(current: str) -> tuple[dict[str, Any], bool]:
 
 def _menu_link(place: Any, title: str) -> Any:
     label = "**metaphylo**" if title == "Home" else title
-    return place.page_link(PAGES[title], label=label, query_params=link.address())
+    return place.page_link(PAGES[title], label=label, query_params=_address_of(title))

@@ -47,6 +47,7 @@ class _State:
     in_place: dict[str, str] = field(default_factory=dict)
     """What the browser has since written into it."""
     changed: bool = False
+    """Whether the settings are newer than the address."""
 
     @property
     def selection(self) -> list[str | None]:
@@ -73,7 +74,7 @@ def follow() -> None:
 def publish() -> None:
     """Show the settings in the address bar, and forget the attachments that none names."""
     state = _state()
-    state.attachments = attachments()
+    state.attachments, state.changed = attachments(), False
     if not any(map(is_attached, state.values)):
         state.values.pop("shared", None)
     if state.values != state.written | state.in_place:
