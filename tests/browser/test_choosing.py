@@ -14,7 +14,8 @@ CONTRASTS = """() => {
             .map(v => v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
         return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
     };
-    const texts = document.querySelectorAll('[data-testid=stCaptionContainer] :is(p, a)');
+    const texts = document.querySelectorAll(
+        ':is([data-testid=stCaptionContainer], summary) :is(p,a)');
     return [...texts].map(text => {
         const behind = [];
         let opacity = 1;
@@ -57,6 +58,15 @@ def test_a_number_counts_without_enter(visit, button, count):
     visitor.click(button)
     visitor.page.get_by_role("heading", name="1 selected", exact=True).wait_for(state="detached")
     assert f"{count} selected" in visitor.text
+
+
+def test_the_number_of_neighbours_counts_without_enter(visit, genomes):
+    visitor = visit()
+    visitor.bring(genomes["mymja"])
+    visitor.page.locator('input[aria-label^="For each genome"]').fill("7")
+    visitor.click("Add nearest atlas organisms")
+    visitor.page.get_by_role("heading", name="1 selected", exact=True).wait_for(state="detached")
+    assert "8 selected" in visitor.text
 
 
 def test_a_long_list_can_be_opened(visit):

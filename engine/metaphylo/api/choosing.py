@@ -48,7 +48,7 @@ def read_list(dataset: Dataset, text: str, selected: Collection[str] = ()) -> Re
         is_advised = place < MOST_ADVISED
         choices = fits or (matcher.close_to(name) if is_advised else [])
         advice = matches.advice(name) if fits or is_advised else ""
-        how = f"Left out: {advice or 'no organism has this name'}"
+        how = f"Left out: {advice or 'no organism here has this name'}"
         readings.append(Reading(name, "", how, {each.id: each.name for each in choices}))
     for name in sorted(
         matches.ids, key=lambda n: (n not in matches.codes, n not in matches.strains)

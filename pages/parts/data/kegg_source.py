@@ -204,7 +204,7 @@ def _fetch(codes: Sequence[str], whole: Dataset, selected: Sequence[str] = ()) -
         return
     with _downloading():
         fetched = api.fetch(codes, into=whole).value
-    selection.use(fetched.dataset, [*fetched.ids, *selected])
+    selection.amend(fetched.dataset, [*fetched.ids, *selected])
     if not fetched.problems:
         st.rerun()
     _problems(fetched.problems)

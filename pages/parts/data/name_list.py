@@ -29,7 +29,7 @@ def outcome(
     show.result(found)
     show.table(
         pd.DataFrame(
-            [(e.written, e.choices.get(e.id, ""), e.id, e.how) for e in readings],
+            [(e.written, e.choices.get(e.id, "Left out"), e.id, e.how) for e in readings],
             columns=["You wrote", "Organism", "Code", "How it was read"],
         ),
         max_height=390,
