@@ -56,6 +56,5 @@ def test_uploads_reach_the_tree_stay_private_and_can_be_opened_again(visit, tmp_
         other.open("data?way=upload")
         assert "built-in atlas" in other.text and "Your organisms" not in other.text
         other.drop(saved, until="12 selected")
-        other.drop(analysis, until="take the place of your 3 organisms")
-        other.click("Open it")
+        other.drop(analysis, until="organisms from your dataset")
         assert "secretA" in " ".join(other.tree_labels())

@@ -149,7 +149,7 @@ def test_a_table_of_pairs_beside_genomes_is_no_organism(pairs, metadata):
     assert any(report.file == "pairs.tsv" for report in imported.reports)
     if metadata:
         alone = uploaded({"pairs.tsv": pairs}, uploaded(genomes).value.dataset).value
-        assert (alone.has_organisms, alone.dataset.metadata) == (False, metadata)
+        assert (alone.new_ids, alone.dataset.metadata) == ((), metadata)
 
 
 @pytest.mark.parametrize("rest", ["0.5", "50|9|0|0|1|9|1|9|1e-20|50"])

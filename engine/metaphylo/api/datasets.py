@@ -17,7 +17,7 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 from metaphylo.sources import atlas
 from metaphylo.sources.side_tables.metadata import with_table
-from metaphylo.trees.formats.matching import with_tree
+from metaphylo.trees.formats.matching import gained_tips, rematched, with_tree
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,7 +107,10 @@ def with_metadata(
     """
     file = file_of(table, "the metadata")
     described, matches = with_table(dataset, file, _matcher(dataset, rename, among))
-    return _reported(described, file, matches, "rows")
+    described, gained = rematched(described, _matcher(described, rename, among))
+    return _reported(described, file, matches, "rows").noting(
+        [f"Your tree: {gained_tips(gained)}"] if gained else []
+    )
 
 
 def with_reference(

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.importing.formats import OtherTable, TreeFile
+from metaphylo.importing.formats import Named, OtherTable, TreeFile
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.matching import Matcher, Renames
+from metaphylo.sources import atlas
 from metaphylo.sources.annotations.features import Origin
 from metaphylo.sources.networks import Network
 from metaphylo.sources.profiles import Profile
@@ -19,9 +20,9 @@ from metaphylo.sources.side_tables.descriptions import Aliases
 from metaphylo.sources.side_tables.homologs import read_homologs
 from metaphylo.sources.side_tables.own_homologs import with_homologs
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
-from metaphylo.trees.formats.matching import with_tree
+from metaphylo.trees.formats.matching import gained_tips, rematched, with_tree
 
-METADATA = "metadata"
+METADATA, TREE = "metadata", "reference tree"
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,12 @@ class Describer:
     renames: Renames
     imported: Dataset
     """Before any organism was left out: their rows and tips are not unknown."""
+    expected: Sequence[str]
+    """The ids that should have a row and a tip, and that win where a name fits several."""
 
     def with_lineages_and_completeness(self, aliases: Aliases) -> Dataset:
         dataset, parsed = self._with_origins(), self.parsed
+        self._keep_fuller_lineages(dataset)
         names, shares = parsed.of(Taxonomy), parsed.of(Completeness)
         if names or shares:
             # The metadata may hold the names by which the other tables call the organisms.
@@ -50,7 +54,7 @@ class Describer:
 
     def with_metadata(self, dataset: Dataset) -> Dataset:
         dataset, reports = self._with_metadata(dataset)
-        files = {report.file for report in reports if report.unit}
+        files = {report.file for report in reports if report.unit or report.failed}
         self.parsed.reports = [
             report
             for report in self.parsed.reports
@@ -76,12 +80,16 @@ class Describer:
             try:
                 dataset, matches = with_tree(dataset, chosen, self._matcher(dataset))
                 own = self._own(dataset)
-                report = Report.of_matches(chosen.name, "reference tree", matches, "tips", own)
+                report = Report.of_matches(chosen.name, TREE, matches, "tips", own)
             except InputError as error:
                 if given:
                     raise
                 report = Report.of_error(chosen.name, error)
             self.parsed.reports.append(report)
+        else:
+            dataset, gained = rematched(dataset, self._matcher(dataset))
+            if gained:
+                self.parsed.reports.append(Report("Your tree", remark=gained_tips(gained)))
         return dataset
 
     def with_homologs(self, dataset: Dataset, met: Sequence[File], given: File | None) -> Dataset:
@@ -105,6 +113,27 @@ class Describer:
         ]
         return dataset
 
+    def _keep_fuller_lineages(self, dataset: Dataset) -> None:
+        """Metadata with a column such as ``phylum`` must not cut a lineage down to that."""
+        others = {each.file: each for each in self.parsed.of(OtherTable)}
+        for table in self.parsed.of(Taxonomy):
+            if table.file in others and self._says_less(table, dataset):
+                shares = {each.file for each in self.parsed.of(Completeness)}
+                other = others[table.file]
+                used = other.used if table.file in shares else frozenset()
+                self.parsed.items = [
+                    e for e in self.parsed.items if e is not table and e is not other
+                ]
+                self.parsed.items.append(replace(other, used=used))
+
+    def _says_less(self, table: Taxonomy, dataset: Dataset) -> bool:
+        ids = self._matcher(dataset).match(table.organisms).ids
+        known = [dataset.organism(id_) for id_ in ids.values()]
+        offered = sum(len(table.organisms[name].lineage) for name in ids)
+        # A table of names alone may rename one's own genomes.
+        is_own = any(each.source not in atlas.load().sources for each in known)
+        return offered < sum(len(each.lineage) for each in known) and bool(offered or not is_own)
+
     def _with_origins(self) -> Dataset:
         """A GenBank file names its organism."""
         origins = {each.file: each for each in self.parsed.of(Origin)}
@@ -120,6 +149,8 @@ class Describer:
     def _with_metadata(self, dataset: Dataset) -> tuple[Dataset, list[Report]]:
         matcher, reports = self._matcher(dataset), []
         networks = {each.file for each in self.parsed.of(Network)}
+        failed = {each.file for each in self.parsed.reports if each.failed}
+        is_alone = not any(isinstance(each, Named) for each in self.parsed.items)
         given = [OtherTable(self.table.name, self.table)] if self.table else []
         met = [
             each
@@ -130,13 +161,18 @@ class Describer:
         for each in met + given:
             try:
                 described, matches = metadata.with_table(dataset, each.source, matcher, each.used)
-            except InputError:
+            except InputError as error:
                 if each in given:
                     raise
-                continue  # it keeps the report that it has
+                # Beside genomes it may be a table of contigs, which is passed over.
+                if each.file in failed or (is_alone and not each.used):
+                    reports.append(Report.of_error(each.file, error))
+                continue
+            described = _with_earlier_values(described, dataset, set(matches.ids.values()))
             titles = [t for t, own in described.metadata.items() if dataset.metadata.get(t) != own]
-            remark = f"metadata with the columns {some(titles, 10)}"
-            reports.append(Report(each.file, METADATA, remark=remark))
+            if titles:
+                remark = f"metadata with the columns {some(titles, 10)}"
+                reports.append(Report(each.file, METADATA, remark=remark))
             if not each.used:  # else its rows have been counted
                 own = self._own(dataset)
                 reports.append(Report.of_matches(each.file, METADATA, matches, "rows", own))
@@ -144,9 +180,19 @@ class Describer:
         return dataset, reports
 
     def _own(self, dataset: Dataset) -> list[str]:
-        return [id_ for id_ in self.imported.ids if id_ in dataset.position]
+        return [id_ for id_ in self.expected if id_ in dataset.position]
 
     def _matcher(self, dataset: Dataset) -> Matcher:
         left_out = [each for each in self.imported.organisms if each.id not in dataset.position]
         organisms: Sequence[Organism] = [*dataset.organisms, *left_out]
-        return Matcher(organisms, self.imported.ids, dataset.metadata, self.renames)
+        return Matcher(organisms, self.expected, dataset.metadata, self.renames)
+
+
+def _with_earlier_values(described: Dataset, earlier: Dataset, listed: set[str]) -> Dataset:
+    """A table for some organisms leaves the others their values."""
+    columns = {
+        title: {i: v for i, v in earlier.metadata.get(title, {}).items() if i not in listed}
+        | dict(own)
+        for title, own in described.metadata.items()
+    }
+    return replace(described, metadata=columns)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from metaphylo.errors import InputError
 from metaphylo.io.files import File, file_name
@@ -59,6 +60,10 @@ Parsed = Named | PathwayMap | _Side | GeneNames | Preview | Report
 """What a reader can find in a file."""
 
 
+Purpose = Literal["new", "add", "describe"]
+"""Whether the files' organisms make a dataset of their own, join an earlier one, or are refused."""
+
+
 @dataclass(frozen=True)
 class ImportOptions:
     """What the files cannot say themselves."""
@@ -75,6 +80,7 @@ class ImportOptions:
     """By file name, like `splits`."""
     keep_small: bool = False
     """Whether genomes with almost no reactions stay beside full ones."""
+    purpose: Purpose = "new"
 
     def split(self, file: File) -> str:
         return next((self.splits[name] for name in _names(file) if name in self.splits), "")
@@ -143,9 +149,15 @@ def descriptions(file: File, options: ImportOptions) -> Reading:
     found += taxonomy_table.read(names) if names else []
     schemas = completeness_table.SCHEMA, taxonomy_table.SCHEMA
     unused = set.intersection(*(set(schema.unused(table)) for schema in schemas))
-    if unused and _OF_TOOLS.isdisjoint(table.headings):
+    if _OF_TOOLS.isdisjoint(table.headings) and (unused or _has_few_ranks(found)):
         found.append(OtherTable(file.name, file, frozenset(table.header) - unused))
     return found
+
+
+def _has_few_ranks(found: list[Parsed]) -> bool:
+    """A phylum alone may be meant as metadata."""
+    rows = [row for each in found if isinstance(each, Taxonomy) for row in each.organisms.values()]
+    return 0 < max((len(row.lineage) for row in rows), default=0) < 3
 
 
 _OF_TOOLS = frozenset({"usergenome", "markerlineage", "completenessmodelused", "taxid"})

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
 from metaphylo.importing import checks, pairs
+from metaphylo.importing.adding import added
 from metaphylo.importing.assembly import nothing_imported, organisms_in
 from metaphylo.importing.describing import Describer
 from metaphylo.importing.duplicates import drop_duplicates
@@ -23,6 +24,7 @@ from metaphylo.sources.annotations.roles import Preview
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
 from metaphylo.sources.atlas import with_atlas as beside_atlas
 from metaphylo.sources.kgml import PathwayMap
+from metaphylo.sources.networks import Network, graphs
 from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
@@ -39,11 +41,13 @@ class Imported:
     gene_names: tuple[GeneNames, ...] = ()
     previews: tuple[Preview, ...] = ()
     """Of the tables that were read by their content."""
+    new_ids: tuple[str, ...] = ()
+    """Of the organisms that the files held: none where they only described earlier ones."""
 
     @property
-    def has_organisms(self) -> bool:
-        """False where the files only described earlier organisms."""
-        return any(report.organism for report in self.reports)
+    def has_networks(self) -> bool:
+        """Whether some new organisms are plain networks."""
+        return any(self.dataset.organism(id_).source == graphs.SOURCE for id_ in self.new_ids)
 
     @property
     def failures(self) -> list[Report]:
@@ -64,11 +68,13 @@ def import_inputs(
     with_atlas: bool = False,
     options: ImportOptions | None = None,
     earlier: Dataset | None = None,
+    selected: Sequence[str] = (),
 ) -> Imported:
     """A bad file among ``files`` is reported as failed, unless no organism is left.
 
     Reference maps and tables may also be among ``files``. They then count unless their own
-    argument is given. Tables and trees that come without organisms describe ``earlier``.
+    argument is given. Tables and trees that come without organisms describe ``earlier``, and
+    are expected to cover its ``selected`` organisms.
     """
     options = options or ImportOptions()
     members = [Member.of(file) for file in files]
@@ -81,15 +87,28 @@ def import_inputs(
     _require_columns(parsed, options)
     parsed.forget([homologs.name] if homologs else [])
     hits = _sort_out(parsed, earlier)
+    if earlier and options.purpose == "describe":
+        hits += pairs.take_all_as_homologs(parsed, earlier)
+        parsed.keep_only_descriptions(members)
     aliases = _keep_ids_apart(parsed, options.max_organisms)
     is_new = any(isinstance(each, Named | PathwayMap | Structures) for each in parsed.items)
-    imported = earlier if earlier and not is_new else organisms_in(parsed)
-    describer = Describer(parsed, metadata, renames, imported)
+    is_apart = not earlier or options.purpose != "add"
+    if earlier and not is_new:
+        imported, expected = earlier, selected or earlier.ids
+    elif earlier and not is_apart:
+        # Checked first, so that a genome that is left out replaces none.
+        new = checks.checked(organisms_in(parsed), parsed, options.keep_small)
+        imported, expected = added(new, earlier), new.ids
+    else:
+        imported = organisms_in(parsed)
+        expected = imported.ids
+    describer = Describer(parsed, metadata, renames, imported, expected)
     dataset = describer.with_lineages_and_completeness(aliases)
     parsed.require_used([table.name for table in (taxonomy, completeness) if table])
     dataset = _complete_enough(dataset, parsed, options.min_completeness)
-    if is_new:
+    if is_new and is_apart:
         dataset = checks.checked(dataset, parsed, options.keep_small)
+    new_ids = tuple(id_ for id_ in expected if is_new and id_ in dataset)
     dataset = replace(dataset, provenance={**dataset.provenance, **_provenance(parsed)})
     if with_atlas:
         if shared := sorted(dataset.position.keys() & atlas.load().position.keys()):
@@ -105,7 +124,7 @@ def import_inputs(
     if not is_new and all(each.failed or each.is_skipped for each in parsed.reports):
         raise nothing_imported(parsed)
     found = tuple(parsed.of(GeneNames)), tuple(parsed.of(Preview))
-    return Imported(dataset, tuple(sorted(parsed.reports)), *found)
+    return Imported(dataset, tuple(sorted(parsed.reports)), *found, new_ids)
 
 
 def _check(options: ImportOptions, members: Sequence[Member]) -> None:
@@ -135,7 +154,7 @@ def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
         pairs.drop_networks_beside_genomes(parsed)
         return []
     homologs = pairs.take_homologs(parsed, earlier)
-    if earlier and earlier.has_reactions:
+    if earlier and parsed.of(Network):
         pairs.drop_networks_that_describe(parsed, earlier)
     return homologs
 

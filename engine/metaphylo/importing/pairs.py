@@ -11,6 +11,7 @@ from metaphylo.model import pairing
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher
 from metaphylo.sources import networks
+from metaphylo.sources.atlas.with_atlas import own_ids
 from metaphylo.sources.networks import Network
 from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.reports import Report
@@ -29,8 +30,15 @@ def drop_networks_beside_genomes(parsed: ParsedInputs) -> None:
 
 
 def drop_networks_that_describe(parsed: ParsedInputs, earlier: Dataset) -> None:
-    matcher = Matcher.of(earlier)
-    files = {t.file for t in parsed.of(OtherTable) if metadata.lists_organisms(t.source, matcher)}
+    """A table of two columns passes for an edge list."""
+    everyone = Matcher.of(earlier)
+    genomes = Matcher([earlier.organism(id_) for id_ in own_ids(earlier) if earlier.has_reactions])
+    files = {
+        each.file
+        for each in parsed.of(OtherTable)
+        if metadata.lists_organisms(each.source, genomes)
+        or metadata.is_about_organisms(each.source, everyone)
+    }
     _demote(parsed, files & {each.file for each in parsed.of(Network)}, "no table of metadata")
 
 
@@ -42,13 +50,23 @@ def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
     tables = [
         each.source
         for each in parsed.of(OtherTable)
-        if (len(labels) > 1 and is_hits(each.source)) or _pairs_networks(each, labels)
+        if (len(labels) > 1 and _is_hits(each.source)) or _pairs_networks(each, labels)
     ]
     parsed.forget({each.name for each in tables})
     return tables
 
 
-def is_hits(file: File) -> bool:
+def take_all_as_homologs(parsed: ParsedInputs, earlier: Dataset) -> list[File]:
+    """Where no network is wanted, a list of pairs is meant as homologs, and is judged as such."""
+    files = {each.file for each in parsed.of(Network)}
+    if not files or len(earlier.network_labels()) < 2:
+        return []
+    tables = [each.source for each in parsed.of(OtherTable) if each.file in files]
+    parsed.forget({each.name for each in tables})
+    return tables
+
+
+def _is_hits(file: File) -> bool:
     return bool((table := Table.of(file)) and is_blast(table))
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from metaphylo import jobs
 from metaphylo.errors import InputError, some
 from metaphylo.importing import formats, unusable
-from metaphylo.importing.formats import ImportOptions, OtherTable, Parsed
+from metaphylo.importing.formats import ImportOptions, Named, OtherTable, Parsed
 from metaphylo.importing.naming import is_default
 from metaphylo.io.archives import Member, TooMuch
 from metaphylo.io.files import File, id_from_name, suffix_of
@@ -20,10 +20,16 @@ from metaphylo.sources.kgml import PathwayMap
 from metaphylo.sources.models import Model
 from metaphylo.sources.profiles import Profile
 from metaphylo.sources.reports import Report
+from metaphylo.sources.side_tables.structure_table import Structures
 
 Kind = TypeVar("Kind", bound=Parsed)
 UNKNOWN = "unknown"
 """The format of a file that no reader took."""
+UNCLEAR = "unclear table"
+_NO_DESCRIPTION = (
+    "not a tree, a table of homologs, or a table with a row for each of these organisms. Genomes "
+    "and networks are added on Data, under Your files"
+)
 _TURNS = {".xlsx": 1, ".gff": 2, ".gff3": 2} | dict.fromkeys((".gbk", ".gbff", ".gbf", ".gb"), 3)
 """Tools write one annotation in several formats. The slower wait, and may not be needed."""
 
@@ -70,6 +76,15 @@ class ParsedInputs:
     def maps(self, reference: bool) -> list[PathwayMap]:
         return [each for each in self.of(PathwayMap) if each.is_reference == reference]
 
+    def keep_only_descriptions(self, files: Iterable[Member]) -> None:
+        """What seems to be an organism, or nothing known, can then only be metadata."""
+        organisms = {e.file for e in self.items if isinstance(e, Named | PathwayMap | Structures)}
+        unknown = {each.file for each in self.reports if each.format in (UNKNOWN, UNCLEAR)}
+        self.forget(organisms | unknown)
+        for member in (each for each in files if each.name in organisms | unknown):
+            self.items.append(OtherTable(member.name, member.read()))
+            self.reports.append(Report(member.name, problem=_NO_DESCRIPTION, failed=True))
+
     def require_used(self, files: Collection[str]) -> None:
         for report in self.reports:
             if report.failed and report.file in files:
@@ -111,7 +126,7 @@ def _read(options: ImportOptions, member: Member) -> list[Parsed]:
     except TooMuch:
         raise
     except UnclearColumns as unclear:
-        return [unclear.preview, Report.of_error(member.name, unclear)]
+        return [unclear.preview, Report.of_error(member.name, unclear, UNCLEAR)]
     except NoIds as error:
         if member.in_folder and _turn(member) > 1:
             return [Report.skipping(member.name, "no gene has a KO or an EC number")]

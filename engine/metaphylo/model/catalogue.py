@@ -9,6 +9,7 @@ import numpy as np
 
 from metaphylo.memory import Common
 from metaphylo.model.arrays import Ints
+from metaphylo.model.frozen import Frozen
 from metaphylo.store import content_key
 
 Item = TypeVar("Item", str, tuple[str, str])
@@ -65,7 +66,7 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class StepIndex(Generic[Item]):
+class StepIndex(Frozen, Generic[Item]):
     """Sorted items, such as reaction ids, and the steps that hold each."""
 
     items: tuple[Item, ...]
@@ -101,7 +102,7 @@ class StepIndex(Generic[Item]):
 
 
 @dataclass(frozen=True, eq=False)
-class Catalogue(Common):
+class Catalogue(Frozen, Common):
     """Distinct steps in sorted order, and what is known of their ids."""
 
     steps: tuple[Step, ...]

@@ -1,9 +1,10 @@
 """Organisms as sets of a catalogue's steps."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from html import escape
 from itertools import compress
 from typing import Any
 
@@ -13,6 +14,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
+from metaphylo.model.frozen import Frozen, FrozenDict
 from metaphylo.model.genes import GeneRecords, Genes
 from metaphylo.model.homologs import HomologTables
 from metaphylo.model.id_lists import LIST_KINDS, IdLists, ListKind
@@ -21,10 +23,12 @@ from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
 _ITEMS_AT_ONCE = 512
+_PUBLIC = "digest homologs ids metadata organism organisms provenance reference select"
+"""What tab completion offers. The rest is for the engine."""
 
 
 @dataclass(frozen=True)
-class Organism:
+class Organism(Frozen):
     """Who an organism is. No method reads any of this."""
 
     id: str
@@ -94,8 +98,11 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Dataset:
-    """A catalogue, organisms in id order, and which steps each has. Never changed once made."""
+class Dataset(Frozen):
+    """A catalogue, organisms in id order, and which steps each has. Never changed once made.
+
+    ``len``, ``in`` and ``for`` go over the organisms' ids.
+    """
 
     catalogue: Catalogue
     organisms: tuple[Organism, ...]
@@ -114,7 +121,7 @@ class Dataset:
     """What pairs the proteins of its plain networks."""
 
     def __post_init__(self) -> None:
-        self.bits.flags.writeable = False
+        super().__post_init__()
         for kind in LIST_KINDS:
             if not self.id_lists(kind).listed.any():
                 object.__setattr__(self, kind, IdLists.none(len(self)))
@@ -178,16 +185,33 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.organisms)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids)
+
+    def __contains__(self, id_: object) -> bool:
+        return id_ in self.position
+
+    def __dir__(self) -> list[str]:
+        return _PUBLIC.split()
+
     def __repr__(self) -> str:
-        return f"<Dataset of {len(self):,} organisms and {len(self.catalogue.steps):,} steps>"
+        lines = (f"  {title + ':':<14}{text}" for title, text in self._summary().items())
+        return "\n".join([self._title(), *lines])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f'<tr><th>{title}</th><td style="text-align: left">{escape(text)}</td></tr>'
+            for title, text in self._summary().items()
+        )
+        return f"<strong>{self._title()}</strong><table>{rows}</table>"
 
     @cached_property
     def ids(self) -> tuple[str, ...]:
         return tuple(organism.id for organism in self.organisms)
 
     @cached_property
-    def position(self) -> dict[str, int]:
-        return {id_: row for row, id_ in enumerate(self.ids)}
+    def position(self) -> Mapping[str, int]:
+        return FrozenDict({id_: row for row, id_ in enumerate(self.ids)})
 
     @cached_property
     def digest(self) -> str:
@@ -282,6 +306,30 @@ class Dataset:
             block = bits[start : start + _ITEMS_AT_ONCE]
             counts += unpacked(block, len(self)).sum(axis=1, dtype=np.int32)
         return counts
+
+    def _title(self) -> str:
+        return f"Dataset of {len(self):,} organism{'s' * (len(self) != 1)}"
+
+    def _summary(self) -> dict[str, str]:
+        """Of the parts that it has."""
+        sources = Counter(each.source for each in self.organisms)
+        reactions = np.count_nonzero(self.item_bits(self.catalogue.reactions).any(axis=1))
+
+        def known(count: int) -> str:
+            return f"for {count:,} of {len(self):,}" if count else ""
+
+        summary = {
+            "Ids": some(self.ids),
+            "Sources": some(f"{name} ({count:,})" for name, count in sources.most_common()),
+            "Reactions": f"{reactions:,}" if reactions else "",
+            "KOs": f"{len(self.kos.ids):,}" if self.kos.ids else "",
+            "Lineages": known(sum(bool(each.lineage) for each in self.organisms)),
+            "Completeness": known(sum(each.completeness is not None for each in self.organisms)),
+            "Metadata": some(self.metadata),
+            "Reference": "your own tree" if self.reference else "",
+            "Homologs": self.homologs.name if self.homologs else "",
+        }
+        return {title: text for title, text in summary.items() if text}
 
     def _since_format_1(self) -> list[object]:
         """The rest of the digest's content: nothing for a dataset that format 1 can hold."""

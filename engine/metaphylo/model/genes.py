@@ -9,6 +9,7 @@ import numpy as np
 
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bits, Ints
+from metaphylo.model.frozen import Frozen
 
 MAX_RECORD_BYTES = 1 << 28
 """Of one organism, unpacked: about five million genes."""
@@ -36,7 +37,7 @@ class Genes:
 
 
 @dataclass(frozen=True, eq=False)
-class GeneRecords:
+class GeneRecords(Frozen):
     """One packed `Genes` for each organism of a dataset, in its order."""
 
     data: Bits

@@ -10,6 +10,7 @@ import numpy as np
 
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, joined, unpacked
+from metaphylo.model.frozen import Frozen
 
 ListKind = Literal["kos", "enzymes"]
 LIST_KINDS: tuple[ListKind, ...] = ("kos", "enzymes")
@@ -17,7 +18,7 @@ _ORGANISMS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
-class IdLists:
+class IdLists(Frozen):
     """Ids of one kind, for the organisms of a dataset in its order."""
 
     ids: tuple[str, ...]

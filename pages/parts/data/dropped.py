@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metaphylo.errors import some
+from pages.parts.data.answers import Answers
 from pages.parts.frame import show
 from pages.parts.server import hosting, uploads
 
@@ -16,6 +17,7 @@ class _Dropped:
     """Boxes with a new key are empty."""
     in_boxes: list[UploadedFile] = field(default_factory=list)
     earlier: list[UploadedFile] = field(default_factory=list)
+    answers: Answers = field(default_factory=Answers)
 
 
 def files() -> list[UploadedFile]:
@@ -59,6 +61,11 @@ def files() -> list[UploadedFile]:
             f"  \nYour data is kept for {uploads.kept_days()} days, for this browser only."
         )
     return [*state.earlier, *state.in_boxes]
+
+
+def answers() -> Answers:
+    """They last as long as the files."""
+    return st.session_state["dropped"].answers
 
 
 def clear() -> None:

@@ -3,20 +3,26 @@
 These settings shape the dataset, which the address then names, so they are not part of it.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import streamlit as st
 
+from metaphylo.api.importing import (
+    SMALL,
+    Filters,
+    GeneNames,
+    Given,
+    Imported,
+    ImportOptions,
+    NothingImported,
+    Preview,
+    Role,
+    splitter,
+)
 from metaphylo.errors import some
-from metaphylo.importing import checks
-from metaphylo.importing.assembly import NothingImported
-from metaphylo.importing.formats import ImportOptions
-from metaphylo.importing.importer import Imported
-from metaphylo.sources.annotations.roles import Given, Preview, Role
-from metaphylo.sources.annotations.splitting import GeneNames, splitter
-from metaphylo.sources.networks import Filters, graphs
+from pages.parts.data.answers import Answers
 from pages.parts.frame import show
 
 _WHOLE, _BY_TEXT = "whole", "text"
@@ -37,104 +43,178 @@ _ROLES = {
     Role.THRESHOLD: "Threshold that the score must reach",
     Role.IGNORE: "Not used",
 }
-MOST_PREVIEWED, MOST_MENUS = 4, 12
+TABLES_AT_ONCE, MOST_MENUS, MOST_PREVIEWED = 8, 12, 8
 Outcome = Imported | NothingImported
 
 
+@dataclass(frozen=True)
+class Settled:
+    outcome: Outcome
+    options: ImportOptions
+    waiting: Sequence[str]
+    """The tables whose question is open. They would be lost if the outcome were used."""
+
+
+@dataclass(frozen=True)
+class _Alike:
+    """Files with one header, which share their menus."""
+
+    preview: Preview
+    files: list[str]
+
+    @property
+    def key(self) -> Hashable:
+        return _layout(self.preview)
+
+    def role(self, place: int, answers: Answers) -> Role | None:
+        return answers.get((self.key, place), self.read_as(place))
+
+    def read_as(self, place: int) -> Role | None:
+        return (
+            None if place in self.preview.questions else self.preview.roles.get(place, Role.IGNORE)
+        )
+
+    def places(self) -> list[int]:
+        asked = self.preview.questions
+        others = [place for place in self.preview.titles if place not in asked]
+        return sorted([*asked, *others[: max(0, MOST_MENUS - len(asked))]])
+
+    def is_left_out(self, answers: Answers) -> bool:
+        return bool(answers.get((self.key, "left out"), False))
+
+    def given(self, answers: Answers) -> Given:
+        roles = {place: self.role(place, answers) for place in self.places()}
+        if self.is_left_out(answers) or all(r == self.read_as(p) for p, r in roles.items()):
+            return ()
+        return tuple((role, place + 1) for place, role in roles.items() if role)
+
+
 def settled(
-    run: Callable[[str, ImportOptions], Outcome], options: ImportOptions, key: str
-) -> Outcome:
+    run: Callable[[str, ImportOptions], Outcome], options: ImportOptions, answers: Answers
+) -> Settled:
     """The import under the visitor's choices. ``run`` keeps one outcome for each name."""
     outcome = run("plain", options)
-    if given := columns(outcome.previews, key):
+    tables = _grouped(outcome.previews)
+    if given := {file: roles for t in tables if (roles := t.given(answers)) for file in t.files}:
         options = replace(options, columns=given)
         outcome = run("columns", options)
+    unclear = {each.file: each for each in outcome.previews if each.questions}
+    columns(tables, unclear, answers)
+    waiting = [f for t in tables if not t.is_left_out(answers) for f in t.files if f in unclear]
     if isinstance(outcome, NothingImported):
-        return outcome
-    wanted = replace(options, splits=splits(outcome.gene_names, key))
-    if graphs.SOURCE in outcome.dataset.sources and outcome.has_organisms:
-        wanted = replace(wanted, filters=filters(key))
+        return Settled(outcome, options, waiting)
+    wanted = replace(options, splits=splits(outcome.gene_names, answers))
+    if outcome.has_networks:
+        wanted = replace(wanted, filters=filters(answers))
     if wanted != options:
         outcome = run("chosen", wanted)
-    has_small = any(report.format == checks.SMALL for report in outcome.reports)
-    if has_small and st.checkbox("Keep genomes that have almost no reactions", key=f"small {key}"):
-        outcome = run("small", replace(wanted, keep_small=True))
-    return outcome
+    has_small = any(report.format == SMALL for report in outcome.reports)
+    if has_small and answers.tick("small", "Keep genomes that have almost no reactions"):
+        wanted = replace(wanted, keep_small=True)
+        outcome = run("small", wanted)
+    return Settled(outcome, wanted, waiting)
 
 
-def columns(previews: Sequence[Preview], key: str) -> dict[str, Given]:
-    """The roles that the visitor has changed, by file. Files with one header share their menus."""
-    alike: dict[object, list[Preview]] = {}
+def _layout(preview: Preview) -> Hashable:
+    return tuple(preview.titles.values()), tuple(preview.questions)
+
+
+def _grouped(previews: Sequence[Preview]) -> list[_Alike]:
+    """Those with questions first."""
+    alike: dict[Hashable, _Alike] = {}
     for each in sorted(previews, key=lambda preview: not preview.questions):
-        alike.setdefault((*each.titles.values(), *each.questions), []).append(each)
-    given: dict[str, Given] = {}
-    for number, files in enumerate(list(alike.values())[:MOST_PREVIEWED]):
-        title = f"Columns of {show.plain(some((each.file for each in files), 1))}"
-        with st.expander(title, expanded=bool(files[0].questions)):
-            if roles := _menus(files[0], f"columns {number} {key}"):
-                given |= {each.file: roles for each in files}
-    return given
+        alike.setdefault(_layout(each), _Alike(each, [])).files.append(each.file)
+    return list(alike.values())
 
 
-def _menus(preview: Preview, key: str) -> Given:
-    if preview.questions:
+def columns(tables: Sequence[_Alike], unclear: dict[str, Preview], answers: Answers) -> None:
+    """``unclear`` has what is still asked of each file, after the answers so far."""
+    start = 0
+    if len(tables) > TABLES_AT_ONCE:
+        titles = {
+            first: f"{first + 1} to {min(first + TABLES_AT_ONCE, len(tables))}"
+            for first in range(0, len(tables), TABLES_AT_ONCE)
+        }
+        asked = sum(bool(each.preview.questions) for each in tables)
+        label = f"{len(tables):,} kinds of table, {asked:,} of them with a question. Show"
+        start = answers.choice(("tables", len(titles)), label, titles, 0, width=400)
+    for table in tables[start : start + TABLES_AT_ONCE]:
+        title = f"Columns of {show.plain(some(table.files, 1))}"
+        with st.expander(title, expanded=bool(table.preview.questions)):
+            _menus(table, next((unclear[f] for f in table.files if f in unclear), None), answers)
+
+
+def _menus(table: _Alike, still_unclear: Preview | None, answers: Answers) -> None:
+    preview = table.preview
+    questions = {**(still_unclear.questions if still_unclear else {}), **preview.questions}
+    if questions:
         st.markdown("**Choose what each marked column is.** Your organisms depend on it.")
-    for question in preview.questions.values():
+    for question in questions.values():
         st.markdown(f":material/help: {show.plain(question[:1].upper() + question[1:])}")
-    others = [place for place in preview.titles if place not in preview.questions]
-    places = sorted([*preview.questions, *others][:MOST_MENUS])
-    chosen = []
+    is_left_out = table.is_left_out(answers)
     with st.container(horizontal=True):
-        for place in places:
-            is_open = place in preview.questions
-            read_as = None if is_open else preview.roles.get(place, Role.IGNORE)
-            role = st.selectbox(
-                ":material/help: " * is_open + show.plain(preview.titles[place]),
-                list(_ROLES),
-                index=None if read_as is None else list(_ROLES).index(read_as),
-                format_func=_ROLES.__getitem__,
+        for place in table.places():
+            answers.choice(
+                (table.key, place),
+                ":material/help: " * (place in questions) + show.plain(preview.titles[place]),
+                _ROLES,
+                table.read_as(place),
                 placeholder="Choose",
-                key=f"{key} {place}",
                 width=240,
+                disabled=is_left_out,
             )
-            chosen.append((role, place, role != read_as))
     titles = list(preview.titles.values())
     unique = [t if titles.count(t) == 1 else f"{t} ({n + 1})" for n, t in enumerate(titles)]
     show.table(pd.DataFrame(preview.rows, columns=unique))
-    if not any(changed for _, _, changed in chosen):
-        return ()
-    return tuple((role, place + 1) for role, place, _ in chosen if role)
+    if preview.questions:
+        answers.tick((table.key, "left out"), f"Leave out {show.plain(some(table.files, 1))}")
 
 
-def splits(files: Sequence[GeneNames], key: str) -> dict[str, str]:
+def splits(files: Sequence[GeneNames], answers: Answers) -> dict[str, str]:
     """The rule for each file that is to be split."""
     if not files:
         return {}
-    suspects = [each for each in files if each.suggested_rule]
-    with st.expander("Several genomes in one file?", expanded=bool(suspects)):
-        names = [each.file for each in files]
+    suspects = [each.file for each in files if each.suggested_rule]
+    is_answered = any(answers.get(name, None) for name in ("split files", ("split", "")))
+    with st.expander("Several genomes in one file?", expanded=bool(suspects or is_answered)):
         if len(files) > 1:
-            default = [each.file for each in suspects]
-            names = st.multiselect("Files to split", names, default, key=f"split files {key}")
-        titles = _RULES | {
-            e.suggested_rule: f"{_RULES[e.suggested_rule]} (suggested)" for e in suspects
-        }
-        left, right = st.columns(2)
-        rule = left.selectbox(
-            "A genome's name is",
-            list(titles),
-            format_func=titles.__getitem__,
-            key=f"split rule {key}",
+            names = tuple(each.file for each in files)
+            default = [name for name in answers.get("split files", suspects) if name in names]
+            tied = answers.tied("split files", names)
+            chosen = st.multiselect("Files to split", names, default, **tied)
+            files = [each for each in files if each.file in chosen]
+        differ = len({each.suggested_rule for each in files} - {""}) > 1
+        if len(files) > 1 and answers.tick("each split", "A rule for each file", differ):
+            rules = {
+                each.file: _rule(each.file, f"In {show.plain(each.file)}, a", [each], answers)
+                for each in files
+            }
+        else:
+            rules = dict.fromkeys((each.file for each in files), _rule("", "A", files, answers))
+        _preview(files, rules)
+    return {file: rule for file, rule in rules.items() if rule}
+
+
+def _rule(file: str, opening: str, files: Sequence[GeneNames], answers: Answers) -> str:
+    """Without a ``file``, the rule that all share. A file's own starts as that one."""
+    suggested = sorted({each.suggested_rule for each in files} - {""})
+    titles = _RULES | {r: f"{_RULES.get(r, f'The first {r} words')} (suggested)" for r in suggested}
+    left, right = st.columns(2)
+    with left:
+        rule = answers.choice(
+            ("split", file),
+            f"{opening} genome's name is",
+            titles,
+            answers.get(("split", ""), _WHOLE),
             help="Words end at a space or at one of _ - . | : ~",
         )
-        if rule == _BY_TEXT:
-            rule = right.text_input("That text", placeholder="_scaffold", max_chars=50)
-        rule = "" if rule == _WHOLE else rule
-        _preview([each for each in files if each.file in names], rule)
-    return dict.fromkeys(names, rule) if rule else {}
+    if rule == _BY_TEXT:
+        with right:
+            return answers.text(("text", file), "That text", placeholder="_scaffold", max_chars=50)
+    return "" if rule in (_WHOLE, None) else str(rule)
 
 
-def _preview(files: Sequence[GeneNames], rule: str) -> None:
+def _preview(files: Sequence[GeneNames], rules: dict[str, str]) -> None:
     rows = [
         (
             each.file,
@@ -142,25 +222,27 @@ def _preview(files: Sequence[GeneNames], rule: str) -> None:
             (splitter(rule)(gene) or "The rule does not fit") if rule else "Not split",
         )
         for each in files[:MOST_PREVIEWED]
+        for rule in [rules[each.file]]
         for gene in each.examples
     ]
     if rows:
-        show.table(pd.DataFrame(rows, columns=["File", "Gene", "Its genome"]))
+        show.table(pd.DataFrame(rows, columns=["File", "Gene", "Its genome"]), max_height=390)
 
 
-def filters(key: str) -> Filters:
+def filters(answers: Answers) -> Filters:
     with st.expander("Which interactions to keep", expanded=True):
         score, species, physical = st.columns(3, vertical_alignment="bottom")
         least = score.number_input(
             "Least score",
-            value=None,
+            value=answers.get("least score", None),
             format="%g",
             placeholder="Any",
-            key=f"least score {key}",
             help="STRING calls 400 medium confidence, and 700 high.",
+            **answers.tied("least score"),
         )
-        taxon = species.text_input(
-            "Species", placeholder="Any; or 9606, Homo sapiens", max_chars=200, key=f"species {key}"
-        )
-        only = physical.checkbox("Physical interactions only", key=f"physical {key}")
+        with species:
+            hint = "Any; or 9606, Homo sapiens"
+            taxon = answers.text("species", "Species", placeholder=hint, max_chars=200)
+        with physical:
+            only = answers.tick("physical", "Physical interactions only")
     return Filters(least, only, taxon.strip() or None)

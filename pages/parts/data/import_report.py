@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
+from metaphylo.api.importing import UNCLEAR, IdKind, Report, summarised
 from metaphylo.errors import some
-from metaphylo.sources.profiles import IdKind
-from metaphylo.sources.reports import Report, summarised
 from pages.parts.frame import show
 
 MOST_MESSAGES = 4
@@ -15,7 +14,7 @@ MOST_MESSAGES = 4
 
 def reports(listed: Sequence[Report]) -> None:
     # The menus above ask about unclear columns.
-    listed = [each for each in listed if "--columns" not in each.problem]
+    listed = [each for each in listed if each.format != UNCLEAR]
     failures = [each for each in listed if each.failed]
     for failure in failures[:MOST_MESSAGES]:
         st.error(show.plain(failure), icon=":material/error:")

@@ -63,7 +63,7 @@ def _offer_lineages(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None
             icon=":material/account_tree:",
             help="Genomes without a lineage take the trusted part of their neighbour's.",
         ):
-            selection.use(neighbours.with_predicted_lineages(whole).value, chosen.ids)
+            selection.amend(neighbours.with_predicted_lineages(whole).value, chosen.ids)
             st.rerun()
         show.download("Predicted lineages", "predicted-lineages.tsv", lambda: table)
     show.result(found)
@@ -77,5 +77,5 @@ def _add_neighbours(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None
         if set(added.ids) <= whole.position.keys() and link.is_attached("data"):
             selection.choose([*added.ids, *chosen.ids])
         else:
-            selection.use(with_atlas(whole), [*added.ids, *chosen.ids])
+            selection.amend(with_atlas(whole), [*added.ids, *chosen.ids])
         st.rerun()

@@ -1,85 +1,124 @@
-"""The visitor's tree and table of metadata: uploaded once, on any page, and held for all."""
+"""The box for a dataset's own tree and tables. On every page it feeds the one importer."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.api import datasets
-from metaphylo.api.results import Result
+from metaphylo.api import importing
+from metaphylo.api.importing import Dataset, Imported, ImportOptions, NothingImported, Purpose
 from metaphylo.errors import InputError
-from metaphylo.io.files import File
-from metaphylo.model.dataset import Dataset
-from pages.parts.frame import link, show, widgets
+from pages.parts.frame import selection, show
+from pages.parts.server import hosting
+
+MOST_HOSTED_LINES = 1_000_000
+_FORMATS = {"newick": importing.TREE, "metadata": importing.METADATA}
+_HELP = (
+    "**A tree** (Newick or Nexus) takes the place of the taxonomy. **Metadata** has a row for each "
+    "organism and a column for each trait. **CheckM's table** says how complete the genomes are. "
+    "**Homologs** (BLAST or DIAMOND hits) pair the proteins of two networks. All become part of "
+    "your dataset, and count on every page."
+)
 
 
-class _Table(NamedTuple):
-    label: str
-    joined: Callable[..., Result[Dataset]]
-    help: str
-
-
-TABLES = {
-    "newick": _Table(
-        "Newick tree",
-        datasets.with_reference,
-        "Your own tree, such as one from sequences. It takes the place of the taxonomy on every "
-        "page. Its tips are matched by organism id or name.",
-    ),
-    "metadata": _Table(
-        "Table of metadata",
-        datasets.with_metadata,
-        "A row for each organism, with its id or name, and a column for each trait or measurement.",
-    ),
-}
-
-
-def joined(selected: Dataset, whole: Dataset) -> Dataset:
-    """The selection with the uploaded tree and metadata, as far as they fit its organisms."""
-    matches = st.session_state["matches"] = {}
-    for name, table in TABLES.items():
-        if (file := link.attachment(name, partial(File.of, table.label))) and len(selected):
-            try:
-                found = table.joined(selected, file, among=whole)
-                selected, matches[name] = found.value, found.holding(None)
-            except InputError as error:
-                matches[name] = Result(None, warnings=(f"Not used for these organisms. {error}",))
-    return selected
+@dataclass(frozen=True)
+class _LastDrop:
+    round: int = 0
+    """A box with a new key is empty."""
+    version: object = None
+    """Of the dataset that the sentences are about."""
+    run: int | None = None
+    changed: frozenset[str] = frozenset()
+    errors: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
 
 def uploads(dataset: Dataset) -> None:
-    with st.popover("Your tree and metadata", icon=":material/upload:"):
-        tree_upload(dataset)
-        metadata_upload(dataset)
-
-
-def tree_upload(dataset: Dataset) -> None:
-    _upload("newick", dataset)
-    if tree := own_reference(dataset):
-        st.caption(f"Your tree holds {len(tree.tips):,} of the {len(dataset):,} organisms.")
-
-
-def metadata_upload(dataset: Dataset) -> None:
-    _upload("metadata", dataset)
-    if count := len(dataset.metadata):
-        st.caption(f"Your metadata has {count:,} column{'s' * (count != 1)}.")
+    title = (
+        "Your tree and metadata" if dataset.has_reactions else "Your homologs, tree and metadata"
+    )
+    with st.popover(title, icon=":material/upload:", key="own tables"), show.messages():
+        last = _last()
+        files = st.file_uploader(
+            "Newick tree, table of metadata, CheckM's table or table of homologs",
+            accept_multiple_files=True,
+            key=f"own tables {last.round}",
+            max_upload_size=hosting.largest_upload_mb(),
+            help=_HELP,
+        )
+        if files:
+            _take(files, dataset)
+        if last.version == selection.version():
+            for error in last.errors:
+                st.error(show.plain(error), icon=":material/error:")
+            show.warnings(last.warnings)
+            show.notes(last.notes)
+        for table, sentence in importing.tables_of(dataset).items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.caption(show.plain(sentence))
+                if st.button(f"Remove {table}", icon=":material/delete:", type="tertiary"):
+                    selection.amend(
+                        importing.without_table(selection.dataset(), table, dataset.ids)
+                    )
+                    st.rerun()
 
 
 def is_new(name: str) -> bool:
-    """Whether this run follows the upload of that setting."""
-    return bool(st.session_state.get("uploaded") == (name, st.session_state.get("runs")))
+    """Whether this run follows the upload of a tree (``newick``) or of ``metadata``."""
+    return name in _last().changed and _last().run == st.session_state.get("runs")
 
 
-def _upload(name: str, dataset: Dataset) -> None:
-    table = TABLES[name]
+def options(purpose: Purpose) -> ImportOptions:
+    """Within this server's limits."""
+    if not hosting.is_hosted():
+        return ImportOptions(purpose=purpose)
+    most = hosting.MOST_HOSTED_ORGANISMS
+    return ImportOptions(purpose=purpose, max_organisms=most, max_lines=MOST_HOSTED_LINES)
 
-    def check(file: File) -> None:
-        table.joined(dataset, file)
-        st.session_state["uploaded"] = name, st.session_state.get("runs")
 
-    widgets.upload(name, table.label, lambda file: file, check, help=table.help)
-    if match := st.session_state.get("matches", {}).get(name):
-        show.warnings(match.warnings)
-        show.notes(match.notes)
+def imported(
+    files: Sequence[UploadedFile], choices: ImportOptions, chosen: Dataset
+) -> Imported | NothingImported:
+    """What the files make of the dataset in use. Nothing is stored yet."""
+    limit = hosting.max_unpacked_bytes() if hosting.is_hosted() else None
+    contents = ((file.name, file.getvalue()) for file in files)
+    try:
+        found = importing.import_uploads(contents, choices, selection.dataset(), limit, chosen.ids)
+    except NothingImported as nothing:
+        return nothing.with_traceback(None)
+    return found.value
+
+
+def _last() -> _LastDrop:
+    return st.session_state.setdefault("last drop", _LastDrop())
+
+
+def _take(files: Sequence[UploadedFile], before: Dataset) -> None:
+    """The box is emptied whatever comes of the files, so that none is taken twice."""
+    reports: Sequence[importing.Report] = ()
+    errors: list[str] = []
+    changed = set()
+    try:
+        outcome = imported(files, options("describe"), before)
+        reports = outcome.reports
+        if isinstance(outcome, Imported):
+            selection.amend(outcome.dataset)
+            changed = {name for name, format_ in _FORMATS.items() if _gave(reports, format_)}
+    except InputError as error:
+        reports, errors = (), [str(error)]
+    st.session_state["last drop"] = _LastDrop(
+        _last().round + 1,
+        selection.version(),
+        st.session_state.get("runs"),
+        frozenset(changed),
+        [*errors, *(str(each) for each in reports if each.failed)],
+        [str(each) for each in reports if each.problem and not each.failed],
+        [str(each) for each in reports if not each.problem],
+    )
+    st.rerun()
+
+
+def _gave(reports: Sequence[importing.Report], format_: str) -> bool:
+    return any(each.format == format_ and not each.failed for each in reports)

@@ -63,5 +63,5 @@ def test_tables_find_renamed_organisms_and_may_give_both_facts():
 
 def test_a_table_alone_describes_earlier_organisms():
     result = import_inputs([file(CHECKM)], earlier=imported().dataset)
-    assert not result.has_organisms
+    assert not result.new_ids
     assert result.dataset.organism("a").completeness == 0.9825

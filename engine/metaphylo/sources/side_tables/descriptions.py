@@ -35,7 +35,7 @@ def described(
     A table fails if it contradicts an earlier one, and all do if none lists any organism.
     """
     matcher = matcher or Matcher(organisms)
-    ids = [organism.id for organism in organisms]
+    ids = list(matcher.selected) or [organism.id for organism in organisms]
     rows: dict[str, Value] = {}
     files: dict[str, str] = {}
     reports = []

@@ -23,6 +23,13 @@ def lists_organisms(file: File, matcher: Matcher) -> bool:
     return bool(table and _name_columns([r for r in table.body if len(r.cells) > 1], matcher))
 
 
+def is_about_organisms(file: File, matcher: Matcher) -> bool:
+    """Whether most of its first rows name one each. Any list of genes has a few that seem to."""
+    table = Table.of(file)
+    rows = [row for row in table.body if len(row.cells) > 1] if table else []
+    return any(2 * len(each.ids) > len(rows) for each in _name_columns(rows, matcher).values())
+
+
 def with_table(
     dataset: Dataset, file: File, matcher: Matcher, without: Collection[str] = ()
 ) -> tuple[Dataset, Matches]:
@@ -45,7 +52,7 @@ def _read(file: File, matcher: Matcher, without: Collection[str]) -> tuple[Metad
             named = [row for row in rows if _name_in(row.cells, keys)]
             return _columns(table.under(_header(table, named)), keys, matcher, without)
     file.text()  # a wrong encoding is the likelier cause
-    examples = some((each.id for each in matcher.organisms[:3]), 3)
+    examples = some(islice(matcher.selected or (each.id for each in matcher.organisms), 3))
     raise file.error(f"needs a column of organism ids or names, such as {examples}, beside others")
 
 
