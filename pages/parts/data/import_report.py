@@ -17,7 +17,7 @@ def reports(listed: Sequence[Report]) -> None:
     listed = [each for each in listed if each.format != UNCLEAR]
     failures = [each for each in listed if each.failed]
     for failure in failures[:MOST_MESSAGES]:
-        st.error(show.plain(failure), icon=":material/error:")
+        show.error(failure)
     notes = [each for each in listed if each.problem and not each.failed]
     worrying = [each for each in notes if not each.is_skipped]
     show.warnings(map(str, worrying[:MOST_MESSAGES]))

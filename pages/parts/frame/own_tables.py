@@ -52,7 +52,7 @@ def uploads(dataset: Dataset) -> None:
             _take(files, dataset)
         if last.version == selection.version():
             for error in last.errors:
-                st.error(show.plain(error), icon=":material/error:")
+                show.error(error)
             show.warnings(last.warnings)
             show.notes(last.notes)
         for table, sentence in importing.tables_of(dataset).items():
