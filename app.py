@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from metaphylo.api import figures
+import metaphylo
 from pages.parts.frame import frame, link, recipes, scoreboard, tree_view
 
 QUESTIONS = {
@@ -29,8 +29,8 @@ with frame.page("Home"):
     dataset, settings = recipes.header()
     with scoreboard.headline(dataset, settings, shown=[None, None]) as methods:
         shown = list(methods.values())[:2]
-        trees = figures.figure(dataset, shown[0], *shown[1:], width=tree_view.width())
-        tree_view.show(trees.value.drawing(), "trees")
+        trees = metaphylo.figure(dataset, *shown, width=tree_view.width())
+        tree_view.show(trees, "trees")
         if len(shown) == 2:
             st.caption(
                 "Two methods' trees, face to face. A line joins the two places of each organism, "

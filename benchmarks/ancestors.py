@@ -12,7 +12,8 @@ import numpy as np
 import metaphylo
 from benchmarks import ancestors_accuracy
 from benchmarks.harness import Case, Measure, afresh, command, measured, seconds, typical
-from metaphylo.api.ancestors import ancestors, backbone_of
+from metaphylo.api.ancestors import ancestors
+from metaphylo.api.backbone import backbone_of
 from metaphylo.model.dataset import Dataset
 from tests.browser import driver
 
@@ -32,7 +33,7 @@ def rows(files: Path, scratch: Path) -> Iterator[Row]:
     folder, saved = files / "yeasts", scratch / "yeasts-with-tree.metaphylo"
     yeasts = metaphylo.import_files(folder / "reactions.tsv.gz", reference=folder / "tree.nwk")
     metaphylo.save(yeasts, saved)
-    count = len(ancestors(yeasts, "states", node="root").value.columns)
+    count = len(ancestors(yeasts, "states", node="root").columns)
     ours = afresh(partial(ancestors, yeasts))
     yield _row(f"{len(yeasts)} yeasts, {count:,} reactions, Python", ours, 1)
     yield _beside_pastml(yeasts, ours.seconds / count)

@@ -34,6 +34,7 @@ def _in_python(case: Case) -> dict[str, Measure]:
     )
     results["NJ tree from a matrix"] = afresh(lambda: metaphylo.build_tree(matrix))
     tree = metaphylo.build_tree(matrix)
+    assert reference is not None
     return results | {"the four scores": afresh(lambda: metaphylo.score(tree, reference))}
 
 

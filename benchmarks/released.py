@@ -15,7 +15,7 @@ from metaphylo.errors import InputError
 
 
 @cache
-def dataset(**files: str) -> Any:
+def dataset(**files: Any) -> Any:
     return metaphylo.import_files(files.pop("path"), **files) if files else metaphylo.load()
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ class Sources:
         return taxonomy_tree(sample.organisms)
 
     def _dataset(self, name: str) -> Dataset:
-        files = dict(self.files(name))
+        files: dict[str, Any] = dict(self.files(name))
         return metaphylo.import_files(files.pop("path"), **files) if files else metaphylo.load()
 
     def _files(self, name: str) -> dict[str, str]:

@@ -12,7 +12,6 @@ import pandas as pd
 import metaphylo
 from benchmarks import scoary
 from benchmarks.harness import Case, Measure, afresh, command, measured, seconds
-from metaphylo.api import datasets
 from metaphylo.model.dataset import Dataset
 from tests.browser import driver
 
@@ -23,8 +22,8 @@ SIZES = 2000, 3430
 def yeasts(files: Path) -> Dataset:
     folder = files / "yeasts"
     dataset = metaphylo.import_files(folder / "reactions.tsv.gz", taxonomy=folder / "taxonomy.tsv")
-    dataset = datasets.with_reference(dataset, folder / "tree.nwk").value
-    return datasets.with_metadata(dataset, folder / "traits.tsv").value
+    dataset = metaphylo.with_reference(dataset, folder / "tree.nwk")
+    return metaphylo.with_metadata(dataset, folder / "traits.tsv")
 
 
 def rows(files: Path, scratch: Path) -> Iterator[tuple[str, ...]]:

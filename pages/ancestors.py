@@ -1,11 +1,14 @@
 """What could the ancestors do, and what changed on each branch?"""
 
+from functools import partial
+
 import streamlit as st
 
-from metaphylo.analyses.ancestors.titles import node_titles
+import metaphylo
+from metaphylo.api.ancestors import node_titles
 from pages.parts.ancestors import node, picture, recurring, search, tree_choice
 from pages.parts.ancestors.traced import Traced
-from pages.parts.frame import frame, link, own_tables, selection, show, widgets
+from pages.parts.frame import frame, link, options, own_tables, selection, show
 
 with frame.page("Gains and losses"):
     st.title("Gains and losses", anchor=False)
@@ -17,10 +20,9 @@ with frame.page("Gains and losses"):
         own_tables.uploads(dataset)
     backbone = traced.backbone
     with kind:
-        overall = traced.history(widgets.segments("of", "Count", traced.kinds, default="reactions"))
+        overall = options.control(metaphylo.ancestors, "of", "Count", titles=traced.kinds)
     with finder:
         one = search.box(traced, matches)
-    shown = one or overall
     with buttons:
         look = picture.menus(backbone)
 
@@ -28,19 +30,20 @@ with frame.page("Gains and losses"):
     if not backbone.tree.children[clade]:
         clade = 0
     if clicked is None and not one:
-        clicked = node.most_changed(overall.value, clade)
+        clicked = node.most_changed(traced, overall["of"], clade)
     is_wide = look.get("heatmap") or look.get("tracks")
     left, right = (st.container(), st.container()) if is_wide else st.columns([3, 2], gap="medium")
+    asked, zoomed = one or overall, backbone.names[clade] if clade else None
+    draw = partial(metaphylo.ancestors_figure, dataset, node=zoomed, **asked, **traced.tree, **look)
     with left:
-        figure = picture.tree(shown, clade, clicked, "page" if is_wide else "column", look)
-        show.result(shown)
+        picture.tree(backbone, draw, clicked, "page" if is_wide else "column")
     with buttons:
-        picture.downloads(figure, shown.value)
+        picture.downloads(traced, draw, asked)
         if clade:
             st.button("Show the whole tree", on_click=link.drop, args=["zoom"], type="tertiary")
     with right, st.container(border=True, key="details"), show.messages():
         if clicked is None:
-            search.panel(shown.value)
+            search.panel(traced, **one)
         else:
             node.panel(traced, clicked)
     if link.address().get("node") and clicked is not None:
@@ -48,4 +51,4 @@ with frame.page("Gains and losses"):
         [title] = node_titles(backbone, [clicked])
         st.bottom.markdown(f"**{show.plain(title)}** · [Details](#details)")
 
-    recurring.section(overall.value)
+    recurring.section(traced, overall["of"])

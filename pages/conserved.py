@@ -7,13 +7,12 @@ from pages.parts.frame import frame, selection, show, widgets
 
 with frame.page("Conserved regions"):
     st.title("Conserved regions", anchor=False)
-    dataset, homologs = controls.compared(selection.for_analysis())
+    dataset = controls.compared(selection.for_analysis())
 
     sliders, histogram = st.columns([2, 3], gap="large")
     with sliders:
-        about = controls.conservation(dataset, homologs)
-    if about:
-        found = about.value
+        found = controls.conservation(dataset)
+    if found:
         with histogram:
             findings.overview(found)
 
@@ -29,7 +28,7 @@ with frame.page("Conserved regions"):
         section, tab = widgets.tabs("kept", titles)
         with tab, show.messages():
             if section == "regions":
-                explorer.section(about)
+                explorer.section(found)
             elif section == "pathways":
                 findings.enriched_pathways(found)
             elif section == "degree":

@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.comparison.reproduction import reproduction, verdicts
-from metaphylo.figures import examples
-from metaphylo.methods.registry import METHODS
+from metaphylo.api import papers
+from metaphylo.api.arguments import METHODS
 from pages.parts.frame import frame, selection, show
 
 with frame.page("Methods"):
@@ -29,7 +27,7 @@ with frame.page("Methods"):
         "compare chemical fingerprints."
     )
     words.caption(METHODS["mmal"].citation)
-    graph, reading = examples.mmal_example()
+    graph, reading = papers.mmal_example()
     picture.graphviz_chart(graph)
     picture.caption(reading)
 
@@ -45,7 +43,7 @@ with frame.page("Methods"):
         "new compound by a similar one (the paper's stage 3), where the paper offers a shortcut."
     )
     words.caption(METHODS["rdl"].citation)
-    graph, reading = examples.rdl_example()
+    graph, reading = papers.rdl_example()
     picture.graphviz_chart(graph)
     picture.caption(reading)
 
@@ -62,7 +60,7 @@ with frame.page("Methods"):
         "**Jaccard** is the baseline: the share of two organisms' reactions that only one of them "
         "has, with every reaction counting the same."
     )
-    picture.table(examples.weights_example(), border="horizontal")
+    picture.table(papers.weights_example(), border="horizontal")
     picture.caption(
         "Five reactions in four organisms of the atlas. Making methane stays within lineages and "
         "weighs much. Splitting lactose is often gained and lost, and weighs little."
@@ -71,10 +69,8 @@ with frame.page("Methods"):
     st.header("Which of the papers' results reproduce?")
     whole = selection.built_in()
     with st.spinner("Building the papers' trees…"):
-        results = memory.results.remember(
-            ("reproduction", whole.digest), lambda: reproduction(whole)
-        )
-    st.markdown("\n".join(f"- {verdict}" for verdict in verdicts(results)))
+        results = papers.reproduced(whole)
+    st.markdown("\n".join(f"- {verdict}" for verdict in papers.verdicts(results)))
     titles = {
         "preset": "Set",
         "method": "Method",

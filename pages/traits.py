@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from metaphylo.api import traits
+import metaphylo
+from metaphylo.api.reporting import reported
 from pages.parts.frame import frame, show
 from pages.parts.traits import findings, question
 
@@ -10,10 +11,10 @@ with frame.page("Traits"):
     st.title("Traits")
     dataset = question.organisms()
     asked = question.menus(dataset)
-    found = traits.tested(dataset, **asked)
-    findings.summary(found.value)
-    show.warnings(found.warnings)
-    listed = findings.ranked(found.value)
-    findings.figure(dataset, found.value, listed, asked)
+    _, said = reported(metaphylo.traits, dataset, **asked)
+    findings.summary(said.details)
+    show.warnings_of(said)
+    listed = findings.ranked(said.details)
+    findings.figure(dataset, said.details, listed, asked)
     st.subheader("What was tested", anchor=False)
-    findings.method(found)
+    findings.method(said)

@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from metaphylo.api.importing import import_files
+from metaphylo import import_files
 from metaphylo.cli import main
 from metaphylo.model import dataset_file
 
@@ -62,7 +62,7 @@ def kegg2018_file(shared_data, tmp_path_factory):
                 taxonomy=folder / "taxonomy.tsv",
                 structures=folder / "structures.tsv.gz",
             )
-            dataset_file.save(imported.value.dataset, path)
+            dataset_file.save(imported, path)
     return path
 
 

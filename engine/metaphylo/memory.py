@@ -108,14 +108,16 @@ results = Memory(192 << 20, overhead=50_000)
 # One robustness curve makes thousands of each of these, and they must not push results out.
 alignments = Memory(64 << 20, overhead=10_000)
 replicates = Memory(32 << 20)
+histories = Memory(2 << 30)
+"""Of trees so large that each would push out all results. A hosted server has none."""
 
 
 def clear() -> None:
-    for each in (results, alignments, replicates):
+    for each in (results, alignments, replicates, histories):
         each.clear()
 
 
 def resize(share: float) -> None:
     """From now on keep this share of the usual amount."""
-    for each in (results, alignments, replicates):
+    for each in (results, alignments, replicates, histories):
         each.resize(share)

@@ -110,7 +110,7 @@ def test_on_a_phone_the_menu_can_be_tapped_and_no_toolbar_covers_a_legend(visit)
 
 def test_a_fault_shows_no_traceback_even_if_the_host_asks_for_one(visit, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import metaphylo.api.comparison as jobs\njobs.named_taxa = lambda *given: 1 / 0\n"
+        "import metaphylo as jobs\njobs.named_taxa = lambda *given: 1 / 0\n"
     )
     path = os.pathsep.join([str(tmp_path), *sys.path])
     with driver.server("--client.showErrorDetails=full", PYTHONPATH=path) as server:

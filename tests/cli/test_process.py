@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from metaphylo.cli.formats import written
+
 from metaphylo.cli.terminal import emit
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.distances import Distances

@@ -6,11 +6,13 @@ The folder may be one that holds other things too, so only files that we wrote c
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import pandas as pd
 
-from metaphylo.api.results import Result
+from metaphylo.api import reporting
+from metaphylo.api.job import job
+from metaphylo.api.options import Option
 from metaphylo.errors import InputError
 from metaphylo.sources import kegg
 from metaphylo.sources.kegg import snapshots
@@ -29,17 +31,19 @@ class Part(NamedTuple):
     holds: str
 
 
-def cache_info() -> Result[pd.DataFrame]:
+@job()
+def cache_info() -> pd.DataFrame:
     """The parts of the cache, with their sizes.
 
     >>> "kegg" in metaphylo.cache_info().index
     True
     """
-    table = pd.DataFrame(map(_measured, (snapshots.PART, *_STORES))).set_index("part")
-    return Result(table, (f"The cache is in {cache_folder()}",))
+    reporting.note(f"The cache is in {cache_folder()}")
+    return pd.DataFrame(map(_measured, (snapshots.PART, *_STORES))).set_index("part")
 
 
-def clear_cache(*names: str) -> Result[None]:
+@job()
+def clear_cache(*names: Annotated[str, Option("Parts of the cache.", "PART")]) -> None:
     """Clear these parts; by default all but ``shared`` links and ``uploads``.
 
     >>> metaphylo.clear_cache("tiles")
@@ -61,7 +65,7 @@ def clear_cache(*names: str) -> Result[None]:
         raise InputError(f"{error.filename}: cannot be removed ({error.strerror})") from error
     notes = [f"Cleared {c.part}: {c.files:,} files, {c.bytes / 1e6:,.1f} MB" for c in cleared]
     kept = "Kept shared links and uploads; 'metaphylo cache clear shared uploads' removes them"
-    return Result(None, tuple(notes if names else [*notes, kept]))
+    reporting.note(*notes, None if names else kept)
 
 
 def _files(name: str) -> list[Path]:

@@ -5,17 +5,23 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from metaphylo import memory
 from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.inventory import SPARSE_COMPOUNDS
-from metaphylo.analyses.selection.presets import PRESETS, Preset
-from metaphylo.api.results import Result
+from metaphylo.analyses.selection.presets import DEFAULT, PRESETS, Preset
+from metaphylo.api import reporting
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 from metaphylo.model.matching.matches import MOST_ADVISED
 from metaphylo.model.matching.spellings import SPECIES_BY_COMMON_NAME, is_reference_strain, loosely
+from metaphylo.model.mixing import mixing_note
 from metaphylo.model.taxonomy import lineage_text
+from metaphylo.sources.atlas.with_atlas import own_ids
+from metaphylo.sources.side_tables.completeness_table import below
 
-__all__ = ["PRESETS", "SPARSE_COMPOUNDS", "Preset", "Reading", "likeliest", "read_list", "search"]
+__all__ = ["PRESETS", "SPARSE_COMPOUNDS", "Preset", "below", "mixing_note"]
+FIRST_SELECTION = 200
+"""A dataset up to this size opens with all its organisms selected."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class Reading:
         return replace(self, id=id_, how="Your choice")
 
 
-def read_list(dataset: Dataset, text: str, selected: Collection[str] = ()) -> Result[list[Reading]]:
+def read_list(dataset: Dataset, text: str, selected: Collection[str] = ()) -> list[Reading]:
     """Each name of a typed or pasted list, those that need a look first."""
     matcher = Matcher.of(dataset, selected)
     matches = choosing.of_list(matcher, text)
@@ -56,7 +62,8 @@ def read_list(dataset: Dataset, text: str, selected: Collection[str] = ()) -> Re
         names = {each.id: each.name for each in matcher.alternatives(name)}
         how = _how(name, matches, len(names), selected)
         readings.append(Reading(name, matches.ids[name], how, names))
-    return Result(readings).noting(warnings=[matches.read_as_codes])
+    reporting.warn(matches.read_as_codes)
+    return readings
 
 
 def _how(name: str, matches: Matches, choices: int, selected: Collection[str]) -> str:
@@ -72,7 +79,7 @@ def _how(name: str, matches: Matches, choices: int, selected: Collection[str]) -
     return "As a common name" if loosely(name) in SPECIES_BY_COMMON_NAME else "As a name"
 
 
-def search(dataset: Dataset, text: str) -> Result[pd.DataFrame]:
+def search(dataset: Dataset, text: str) -> pd.DataFrame:
     """The organisms that the text names, then those whose id or name holds each of its words."""
     found = choosing.search(dataset, text)
     table = pd.DataFrame(
@@ -80,7 +87,31 @@ def search(dataset: Dataset, text: str) -> Result[pd.DataFrame]:
         columns=["name", "organism", "lineage"],
     )
     matches = Matcher.of(dataset).match([text.strip()])
-    return Result(table).noting(["" if found else matches.unknown], [matches.read_as_codes])
+    reporting.warn(matches.read_as_codes)
+    reporting.note("" if found else matches.unknown)
+    return table
+
+
+def first_selection(whole: Dataset) -> list[str]:
+    for ids in whole.ids, own_ids(whole):
+        if 0 < len(ids) <= FIRST_SELECTION:
+            return list(ids)
+    familiar, _ = choosing.of_preset(whole, DEFAULT)
+    return familiar if len(familiar) >= 3 else list(whole.ids[: len(DEFAULT.ids)])
+
+
+def taxa(whole: Dataset) -> dict[str, int]:
+    """The taxa worth a menu, with their sizes, the largest first."""
+    sizes = memory.results.remember(("taxa", whole.digest), lambda: choosing.taxon_sizes(whole))
+    return {name: size for name, size in sizes.most_common() if size > 1}
+
+
+def found_by(dataset: Dataset, words: str) -> list[str]:
+    """The organisms with these words in their names, or in a taxon of that name."""
+    found = (
+        choosing.search(dataset, words) + choosing.in_taxon(dataset, words) if words.strip() else []
+    )
+    return sorted({each.id for each in found})
 
 
 def likeliest(dataset: Dataset, names: Sequence[str]) -> list[str]:

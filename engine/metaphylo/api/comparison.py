@@ -1,37 +1,54 @@
 """How the methods' trees score, and what lies behind them."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
 from metaphylo import memory
-from metaphylo.analyses.comparison import misfits as misplaced
-from metaphylo.analyses.comparison import pathway_curve as curves
 from metaphylo.analyses.comparison import signatures, taxa
-from metaphylo.analyses.comparison.ordination import principal_coordinates
+from metaphylo.analyses.comparison.breakdown import breakdown, module_differences
+from metaphylo.analyses.comparison.misfits import misfits as ranked_misfits
+from metaphylo.analyses.comparison.pathway_curve import pathway_curve as scores_by_pathways
 from metaphylo.analyses.phylogeny import inference
-from metaphylo.api import datasets, trees
+from metaphylo.api import reporting, trees
 from metaphylo.api.arguments import (
+    SETTINGS,
+    Data,
     Method,
     Methods,
+    OneOrganism,
     Organisms,
+    Recipe,
+    Reference,
+    Seed,
+    UsualMethod,
+    id_of,
     ids_of,
     recipe_of,
     recipes_of,
+    usual_recipe,
 )
-from metaphylo.api.results import Result, result
-from metaphylo.errors import at_least, one_of
-from metaphylo.methods.recipe import applicable, default_method
+from metaphylo.api.datasets import with_reference
+from metaphylo.api.job import job
+from metaphylo.api.options import Option
+from metaphylo.api.reporting import counted
+from metaphylo.methods.recipe import applicable
 from metaphylo.model.dataset import Dataset
 from metaphylo.trees import scores
 from metaphylo.trees.formats import from_biopython
 
+if TYPE_CHECKING:
+    from Bio.Phylo.BaseTree import Tree
 
+_Tree = Annotated["Tree", Option("A tree of Biopython.", python_only=True)]
+
+
+@job(SETTINGS)
 def compare(
-    dataset: Dataset, methods: Methods = None, *, reference: Any = None, **settings: Any
-) -> Result[pd.DataFrame]:
-    """Each method's scores against the taxonomy, or against a ``reference`` tree of yours.
+    dataset: Data, methods: Methods = None, *, reference: Reference = None, **settings: Any
+) -> pd.DataFrame:
+    """Each method's scores against the taxonomy, or against a tree of yours.
 
     A method that does not apply is left out with its reason, unless none applies.
 
@@ -40,35 +57,37 @@ def compare(
     {'mmal': True, 'rdl': True}
     """
     recipes = recipes_of(methods, **settings)
-    matched = Result(dataset) if reference is None else datasets.with_reference(dataset, reference)
-    dataset = matched.value
-
-    def scored() -> Result[pd.DataFrame]:
-        inference.require_three(dataset)
-        built, problems = applicable(recipes, lambda recipe: trees.tree(dataset, recipe))
-        rows = {recipe.method.name: asdict(inference.scores(dataset, recipe)) for recipe in built}
-        numbers = dict.fromkeys([*scores.SCORES, "robinson_foulds_floor"], float)
-        table = pd.DataFrame(rows.values(), pd.Index(rows, name="method")).astype(numbers)
-        notes = [note for each in built.values() for note in each.notes]
-        if table["clade_recovery"].isna().all():
-            notes.append(
-                "The reference makes no split among these organisms, so there is no score."
-            )
-        elif pruned := table["pruned"].iloc[0]:
-            notes.append(
-                f"{pruned:,} of the organisms are not in the reference, and are not scored."
-            )
-        # One tree that clusters by source is warning enough.
-        first = max((each.warnings for each in built.values()), key=len)
-        found = result(table[[*numbers, "scored", "pruned"]], dataset, list(built))
-        return found.noting(notes, [*first, *problems])
-
-    found = memory.results.remember(("compare", dataset.digest, *recipes), scored)
-    return found.noting(matched.notes, matched.warnings)
+    scored = dataset if reference is None else with_reference(dataset, reference)
+    return reporting.remembered(
+        ("compare", scored.digest, *recipes), lambda: _scores(scored, recipes)
+    )
 
 
-def score(tree: Any, reference: Any, *, seed: int = 0) -> pd.Series:
-    """The scores of one ``Bio.Phylo`` tree against another, on the tips that both have.
+def _scores(dataset: Dataset, recipes: list[Recipe]) -> pd.DataFrame:
+    inference.require_three(dataset)
+    reports, problems = applicable(
+        recipes, lambda recipe: reporting.reported(trees.inferred, dataset, recipe, 0, [])[1]
+    )
+    rows = {recipe.method.name: asdict(inference.scores(dataset, recipe)) for recipe in reports}
+    numbers = dict.fromkeys([*scores.SCORES, "robinson_foulds_floor"], float)
+    table = pd.DataFrame(rows.values(), pd.Index(rows, name="method")).astype(numbers)
+    reporting.compared(dataset, list(reports))
+    # One tree that clusters by source is warning enough.
+    reporting.warn(*max((each.warnings for each in reports.values()), key=len), *problems)
+    reporting.note(*(note for each in reports.values() for note in each.notes))
+    if table["clade_recovery"].isna().all():
+        reporting.note("The reference makes no split among these organisms, so there is no score.")
+        return table[[*numbers, "scored", "pruned"]]
+    if pruned := table["pruned"].iloc[0]:
+        reporting.note(f"{pruned:,} of the organisms are not in the reference, and are not scored.")
+    shares = (f"{r.method.title} {rows[r.method.name]['clade_recovery']:.0%}" for r in reports)
+    reporting.answer(f"Share of the reference's clades that each tree has: {', '.join(shares)}.")
+    return table[[*numbers, "scored", "pruned"]]
+
+
+@job()
+def score(tree: _Tree, reference: _Tree, *, seed: Seed = 0) -> pd.Series:
+    """The scores of one tree against another, on the tips that both have.
 
     >>> tree = metaphylo.tree(metaphylo.load(preset="green-14"))
     >>> float(metaphylo.score(tree, tree)["clade_recovery"])
@@ -78,7 +97,8 @@ def score(tree: Any, reference: Any, *, seed: int = 0) -> pd.Series:
     return pd.Series(asdict(found), dtype=float)
 
 
-def named_taxa(dataset: Dataset, methods: Methods = None, **settings: Any) -> Result[pd.DataFrame]:
+@job(SETTINGS)
+def named_taxa(dataset: Data, methods: Methods = None, **settings: Any) -> pd.DataFrame:
     """For each named taxon, whether each method's tree keeps it whole.
 
     >>> bool(metaphylo.named_taxa(metaphylo.load(preset="familiar")).loc["Archaea", "rdl"])
@@ -89,44 +109,106 @@ def named_taxa(dataset: Dataset, methods: Methods = None, **settings: Any) -> Re
     by_name = {recipe.method.name: tree for recipe, tree in built.items()}
     key = ("named taxa", dataset.digest, *built)
     table = memory.results.remember(key, lambda: taxa.kept_whole(dataset, by_name))
-    return result(table.set_index("taxon"), dataset, list(built)).noting(warnings=problems)
+    whole = (f"{each.method.title} {table[each.method.name].sum():,}" for each in built)
+    reporting.answer(f"Kept whole, of {counted(len(table), 'taxon', 'taxa')}: {', '.join(whole)}.")
+    reporting.compared(dataset, list(built))
+    reporting.warn(*problems)
+    return table.set_index("taxon")
 
 
-def signature(dataset: Dataset, clade: Organisms, of: str = "reactions") -> Result[pd.DataFrame]:
-    """The ``reactions`` or ``modules`` that are enriched or depleted in a clade, against the rest.
+@job()
+def signature(
+    dataset: Data,
+    clade: Annotated[Organisms, Option("Its organisms: a,b,c or @FILE.", "CLADE")],
+    of: Annotated[str, Option("What to list.", "KIND", ("reactions", "modules"))] = "reactions",
+) -> pd.DataFrame:
+    """What is enriched or depleted in a clade, against the other organisms.
 
     >>> found = metaphylo.signature(metaphylo.load(preset="familiar"), ["syn", "ana"])
     >>> bool(found["name"].str.contains("chlorophyll", case=False).any())
     True
     """
-    ids, of = sorted(ids_of(dataset, clade)), one_of(["reactions", "modules"], of, "table")
+    ids = sorted(ids_of(dataset, clade))
     key = ("signature", dataset.digest, *ids)
     found = memory.results.remember(key, lambda: signatures.signature(dataset, ids))
-    by_loss = (
-        "These are small networks, held together mainly by what they lack. Reduced genomes "
-        "attract each other under every method, so this group may not be one of relatives."
+    table = getattr(found, of).set_index(thing := of.removesuffix("s"))
+    enriched = (table["change"] == signatures.ENRICHED).sum()
+    reporting.answer(
+        f"{counted(enriched, thing)} enriched, and {len(table) - enriched:,} depleted."
     )
-    table = getattr(found, of).set_index(of.removesuffix("s"))
-    return result(table, dataset).noting(warnings=[by_loss] * (found.by_loss and len(ids) > 1))
+    reporting.compared(dataset)
+    if found.by_loss and ids[1:]:
+        reporting.warn(
+            "These are small networks, held together mainly by what they lack. Reduced genomes "
+            "attract each other under every method, so this group may not be one of relatives."
+        )
+    reporting.note(signatures.READING)
+    return table
 
 
+@job(SETTINGS)
+def explain(
+    dataset: Data,
+    first: OneOrganism,
+    second: OneOrganism,
+    method: UsualMethod = None,
+    *,
+    of: Annotated[
+        str,
+        Option("Its parts, or the modules that only one has.", "KIND", ("distance", "modules")),
+    ] = "distance",
+    **settings: Any,
+) -> pd.DataFrame:
+    """The pathways, compounds, reactions or KOs that two organisms' distance is made of.
+
+    >>> pair = metaphylo.load(organisms="eco,mja")
+    >>> metaphylo.explain(pair, "eco", "mja", "rdl").attrs["unit"]
+    'compound'
+    >>> metaphylo.explain(pair, "eco", "mja", of="modules").loc["M00567", "only_in"]
+    'mja'
+    """
+    recipe = usual_recipe(dataset, method, **settings)
+    first, second = id_of(dataset, first), id_of(dataset, second)
+    if of == "modules":
+        table = module_differences(dataset, first, second)
+        reporting.answer(f"They differ in {counted(len(table), 'module')}.")
+        reporting.compared(dataset.select([first, second]))
+    else:
+        key = "breakdown", dataset.digest, recipe, first, second
+        table = memory.results.remember(key, lambda: breakdown(dataset, recipe, first, second))
+        reporting.answer(f"Their distance has {counted(len(table), 'part')}.")
+        reporting.compared(dataset, recipe)
+    reporting.note(table.attrs["reading"])
+    return table
+
+
+@job(SETTINGS)
 def misfits(
-    dataset: Dataset, method: Method | None = None, top: int = 25, **settings: Any
-) -> Result[pd.DataFrame]:
+    dataset: Data,
+    method: UsualMethod = None,
+    top: Annotated[int, Option("How many to list.", least=1)] = 25,
+    **settings: Any,
+) -> pd.DataFrame:
     """The organisms whose metabolic neighbours disagree most with their taxonomy.
 
     >>> len(metaphylo.misfits(metaphylo.load(preset="familiar"), top=2))
     2
     """
-    recipe = recipe_of(method or default_method(dataset), **settings)
-    key = ("misfits", dataset.digest, recipe, at_least(1, top, "The number of misfits"))
-    table = memory.results.remember(key, lambda: misplaced.misfits(dataset, recipe, top))
-    return result(table.set_index("organism"), dataset, recipe)
+    recipe = usual_recipe(dataset, method, **settings)
+    key = ("misfits", dataset.digest, recipe, top)
+    table = memory.results.remember(key, lambda: ranked_misfits(dataset, recipe, top))
+    reporting.answer(f"{counted(len(table), 'misfit')}, the worst first.")
+    reporting.compared(dataset, recipe)
+    return table.set_index("organism")
 
 
+@job(SETTINGS)
 def pathway_curve(
-    dataset: Dataset, method: Method = "mmal", orders: int = 10, **settings: Any
-) -> Result[pd.DataFrame]:
+    dataset: Data,
+    method: Method = "mmal",
+    orders: Annotated[int, Option("Random orders of the pathways.", least=1)] = 10,
+    **settings: Any,
+) -> pd.DataFrame:
     """The scores of trees on more and more pathways, for each random order.
 
     >>> curve = metaphylo.pathway_curve(metaphylo.load(preset="green-14"), "jaccard", orders=2)
@@ -134,26 +216,7 @@ def pathway_curve(
     [0, 1]
     """
     recipe = recipe_of(method, **settings)
-    curve = curves.pathway_curve(dataset, recipe, at_least(1, orders, "The number of orders"))
-    return result(curve, dataset, recipe)
-
-
-def ordination(
-    dataset: Dataset, method: Method | None = None, **settings: Any
-) -> Result[pd.DataFrame]:
-    """Each organism's place on the first two principal coordinates (PCoA) of the distances.
-
-    >>> list(metaphylo.ordination(metaphylo.load(preset="familiar")))
-    ['name', 'pcoa1', 'pcoa2']
-    """
-    inference.require_three(dataset)
-    recipe = recipe_of(method or default_method(dataset), **settings)
-    matrix = trees.distances(dataset, recipe)
-    points, shares = memory.results.remember(
-        ("ordination", dataset.digest, recipe), lambda: principal_coordinates(matrix.value)
-    )
-    table = pd.DataFrame(points, pd.Index(dataset.ids, name="organism"), ["pcoa1", "pcoa2"])
-    table.insert(0, "name", [organism.name for organism in dataset.organisms])
-    table.attrs["explained"] = shares
-    note = f"The two axes hold {shares[0]:.0%} and {shares[1]:.0%} of the variation."
-    return matrix.holding(table).noting([note])
+    curve = scores_by_pathways(dataset, recipe, orders)
+    reporting.answer(f"The scores of {counted(len(curve), 'tree')}.")
+    reporting.compared(dataset, recipe)
+    return curve

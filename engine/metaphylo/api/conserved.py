@@ -1,138 +1,158 @@
-"""Conserved nodes and regions, and MMAL's modules."""
+"""Conserved nodes and regions."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
-from metaphylo.analyses.conserved import modules, reports
-from metaphylo.analyses.conserved.networks import Networks, networks_of
+from metaphylo.analyses.conserved import regions, reports
+from metaphylo.analyses.conserved.networks import MOST_NETWORKS as MOST_NETWORKS
+from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.parts import Part, part_of
+from metaphylo.analyses.conserved.pathways import FALSE_DISCOVERIES as FALSE_DISCOVERIES
 from metaphylo.analyses.conserved.pathways import enrichment
-from metaphylo.analyses.conserved.regions import Conservation, conserve, default_radius
-from metaphylo.api.arguments import file_of, recipe_of
-from metaphylo.api.figures import PICTURES, captioned, picture
-from metaphylo.api.results import Result, result
+from metaphylo.analyses.conserved.regions import Conservation
+from metaphylo.analyses.conserved.regions import TooManyTies as TooManyTies
+from metaphylo.api import reporting
+from metaphylo.api.arguments import Data, TableFile, file_of
+from metaphylo.api.job import job
+from metaphylo.api.options import Option
+from metaphylo.api.pictures import PICTURES, PRINT_WIDTH, Figure
+from metaphylo.api.writing import TABLE, Writer
 from metaphylo.errors import one_of
 from metaphylo.figures.conserved.graphs import region_figure
-from metaphylo.figures.svg import PRINT_WIDTH
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.homologs import Homologs
 from metaphylo.sources.side_tables.homologs import read_homologs
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+TABLES = ("nodes", "regions", "edges", "pathways")
 
 
 @dataclass(frozen=True, repr=False)
 class Conserved:
     """What `conserved` found. Each table's ``attrs`` says how it was made."""
 
-    about: Result[Conservation]
-
-    @property
-    def _found(self) -> Conservation:
-        return self.about.value
+    found: Conservation
+    report: reporting.Report
 
     def __repr__(self) -> str:
-        return f"<{self._found.summary()}>"
+        return f"<{self.found.summary()}>"
 
     @property
     def threshold(self) -> float:
-        return self._found.threshold
+        return self.found.threshold
 
     @property
     def nodes(self) -> pd.DataFrame:
         """The conserved nodes, by the bits saved."""
-        return self._marked(reports.node_table(self._found).set_index("node"))
+        return self._marked(reports.node_table(self.found).set_index("node"))
 
     @property
     def scores(self) -> pd.DataFrame:
         """Like `nodes`, for all that have a score."""
-        return self._marked(reports.node_table(self._found, self._found.ranked).set_index("node"))
+        return self._marked(reports.node_table(self.found, self.found.ranked).set_index("node"))
 
     @property
     def regions(self) -> pd.DataFrame:
-        return self._marked(reports.region_table(self._found).set_index("region"))
+        return self._marked(reports.region_table(self.found).set_index("region"))
 
     @property
     def edges(self) -> pd.DataFrame:
         """All edges between conserved nodes, with their reactions and who has them."""
-        return self._marked(reports.edge_table(self._found))
+        return self._marked(reports.edge_table(self.found))
 
     @property
     def pathways(self) -> pd.DataFrame:
         """Each pathway's conserved nodes against chance."""
-        return self._marked(enrichment(self._found).set_index("pathway"))
+        return self._marked(enrichment(self.found).set_index("pathway"))
 
-    def graph(self) -> Any:
+    def graph(self) -> "nx.DiGraph[str]":
         """`nodes` and `edges` as a NetworkX graph."""
-        return reports.graph(self._found)
+        return reports.graph(self.found)
 
     def graphml(self, region: int | None = None, pathway: str | None = None) -> bytes:
         """`graph` as a file for Cytoscape: all of it, or what `svg` shows of a region."""
         whole = region is None and pathway is None
-        return reports.graphml(self._found, None if whole else self._part(region, pathway))
+        return reports.graphml(self.found, None if whole else self._part(region, pathway))
 
-    def svg(self, region: int = 1, width: int = PRINT_WIDTH, pathway: str | None = None) -> str:
+    def svg(self, region: int = 1, width: int = PRINT_WIDTH, pathway: str | None = None) -> Figure:
         """A region. Of a large one, a ``pathway`` such as ``"00240"``: by default its fullest."""
-        return captioned(self._drawn(region, pathway, width))
+        return Figure.of(region_figure(self.found, self._part(region, pathway), width), self.report)
 
     def picture(
         self, format: str, region: int | None = None, pathway: str | None = None
-    ) -> str | bytes:
+    ) -> Figure | bytes:
         """`svg` as ``pdf``, ``png`` or ``svg``."""
-        format = one_of(PICTURES, format, "format")
-        return picture(self._drawn(region, pathway, PRINT_WIDTH), format)
+        drawn = self.svg(1 if region is None else region, pathway=pathway)
+        return drawn.as_format(one_of(PICTURES, format, "format"))
 
     def _part(self, region: int | None, pathway: str | None) -> Part:
-        return part_of(self._found, self._found.region(1 if region is None else region), pathway)
-
-    def _drawn(self, region: int | None, pathway: str | None, width: int) -> Result[str]:
-        return self.about.holding(region_figure(self._found, self._part(region, pathway), width))
+        return part_of(self.found, self.found.region(1 if region is None else region), pathway)
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
-        table.attrs = self._found.provenance()
+        table.attrs = self.report.facts
         return table
 
 
-def conserved(
-    dataset: Dataset,
-    *,
-    radius: int | None = None,
-    threshold: float | None = None,
-    pairs: int | None = None,
-    share: float | None = None,
-    homologs: Any = None,
-) -> Result[Conserved]:
-    """The nodes whose neighbourhoods score at most ``threshold`` in so many ``pairs`` of organisms.
+def _written(
+    found: Conserved,
+    format_: str,
+    table: Annotated[str, Option("What to list.", "TABLE", TABLES)] = "nodes",
+    region: Annotated[int | None, Option("The region of a figure (default: 1) or GraphML.")] = None,
+    pathway: Annotated[
+        str | None, Option("Of a large region: this KEGG map. Default: its fullest.", "MAP")
+    ] = None,
+) -> str | bytes | pd.DataFrame:
+    if format_ == "graphml":
+        return found.graphml(region, pathway)
+    return found.picture(format_, region, pathway) if format_ in PICTURES else getattr(found, table)
 
-    By default the ``radius`` is 3 (1 in dense networks), the threshold 0.9 or chosen from
-    ``share``, and half the pairs are needed. Another threshold computes no score again.
+
+@job(writer=Writer((*TABLE.formats, "graphml", *PICTURES), _written))
+def conserved(
+    dataset: Data,
+    *,
+    radius: Annotated[
+        int | None,
+        Option("Compare this many steps around each node. Default: 3; 1 in dense networks.", "D"),
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        Option("A node is conserved up to this score (0: identical). Default: 0.9.", "C"),
+    ] = None,
+    pairs: Annotated[
+        int | None,
+        Option("In how many pairs of organisms a node must be conserved. Default: half.", "K"),
+    ] = None,
+    share: Annotated[
+        float | None, Option("In place of a threshold: keep under this share of all nodes.", "P")
+    ] = None,
+    homologs: Annotated[
+        TableFile | None,
+        Option("Pairs two species' proteins: BLAST tabular, or two ids and a score.", "FILE"),
+    ] = None,
+) -> Conserved:
+    """The nodes whose neighbourhoods evolution kept. Another threshold computes no score again.
 
     >>> found = metaphylo.conserved(metaphylo.load(organisms="eco,bsu"))
     >>> bool(found.nodes["score"].max() <= found.threshold == 0.9)
     True
     """
-    compared = networks(dataset, homologs)
-    radius = default_radius(compared) if radius is None else radius
-    found = conserve(compared, radius, threshold, pairs, share)
-    about = replace(result(found, dataset), provenance=found.provenance())
-    about = (
-        about.noting([compared.note]) if compared.is_paired else about.noting([], [compared.note])
-    )
-    return about.holding(Conserved(about))
+    table = None if homologs is None else read_homologs(file_of(homologs, "the homologs"))
+    networks = networks_of(dataset, table)
+    radius = regions.default_radius(networks) if radius is None else radius
+    found = regions.conserve(networks, radius, threshold, pairs, share)
+    reporting.compared(dataset)
+    (reporting.note if networks.is_paired else reporting.warn)(networks.note)
+    report = reporting.listener.get()
+    report.answer, report.provenance = found.summary(), found.provenance()
+    return Conserved(found, report)
 
 
-def networks(dataset: Dataset, homologs: Any = None) -> Networks:
-    """What `conserved` compares. ``homologs`` is a file or a table of proteins' best hits."""
-    if homologs is not None and not isinstance(homologs, Homologs):
-        homologs = read_homologs(file_of(homologs, "the homologs"))
-    return networks_of(dataset, homologs)
-
-
-def align_pathway(dataset: Dataset, pathway: str, **settings: Any) -> Result[pd.DataFrame]:
-    """MMAL's alignment of a map such as ``"00020"``: composite nodes by organisms, by module.
-
-    >>> list(metaphylo.align_pathway(metaphylo.load(organisms="eco,bsu"), "00020"))
-    ['module', 'node', 'bsu', 'eco']
-    """
-    recipe = recipe_of("mmal", **settings)
-    return result(modules.table(modules.alignment(dataset, pathway, recipe)), dataset, recipe)
+def usual_settings(dataset: Dataset) -> dict[str, Any]:
+    """What `conserved` takes for these organisms where it is told nothing."""
+    networks = networks_of(dataset)
+    usual = {"radius": regions.default_radius(networks), "pairs": regions.default_k(networks)}
+    return usual | {"threshold": regions.THRESHOLD, "share": regions.SHARE}

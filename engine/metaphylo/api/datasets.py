@@ -2,15 +2,31 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from metaphylo import memory
 from metaphylo.analyses.selection import choosing
-from metaphylo.analyses.selection.presets import preset_named
+from metaphylo.analyses.selection.presets import PRESETS, preset_named
 from metaphylo.analyses.traits.example import with_example
-from metaphylo.api.arguments import Organisms, Where, file_of, matches_of, renames_of
-from metaphylo.api.results import Result, result
+from metaphylo.api import reporting
+from metaphylo.api.arguments import (
+    Data,
+    OneOrganism,
+    Organisms,
+    Reference,
+    Rename,
+    TableFile,
+    TreeFile,
+    Where,
+    file_of,
+    matches_of,
+    renames_of,
+)
+from metaphylo.api.job import job
+from metaphylo.api.options import Option, options_of
+from metaphylo.api.writing import DATASET
 from metaphylo.errors import InputError, some
+from metaphylo.io.archives import saved_kind
 from metaphylo.io.files import File, file_name
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
@@ -20,86 +36,95 @@ from metaphylo.sources.side_tables.metadata import with_table
 from metaphylo.trees.formats.matching import gained_tips, rematched, with_tree
 
 if TYPE_CHECKING:
+    import networkx as nx
     import pandas as pd
 
-
-def load(
-    path: Where | None = None,
-    *,
-    neighbours: int = 0,
-    reference: Any = None,
-    metadata: Any = None,
-    rename: Any = None,
-    **choices: Any,
-) -> Result[Dataset]:
-    """A dataset file or, by default, the atlas: whole, or the organisms that `select` chooses.
-
-    ``neighbours`` adds so many atlas organisms for each of your own. ``reference`` and
-    ``metadata`` go to `with_reference` and `with_metadata`. ``rename`` is a table or a mapping
-    from the names in your files to organism ids.
-
-    >>> len(metaphylo.load(preset="green-14", organisms="E. coli,bsu"))
-    16
-    """
-    whole = atlas.load() if path is None else dataset_file.load(Path(path))
-    rename = dict(renames_of(rename))
-    found = select(whole, rename=rename, **choices)
-    if not len(found.value):
-        raise InputError(" ".join([*found.warnings, "The selection holds no organism"]))
-    if neighbours:
-        from metaphylo.api.neighbours import with_neighbours
-
-        whole = with_neighbours(found.value, neighbours, found.value.ids).value
-        found = found.holding(whole)
-    for add, given in (with_metadata, metadata), (with_reference, reference):
-        if given is not None:
-            added = add(found.value, given, rename=rename, among=whole)
-            found = found.holding(added.value).noting(added.notes, added.warnings)
-    return found
+Metadata = Annotated[TableFile | None, Option("Your table, with a row an organism.", "FILE")]
+_Among = Annotated[
+    Dataset | None, Option("The dataset that this one was selected from.", python_only=True)
+]
 
 
+@job(writer=DATASET)
 def select(
-    dataset: Dataset,
+    dataset: Data,
+    organisms: Annotated[
+        Organisms | None, Option("Ids or names: a,b,c or @FILE. Default: all.", "IDS")
+    ] = None,
     *,
-    organisms: Organisms | None = None,
-    preset: str | None = None,
-    taxon: str | None = None,
-    count: int | None = None,
-    rename: Any = None,
-) -> Result[Dataset]:
+    preset: Annotated[str | None, Option(f"One of {', '.join(PRESETS)}.", "NAME")] = None,
+    taxon: Annotated[str | None, Option("Add the organisms of this taxon.", "NAME")] = None,
+    count: Annotated[int | None, Option("Only so many, spread over the taxon or over all.")] = None,
+    rename: Rename = None,
+) -> Dataset:
     """The organisms that you choose, or else all. Several choices add up.
-
-    ``count`` takes so many, spread over the branches of the taxon or, without one, of the others.
 
     >>> len(metaphylo.select(metaphylo.load(), taxon="Archaea", count=5))
     5
     """
     ids: list[str] = []
-    lacking = strains = ""
     if preset is not None:
         ids, lacking = choosing.of_preset(dataset, preset_named(preset))
+        reporting.warn(lacking)
     if taxon is not None:
         ids += choosing.of_taxon(dataset, taxon, count)
     if organisms is not None:
         matches = matches_of(Matcher.of(dataset, ids, renames_of(rename)), organisms)
         if matches.unmatched:
             raise InputError(matches.unknown)
-        ids, strains = [*ids, *matches.ids.values()], matches.chosen_strains
+        ids += matches.ids.values()
+        reporting.warn(matches.read_as_codes)
+        reporting.note(matches.chosen_strains)
     everyone = organisms is None and preset is None and taxon is None
     chosen = dataset if everyone else dataset.select(ids)
     if taxon is None and count is not None:
         chosen = chosen.select(choosing.spread(chosen.organisms, count))
-    if preset is not None:
-        chosen = with_example(chosen, preset_named(preset).name)
-    return Result(chosen).noting([strains], [lacking])
+    reporting.answer(f"{reporting.counted(len(chosen), 'organism')}.")
+    return chosen if preset is None else with_example(chosen, preset_named(preset).name)
 
 
+@job(options_of(select, "organisms", "preset", "taxon", "count"), writer=DATASET)
+def load(
+    path: Annotated[
+        Where | None, Option("A dataset file. Default: the atlas.", "FILE", flags=("--data",))
+    ] = None,
+    *,
+    neighbours: Annotated[int, Option("Add atlas organisms for each of your own.", least=0)] = 0,
+    reference: Reference = None,
+    metadata: Metadata = None,
+    rename: Rename = None,
+    **choices: Any,
+) -> Dataset:
+    """A dataset file or the atlas: whole, or the organisms that `select` chooses.
+
+    >>> len(metaphylo.load(preset="green-14", organisms="E. coli,bsu"))
+    16
+    """
+    whole = atlas.load() if path is None else dataset_file.load(Path(path))
+    rename = dict(renames_of(rename))
+    if not len(found := select(whole, rename=rename, **choices)):
+        why = reporting.listener.get().warnings
+        raise InputError(" ".join([*why, "The selection holds no organism"]))
+    if neighbours:
+        from metaphylo.api.neighbours import with_neighbours
+
+        found = whole = with_neighbours(found, neighbours, found.ids)
+    if metadata is not None:
+        found = with_metadata(found, metadata, rename=rename, among=whole)
+    if reference is not None:
+        found = with_reference(found, reference, rename=rename, among=whole)
+    return found
+
+
+@job(writer=DATASET)
 def with_metadata(
-    dataset: Dataset, table: Any, *, rename: Any = None, among: Dataset | None = None
-) -> Result[Dataset]:
-    """The dataset with the columns of your table, a path or a DataFrame, as its ``metadata``.
-
-    ``among`` is the dataset that this one was selected from, whose other organisms may have rows.
+    dataset: Data,
+    table: Annotated[TableFile, Option("A file, a DataFrame or a Series.", "FILE")],
+    *,
+    rename: Rename = None,
+    among: _Among = None,
+) -> Dataset:
+    """The dataset with the columns of your table as its ``metadata``.
 
     >>> table = pd.DataFrame({"name": ["E. coli", "bsu"], "habitat": ["gut", "soil"]})
     >>> metaphylo.with_metadata(metaphylo.load(organisms="eco,bsu"), table).metadata
@@ -108,15 +133,20 @@ def with_metadata(
     file = file_of(table, "the metadata")
     described, matches = with_table(dataset, file, _matcher(dataset, rename, among))
     described, gained = rematched(described, _matcher(described, rename, among))
-    return _reported(described, file, matches, "rows").noting(
-        [f"Your tree: {gained_tips(gained)}"] if gained else []
-    )
+    _report(described, file, matches, "rows")
+    reporting.note(f"Your tree: {gained_tips(gained)}" if gained else "")
+    return described
 
 
+@job(writer=DATASET)
 def with_reference(
-    dataset: Dataset, tree: Any, *, rename: Any = None, among: Dataset | None = None
-) -> Result[Dataset]:
-    """The dataset with your tree, a Newick file or a Biopython tree, in place of the taxonomy.
+    dataset: Data,
+    tree: Annotated[TreeFile, Option("A file, or a tree of Biopython or scikit-bio.", "FILE")],
+    *,
+    rename: Rename = None,
+    among: _Among = None,
+) -> Dataset:
+    """The dataset with your tree in place of the taxonomy.
 
     >>> _ = Path("own.nwk").write_text("(Escherichia_coli,(stm,bsu));")
     >>> dataset = metaphylo.with_reference(metaphylo.load(organisms="eco,stm,bsu"), "own.nwk")
@@ -125,7 +155,17 @@ def with_reference(
     """
     file = file_of(tree, "the reference")
     described, matches = with_tree(dataset, file, _matcher(dataset, rename, among))
-    return _reported(described, file, matches, "tips")
+    _report(described, file, matches, "tips")
+    return described
+
+
+def with_column(dataset: Dataset, given: "str | pd.Series", unnamed: str) -> tuple[Dataset, str]:
+    """A column's name, and a dataset that has it: a Series becomes a column."""
+    if isinstance(given, str):
+        return dataset, given
+    name = unnamed if given.name is None else str(given.name)
+    column = given.rename(name).rename(index=str).rename_axis("organism")
+    return with_metadata(dataset, column), name
 
 
 def _matcher(dataset: Dataset, rename: Any, among: Dataset | None) -> Matcher:
@@ -133,16 +173,16 @@ def _matcher(dataset: Dataset, rename: Any, among: Dataset | None) -> Matcher:
     return replace(matcher, metadata=dataset.metadata)
 
 
-def _reported(dataset: Dataset, file: File, matches: Matches, unit: str) -> Result[Dataset]:
+def _report(dataset: Dataset, file: File, matches: Matches, unit: str) -> None:
     name = file_name(file.name)
     sheets = [f"only its largest sheet was read, not {some(file.unread_sheets)}"]
     warnings = matches.warnings(unit, dataset.ids) + sheets * bool(file.unread_sheets)
-    return Result(dataset).noting(
-        (f"{name}: {each}" for each in matches.notes(unit)), (f"{name}: {w}" for w in warnings)
-    )
+    reporting.warn(*(f"{name}: {each}" for each in warnings))
+    reporting.note(*(f"{name}: {each}" for each in matches.notes(unit)))
 
 
-def save(dataset: Dataset, path: Where) -> None:
+@job()
+def save(dataset: Data, path: Annotated[Where, Option("The file to write.", "FILE")]) -> None:
     """Write a dataset file, replacing any old one in a single step.
 
     >>> metaphylo.save(metaphylo.load(preset="green-14"), "green.metaphylo")
@@ -152,7 +192,13 @@ def save(dataset: Dataset, path: Where) -> None:
     dataset_file.save(dataset, Path(path))
 
 
-def info(dataset: Dataset) -> Result["pd.DataFrame"]:
+def is_saved(path: Path) -> bool:
+    """Whether it is a dataset or an analysis file."""
+    return bool(saved_kind(File.read(path).content))
+
+
+@job()
+def info(dataset: Data) -> "pd.DataFrame":
     """Each organism's name, source, network size and lineage.
 
     >>> metaphylo.info(metaphylo.load(organisms="mja")).loc["mja", "lineage"].split("; ")[0]
@@ -161,11 +207,14 @@ def info(dataset: Dataset) -> Result["pd.DataFrame"]:
     from metaphylo.analyses.selection import inventory
 
     table = memory.results.remember(("info", dataset.digest), lambda: inventory.summary(dataset))
-    return result(table.set_index("organism"), dataset)
+    reporting.answer(f"{reporting.counted(len(dataset), 'organism')}.")
+    reporting.compared(dataset)
+    return table.set_index("organism")
 
 
-def compound_graph(dataset: Dataset, organism: str) -> Any:
-    """An organism's network as a ``networkx.DiGraph`` of compound ids, each with its ``name``.
+@job()
+def compound_graph(dataset: Data, organism: OneOrganism) -> "nx.DiGraph[str]":
+    """An organism's network, with compound ids as nodes, each with its ``name``.
 
     >>> metaphylo.compound_graph(metaphylo.load(), "eco").nodes["C00022"]
     {'name': 'Pyruvate'}

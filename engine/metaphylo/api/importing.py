@@ -1,14 +1,25 @@
 """Datasets from users' own files and objects."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.api.arguments import Where, file_of, renames_of
-from metaphylo.api.results import Result
-from metaphylo.errors import some
+from metaphylo.api import reporting
+from metaphylo.api.arguments import (
+    Reference,
+    Rename,
+    TableFile,
+    Where,
+    WithAtlas,
+    file_of,
+    renames_of,
+)
+from metaphylo.api.datasets import Metadata
+from metaphylo.api.job import job
+from metaphylo.api.options import Option
+from metaphylo.api.writing import DATASET
 from metaphylo.importing import importer
 from metaphylo.importing.adding import without_plain_atlas
 from metaphylo.importing.assembly import NothingImported
@@ -17,174 +28,139 @@ from metaphylo.importing.describing import METADATA, TREE
 from metaphylo.importing.formats import ImportOptions, Purpose
 from metaphylo.importing.importer import Imported
 from metaphylo.importing.parsing import UNCLEAR
-from metaphylo.io.archives import members_at, members_of, saved_kind
-from metaphylo.io.files import File
+from metaphylo.io.archives import members_at, members_of
+from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.annotations import roles
 from metaphylo.sources.annotations.roles import Given, Preview, Role
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
-from metaphylo.sources.atlas.with_atlas import SUFFIX, atlas_ids, own_ids
+from metaphylo.sources.atlas.with_atlas import own_ids
 from metaphylo.sources.networks import Filters
 from metaphylo.sources.networks.graphs import dataset_from_graphs
-from metaphylo.sources.profiles import IdKind
+from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind
 from metaphylo.sources.reports import Report, summarised
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# With what a page needs to ask about the files and to report on them.
-__all__ = [
-    "METADATA",
-    "SMALL",
-    "TREE",
-    "UNCLEAR",
-    "Dataset",
-    "Filters",
-    "GeneNames",
-    "Given",
-    "IdKind",
-    "ImportOptions",
-    "Imported",
-    "NothingImported",
-    "Preview",
-    "Purpose",
-    "Report",
-    "Role",
-    "from_enzymes",
-    "from_graphs",
-    "ids_after",
-    "import_files",
-    "import_uploads",
-    "own_ids",
-    "saved_kind",
-    "splitter",
-    "summarised",
-    "tables_of",
-    "without_table",
-]
+# The parts of an import's details, by which a page asks about the files and reports on them.
+__all__ = ["GeneNames", "Given", "IdKind", "Imported", "NothingImported", "Preview", "Purpose"]
+__all__ += ["METADATA", "SMALL", "TREE", "UNCLEAR", "Report", "Role", "splitter", "summarised"]
 MOST_FILES_LISTED = 20
-Table = Literal["tree", "metadata", "completeness", "homologs"]
 
 
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Visit:
+    """What a page adds to an import: the dataset in use, and the server's limits."""
+
+    purpose: Purpose = "new"
+    earlier: Dataset | None = None
+    """Tables that come alone describe this."""
+    selected: Sequence[str] = ()
+    """Its organisms from the atlas count only if they are among these, or if it has no others."""
+    max_bytes: int | None = None
+    max_organisms: int = MAX_ORGANISMS
+    max_lines: int | None = None
+
+
+@job(writer=DATASET)
 def import_files(
-    *paths: Where,
-    maps: Where | None = None,
-    taxonomy: Where | None = None,
-    completeness: Where | None = None,
-    min_completeness: float = 0,
-    reference: Where | None = None,
-    metadata: Any = None,
-    homologs: Any = None,
-    rename: Any = None,
-    structures: Where | None = None,
-    columns: str | Sequence[str] | Mapping[str, str | int] = (),
-    keep_small: bool = False,
-    split: str | int | Mapping[str, str | int] | None = None,
-    min_score: float | None = None,
-    physical_only: bool = False,
-    species: str | int | None = None,
-    with_atlas: bool = False,
-) -> Result[Imported]:
+    *paths: Annotated[
+        Where | Iterable[Where] | Upload,
+        Option("Files, folders and zip archives.", "PATH...", repeats=True),
+    ],
+    maps: Annotated[Where | None, Option("Reference KGML to use as the catalogue.", "DIR")] = None,
+    taxonomy: Annotated[
+        TableFile | None, Option("Names and lineages, or GTDB-Tk's.", "FILE")
+    ] = None,
+    completeness: Annotated[
+        TableFile | None, Option("CheckM's or CheckM2's table.", "FILE")
+    ] = None,
+    min_completeness: Annotated[float, Option("Leave out genomes below this.", "PERCENT")] = 0,
+    reference: Reference = None,
+    metadata: Metadata = None,
+    homologs: Annotated[
+        TableFile | None, Option("Networks: hits that pair proteins.", "FILE")
+    ] = None,
+    rename: Rename = None,
+    structures: Annotated[TableFile | None, Option("A table of compounds' SMILES.", "FILE")] = None,
+    columns: Annotated[
+        str | Sequence[str] | Mapping[str, str | int | Given],
+        Option(
+            "Say what a table's columns are, by heading or number: genome=MAG_ID,ignore=4. The "
+            "roles are id, genome, gene, count, score, threshold and ignore.",
+            "[FILE:]ROLE=COLUMN,…",
+            repeats=True,
+        ),
+    ] = (),
+    keep_small: Annotated[bool, Option("Keep genomes that have almost no reactions.")] = False,
+    split: Annotated[
+        str | int | Sequence[str] | Mapping[str, str | int] | None,
+        Option(
+            "Part a file's genomes by its gene names: 2 keeps their first two words, and any other "
+            "text keeps what stands before it.",
+            "[FILE=]RULE",
+            repeats=True,
+        ),
+    ] = None,
+    min_score: Annotated[float | None, Option("Networks: drop edges below it.", "SCORE")] = None,
+    physical_only: Annotated[bool, Option("Networks: keep physical interactions only.")] = False,
+    species: Annotated[str | int | None, Option("Networks: only this taxon.", "ID|NAME")] = None,
+    with_atlas: WithAtlas = False,
+    visit: Annotated[Visit | None, Option("For the dashboard.", python_only=True)] = None,
+) -> Dataset:
     """A dataset from files, folders and zip archives. A bad file costs only itself.
-
-    ``split`` is one rule for all files, or rules by file name. ``columns`` says what the columns
-    of a table are: ``"genome=MAG_ID,count=value"``, or for one file ``"a.tsv:ignore=3"``.
 
     >>> _ = Path("fly.edges").write_text("a b\\nb c\\n")
     >>> metaphylo.import_files("fly.edges").ids
     ('fly',)
     """
-    rules = split if isinstance(split, Mapping) else {"": split or ""}
-    filters = Filters(min_score, physical_only, None if species is None else str(species))
+    visit = visit or Visit()
     options = ImportOptions(
-        {str(name): str(rule) for name, rule in rules.items()},
-        filters,
+        _rules(split),
+        Filters(min_score, physical_only, None if species is None else str(species)),
         min_completeness,
-        columns=_roles(columns),
-        keep_small=keep_small,
+        visit.max_organisms,
+        visit.max_lines,
+        _roles(columns),
+        keep_small,
+        visit.purpose,
     )
-
-    def file(given: Where | None, name: str) -> File | None:
-        return None if given is None else file_of(given, name)
-
-    return _reported(
-        importer.import_inputs(
-            members_at(map(Path, paths)),
-            maps=members_at([Path(maps)]) if maps else (),
-            taxonomy=file(taxonomy, "the taxonomy"),
-            completeness=file(completeness, "the completeness"),
-            structures=file(structures, "the structures"),
-            reference=file(reference, "the reference"),
-            metadata=file(metadata, "the metadata"),
-            homologs=file(homologs, "the homologs"),
-            renames=renames_of(rename),
-            with_atlas=with_atlas,
-            options=options,
-        )
-    )
-
-
-def import_uploads(
-    uploads: Iterable[tuple[str, bytes]],
-    options: ImportOptions,
-    earlier: Dataset | None,
-    max_bytes: int | None,
-    selected: Sequence[str] = (),
-) -> Result[Imported]:
-    """`import_files` for names and contents. Tables that come alone describe ``earlier``.
-
-    Its organisms from the atlas count only if they are ``selected``, or if it has no others.
-    """
-    members = members_of(uploads, max_bytes)
+    tables = {"taxonomy": taxonomy, "completeness": completeness, "structures": structures}
+    beside = tables | {"reference": reference, "metadata": metadata, "homologs": homologs}
+    files = {
+        name: file_of(each, f"the {name}") for name, each in beside.items() if each is not None
+    }
+    earlier = visit.earlier
     if earlier and own_ids(earlier):
-        earlier = without_plain_atlas(earlier, selected)
-    found = importer.import_inputs(members, options=options, earlier=earlier, selected=selected)
-    if not found.new_ids:
-        found = replace(found, dataset=without_plain_atlas(found.dataset, selected))
+        earlier = without_plain_atlas(earlier, visit.selected)
+    found = importer.import_inputs(
+        _members(paths, visit.max_bytes),
+        maps=members_at([Path(maps)]) if maps else (),
+        renames=renames_of(rename),
+        with_atlas=with_atlas,
+        options=options,
+        earlier=earlier,
+        selected=visit.selected,
+        **files,
+    )
+    if earlier and not found.new_ids:
+        found = replace(found, dataset=without_plain_atlas(found.dataset, visit.selected))
     return _reported(found)
 
 
-def tables_of(dataset: Dataset) -> dict[Table, str]:
-    """What the user's tree and tables say of these organisms, in a sentence for each."""
-    tree, total, homologs = own_reference(dataset), len(dataset), dataset.homologs
-    estimates = sum(each.completeness is not None for each in dataset.organisms)
-    sentences: dict[Table, str] = {}
-    if dataset.reference:
-        held = f"{len(tree.tips):,}" if tree else "fewer than three"
-        sentences["tree"] = f"Your tree holds {held} of the {total:,} organisms."
-    if dataset.metadata:
-        sentences["metadata"] = f"Your metadata: {some(dataset.metadata)}."
-    if estimates:
-        sentences["completeness"] = f"Completeness is known for {estimates:,} of {total:,}."
-    if homologs:
-        pairs = some(f"{a} with {b}" for a, b in homologs.networks)
-        sentences["homologs"] = f"Your homologs ({homologs.name}) pair {pairs}."
-    return sentences
-
-
-def without_table(dataset: Dataset, table: Table, selected: Sequence[str]) -> Dataset:
-    """The dataset to keep after one of `tables_of` is removed."""
-    if table == "completeness":
-        whole = tuple(replace(each, completeness=None) for each in dataset.organisms)
-        dataset = replace(dataset, organisms=whole)
-    elif table == "metadata":
-        dataset = replace(dataset, metadata={})
-    else:
-        dataset = (
-            replace(dataset, reference=None) if table == "tree" else replace(dataset, homologs=None)
-        )
-    return without_plain_atlas(dataset, selected)
-
-
-def ids_after(imported: Imported, chosen: Dataset) -> list[str]:
-    """The selection and the added organisms, which may have taken the id of one from the atlas."""
-    renamed, own = atlas_ids(imported.dataset), set(own_ids(chosen))
-    earlier = (i if i in own else renamed.get(i.removesuffix(SUFFIX), i) for i in chosen.ids)
-    return [*imported.new_ids, *earlier]
-
-
-def from_enzymes(table: "pd.DataFrame", *, with_atlas: bool = False) -> Result[Imported]:
-    """A dataset from the columns ``organism`` and ``ec``, on the atlas's catalogue.
+@job(writer=DATASET)
+def from_enzymes(
+    table: Annotated["pd.DataFrame", Option("With the columns organism and ec.")],
+    *,
+    with_atlas: WithAtlas = False,
+) -> Dataset:
+    """A dataset from a table of EC numbers, on the atlas's catalogue.
 
     >>> metaphylo.from_enzymes(pd.DataFrame({"organism": ["a"], "ec": ["4.2.1.2"]})).ids
     ('a',)
@@ -192,8 +168,9 @@ def from_enzymes(table: "pd.DataFrame", *, with_atlas: bool = False) -> Result[I
     return _reported(importer.import_inputs([file_of(table, "the table")], with_atlas=with_atlas))
 
 
-def from_graphs(graphs: Mapping[str, Any]) -> Dataset:
-    """A dataset of plain networks from NetworkX graphs by id. Equal labels are one node.
+@job(writer=DATASET)
+def from_graphs(graphs: Annotated[Mapping[str, Any], Option("NetworkX graphs by id.")]) -> Dataset:
+    """A dataset of plain networks. Equal labels are one node.
 
     >>> metaphylo.from_graphs({"line": nx.path_graph(4), "ring": nx.cycle_graph(4)}).ids
     ('line', 'ring')
@@ -206,23 +183,43 @@ def from_graphs(graphs: Mapping[str, Any]) -> Dataset:
     )
 
 
-def _roles(columns: str | Sequence[str] | Mapping[str, str | int]) -> dict[str, roles.Given]:
+def reopens(content: bytes, dataset: Dataset) -> None:
+    """Refuses a dataset's file that would not open again."""
+    dataset_file.from_bytes(content, "The new dataset", likely=dataset.catalogue)
+
+
+def _members(paths: Sequence[Any], max_bytes: int | None) -> Iterable[Any]:
+    if paths and isinstance(paths[0], Upload):
+        return members_of(paths, max_bytes)
+    listed = ([each] if isinstance(each, str | PathLike) else each for each in paths)
+    return members_at(Path(path) for own in listed for path in own)
+
+
+def _rules(split: str | int | Sequence[str] | Mapping[str, str | int] | None) -> dict[str, str]:
+    """By file name; under the empty name, for all other files."""
+    if isinstance(split, Mapping):
+        return {str(name): str(rule) for name, rule in split.items()}
+    if split is None or isinstance(split, str | int):
+        return {"": str(split or "")}
+    return {file: rule for each in split for file, _, rule in [each.rpartition("=")]}
+
+
+def _roles(columns: str | Sequence[str] | Mapping[str, Any]) -> dict[str, Given]:
     if isinstance(columns, Mapping):
-        return {"": roles.parse(columns.items())}
-    by_file: dict[str, roles.Given] = {}
+        are_by_file = all(isinstance(each, tuple) for each in columns.values())
+        return dict(columns) if are_by_file else {"": roles.parse(columns.items())}
+    by_file: dict[str, Given] = {}
     for text in [columns] if isinstance(columns, str) else columns:
         name = text.partition("=")[0].rpartition(":")[0]
         by_file[name] = by_file.get(name, ()) + roles.parse(text[len(name) :].lstrip(":"))
     return by_file
 
 
-def _reported(imported: Imported) -> Result[Imported]:
+def _reported(imported: Imported) -> Dataset:
     reports = imported.reports
     counts = [r for r in reports if not r.problem and not r.remark]
-    return Result(imported).noting(
-        [
-            *summarised(r for r in reports if r.remark and not r.problem),
-            *map(str, counts if len(counts) <= MOST_FILES_LISTED else ()),
-        ],
-        summarised(r for r in reports if r.problem),
-    )
+    reporting.answer(f"{reporting.counted(len(imported.dataset), 'organism')}.", imported)
+    reporting.warn(*summarised(r for r in reports if r.problem))
+    reporting.note(*summarised(r for r in reports if r.remark and not r.problem))
+    reporting.note(*map(str, counts if len(counts) <= MOST_FILES_LISTED else ()))
+    return imported.dataset

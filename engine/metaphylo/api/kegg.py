@@ -2,29 +2,43 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import preset_named
-from metaphylo.api.arguments import ids_of
-from metaphylo.api.results import Result
+from metaphylo.api import reporting
+from metaphylo.api.arguments import WithAtlas, ids_of
+from metaphylo.api.datasets import select
+from metaphylo.api.job import job
+from metaphylo.api.options import Option, options_of
+from metaphylo.api.writing import DATASET
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas, kegg
+from metaphylo.sources.kegg import TERMS, TERMS_URL, WAITING, Cost, directory_cost, downloaded
+
+__all__ = ["TERMS", "TERMS_URL", "WAITING", "Cost", "directory_cost", "downloaded"]
+
+Codes = Annotated[
+    str | Iterable[str],
+    Option(
+        "eco,hsa,… or @FILE with one code or name a line.", "CODES", repeats=True, is_argument=True
+    ),
+]
+CHOICES = options_of(select, "preset", "taxon", "count")
 
 
+@job(CHOICES, writer=DATASET)
 def fetch(
-    organisms: str | Iterable[str] = (),
+    organisms: Codes = (),
     *,
-    with_atlas: bool = False,
-    into: Dataset | None = None,
+    with_atlas: WithAtlas = False,
+    into: Annotated[Dataset | None, Option("Add them to this.", python_only=True)] = None,
     **choices: Any,
-) -> Result[kegg.Fetched]:
-    """A dataset of these KEGG codes, and of a ``preset``, or of ``count`` of a ``taxon``.
-
-    They are added to the dataset ``into``, or to the atlas if ``with_atlas``.
+) -> Dataset:
+    """A dataset of these KEGG codes, and of a preset, or of some of a taxon.
 
     >>> metaphylo.fetch("hsa").ids
     ('hsa',)
@@ -32,11 +46,17 @@ def fetch(
     wanted = codes(organisms, **choices)
     _announce(kegg.cost(wanted))
     fetched = kegg.fetch(wanted, atlas.load() if with_atlas and into is None else into)
-    return Result(fetched, warnings=fetched.problems)
+    reporting.answer("", fetched)
+    reporting.warn(*fetched.problems)
+    return fetched.dataset
 
 
+@job(CHOICES)
 def fetch_cost(
-    organisms: str | Iterable[str] = (), *, refresh: bool = False, **choices: Any
+    organisms: Codes = (),
+    *,
+    refresh: Annotated[bool, Option("First download the cache anew.")] = False,
+    **choices: Any,
 ) -> kegg.Cost:
     """The ``requests`` and ``seconds`` that `fetch` would take. Codes alone make no request.
 
@@ -46,16 +66,22 @@ def fetch_cost(
     return kegg.cost(codes(organisms, **choices), refresh=refresh)
 
 
-def search_kegg(text: str = "") -> Result[pd.DataFrame]:
+@job()
+def search_kegg(
+    text: Annotated[
+        str, Option("List KEGG's organisms with these words.", "TEXT", flags=("--search",))
+    ] = "",
+) -> pd.DataFrame:
     """KEGG's organisms whose code or name holds every word, by code.
 
     >>> metaphylo.search_kegg("Homo sapiens").index[0]
     'hsa'
     """
-    return Result(kegg.listing(choosing.search(directory(), text)).set_index("organism"))
+    return kegg.listing(choosing.search(directory(), text)).set_index("organism")
 
 
-def refresh_kegg() -> Result[None]:
+@job()
+def refresh_kegg() -> None:
     """Download all cached KEGG data again. Your download stays in use until that has finished.
 
     >>> metaphylo.refresh_kegg()
@@ -63,8 +89,16 @@ def refresh_kegg() -> Result[None]:
     0
     """
     _announce(kegg.cost([], refresh=True))
-    problems = kegg.refresh()
-    return Result(None).noting([f"Refreshed: {kegg.summary()}"], problems)
+    reporting.warn(*kegg.refresh())
+    reporting.note(f"Refreshed: {kegg.summary()}")
+
+
+def cache_summary() -> str:
+    return kegg.summary()
+
+
+def listing(listed: Dataset) -> pd.DataFrame:
+    return kegg.listing(listed.organisms)
 
 
 def directory() -> Dataset:

@@ -1,88 +1,68 @@
 """What each organism has and can do: tables of ids, and KEGG modules."""
 
-import csv
-import io
-from typing import TYPE_CHECKING, TypeVar
+from typing import Annotated
 
 import numpy as np
+import pandas as pd
 
 from metaphylo import memory
-from metaphylo.analyses.modules import characters, definitions
-from metaphylo.analyses.modules.characters import Characters
+from metaphylo.analyses.modules import definitions
+from metaphylo.analyses.modules.characters import TITLES as TITLES
+from metaphylo.analyses.modules.characters import Characters, characters
 from metaphylo.analyses.modules.completeness import share_text
 from metaphylo.analyses.modules.search import found_by, module_named, most_telling
 from metaphylo.analyses.modules.steps import ModuleStep, steps_in
-from metaphylo.api.arguments import id_of
-from metaphylo.api.results import Result
+from metaphylo.api import reporting
+from metaphylo.api.arguments import Data, Kind, OneOrganism, id_of
+from metaphylo.api.job import job
+from metaphylo.api.options import Option
+from metaphylo.api.pictures import Figure, Format, figure_job, picture
+from metaphylo.api.reporting import counted
+from metaphylo.api.writing import DECIMALS, SHARES
 from metaphylo.errors import InputError, some
-from metaphylo.io.text import spreadsheet_safe
+from metaphylo.figures.modules import module_heatmap, width_for
+from metaphylo.figures.modules import most_columns as most_columns
 from metaphylo.model.dataset import Dataset
-from metaphylo.version import __version__
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-T = TypeVar("T")
 SHOWN = 40
-DECIMALS = 4
+MOST_DRAWN = 80
+MOST_ORGANISMS_DRAWN = 300
+Search = Annotated[
+    str,
+    Option("Words such as 'methanogenesis', or ids. Commas part several searches.", "TEXT"),
+]
+Top = Annotated[int | None, Option(f"How many. Default: all found, else {SHOWN}.", least=1)]
 
 
-def table(dataset: Dataset, of: str = "reactions") -> Result["pd.DataFrame"]:
-    """Organisms × ``reactions``, ``kos``, ``enzymes`` or ``modules``.
+@job(writer=SHARES)
+def table(dataset: Data, of: Kind = "reactions") -> pd.DataFrame:
+    """Organisms × reactions, KOs, EC numbers or modules.
 
     A value is 0 or 1, or a module's completeness from 0 to 1; it is NaN where it cannot be known.
 
     >>> metaphylo.table(metaphylo.load(organisms="eco,mja"), "modules")["M00567"].to_dict()
     {'eco': 0.0, 'mja': 1.0}
     """
-    import pandas as pd
-
     found = _characters(dataset, of)
-    if found.of == "modules":
+    if of == "modules":
         values = found.values.astype(float).round(DECIMALS)
     else:
         values = found.values if np.isnan(found.values).any() else found.values.astype(np.int32)
-    frame = pd.DataFrame(values, pd.Index(found.organisms, name="organism"), list(found.ids))
-    return _result(frame, dataset, found)
+    reporting.answer(f"{counted(len(dataset), 'organism')} by {len(found.ids):,} {TITLES[of]}.")
+    organisms = pd.Index(found.organisms, name="organism")
+    return pd.DataFrame(values, organisms, list(found.ids), copy=False)
 
 
-def table_text(dataset: Dataset, of: str = "reactions", format_: str = "tsv") -> Result[str]:
-    """`table` as TSV or CSV. It has few distinct values, so this is many times pandas's speed."""
-    found, text = _characters(dataset, of), io.StringIO()
-    writer = csv.writer(text, delimiter="," if format_ == "csv" else "\t", lineterminator="\n")
-    writer.writerow(["organism", *map(spreadsheet_safe, found.ids)])
-    scale = 10**DECIMALS
-    cells = np.array([*(f"{number / scale:g}" for number in range(scale + 1)), ""], dtype=object)
-    for organism, row in zip(found.organisms, found.values, strict=True):
-        numbers = np.nan_to_num(np.rint(row.astype(float) * scale), nan=-1).astype(int)
-        writer.writerow([spreadsheet_safe(organism), *cells[numbers].tolist()])
-    return _result(text.getvalue(), dataset, found)
-
-
-def modules(dataset: Dataset, search: str = "", top: int | None = None) -> Result["pd.DataFrame"]:
+@job()
+def modules(dataset: Data, search: Search = "", top: Top = None) -> pd.DataFrame:
     """KEGG modules with their names and classes, and their completeness in each organism.
 
-    ``search`` holds words, or ids of modules, KOs or reactions; commas part several searches.
-    Without one, it gives the ``top`` modules, by default 40, in which the organisms differ most.
+    Without a search, it gives those in which the organisms differ most.
 
     >>> found = metaphylo.modules(metaphylo.load(organisms="eco,pae"), "denitrifier")
     >>> found.loc["M00529", ["eco", "pae"]].tolist()
     [0.25, 1.0]
     """
-    import pandas as pd
-
-    shown = shown_modules(dataset, search, top)
-    found = shown.value
-    ids = pd.Index(found.ids, name="module")
-    about = pd.DataFrame({"name": found.names, "class": found.classes}, ids)
-    values = pd.DataFrame(found.values.T.astype(float).round(DECIMALS), ids, list(found.organisms))
-    return shown.holding(pd.concat([about, values], axis=1))
-
-
-def shown_modules(dataset: Dataset, search: str = "", top: int | None = None) -> Result[Characters]:
-    """`modules` as the matrix that figures read, in the order of KEGG's classes."""
-    if top is not None and top < 1:
-        raise InputError(f"top must be 1 or more, not {top}")
     found = _characters(dataset, "modules")
     chosen, fruitless = found_by(search)
     if fruitless and not chosen:
@@ -90,47 +70,94 @@ def shown_modules(dataset: Dataset, search: str = "", top: int | None = None) ->
             f"No module fits {some(map(repr, fruitless))}. Search for words such as "
             "'methanogenesis', or for the id of a module, a KO or a reaction"
         )
+    if fruitless:
+        reporting.warn(f"No module fits {some(map(repr, fruitless))}.")
     chosen = sorted(chosen[:top] or most_telling(found, top or SHOWN), key=definitions.class_order)
     shown = found.only([found.position[module.id] for module in chosen])
-    unfound = f"No module fits {some(map(repr, fruitless))}." if fruitless else None
-    return _result(shown, dataset, found).noting(warnings=[unfound])
+    count = counted(len(chosen), "module")
+    most = f"The {count} in which the organisms differ most."
+    reporting.answer(f"The search finds {count}." if search.strip() else most, shown)
+    ids = pd.Index(shown.ids, name="module")
+    about = pd.DataFrame({"name": shown.names, "class": shown.classes}, ids)
+    values = pd.DataFrame(shown.values.T.astype(float).round(DECIMALS), ids, list(shown.organisms))
+    return pd.concat([about, values], axis=1)
 
 
-def module_steps(dataset: Dataset, module: str, organism: str) -> Result["pd.DataFrame"]:
+@figure_job()
+def modules_figure(
+    dataset: Data,
+    search: Search = "",
+    top: Top = None,
+    *,
+    part: Annotated[
+        int | None, Option("Figures: of many organisms, only this pageful, from 1.", least=1)
+    ] = None,
+    format: Format = "svg",
+    width: Annotated[int | None, Option("In pixels.", least=200, python_only=True)] = None,
+) -> Figure | bytes:
+    """The heatmap of `modules`: a row for each module, and a column for each organism.
+
+    >>> "Methanogenesis" in metaphylo.modules_figure(metaphylo.load(organisms="eco,mja"))
+    True
+    """
+    modules(dataset, search, top)
+    found: Characters = reporting.listener.get().details
+    if not found.ids:
+        raise InputError("These organisms have no step of any module")
+    if len(found.ids) > MOST_DRAWN:
+        reporting.warn(f"The figure shows the first {MOST_DRAWN} of {len(found.ids)} modules.")
+        found = found.only(range(MOST_DRAWN))
+    rows = sorted(range(len(dataset)), key=lambda row: dataset.organisms[row].lineage)
+    width = width or width_for(min(len(rows), MOST_ORGANISMS_DRAWN))
+    if len(rows) > (most := most_columns(width)):
+        if search.strip():
+            best = np.nan_to_num(found.values, nan=-1).max(axis=1)
+            rows.sort(key=lambda row: -best[row])
+        start = min(most * ((part or 1) - 1), most * ((len(rows) - 1) // most))
+        rows = rows[start : start + most]
+        reporting.note(
+            f"Organisms {start + 1:,} to {start + len(rows):,} of {len(dataset):,} are shown, in "
+            f"{'order of completeness' if search.strip() else 'taxonomic order'}."
+        )
+    return picture(module_heatmap(dataset, found, rows, width), format)
+
+
+@job()
+def module_steps(
+    dataset: Data,
+    module: Annotated[str, Option("An id such as M00567, or a name.", "MODULE")],
+    organism: OneOrganism,
+) -> pd.DataFrame:
     """A module's steps in one organism: what it has of each, what it lacks, and the genes.
 
     >>> steps = metaphylo.module_steps(metaphylo.load(), "M00529", "eco")
     >>> steps["completeness"].tolist()
     [1.0, 0.0, 0.0, 0.0]
     """
-    import pandas as pd
-
     chosen, own = module_named(module), dataset.select([id_of(dataset, organism)])
     found = _characters(own, "modules")
-    frame = pd.DataFrame(steps_in(own, chosen), columns=ModuleStep._fields).set_index("step")
     share, name = found.values[0, found.position[chosen.id]], own.organisms[0].name
     if np.isnan(share):
         verdict = f"cannot be judged in {name}, whose source reports too few of its steps"
     else:
         verdict = f"is {share_text(share)} in {name}"
-    said = _result(frame, own, found)
-    return Result(
-        frame, (f"{chosen.id} ({chosen.name}) {verdict}.", *said.notes), (), said.provenance
-    )
+    reporting.answer(f"{chosen.id} ({chosen.name}) {verdict}.")
+    return pd.DataFrame(steps_in(own, chosen), columns=ModuleStep._fields).set_index("step")
+
+
+def kinds_in(dataset: Dataset) -> dict[str, str]:
+    """The kinds that these organisms have anything of, with titles for a menu."""
+    has_kos = dataset.kos.listed.any()
+    held = {"kos": has_kos, "enzymes": has_kos or dataset.enzymes.listed.any()}
+    titles = {"modules": "Modules", "reactions": "Reactions", "kos": "KOs", "enzymes": "EC numbers"}
+    return {kind: title for kind, title in titles.items() if held.get(kind, dataset.has_reactions)}
 
 
 def _characters(dataset: Dataset, of: str) -> Characters:
-    key = ("characters", dataset.digest, of := str(of).lower())
-    return memory.results.remember(key, lambda: characters.characters(dataset, of))
-
-
-def _result(value: T, dataset: Dataset, found: Characters) -> Result[T]:
     """Nothing is compared, so the rule for mixed sources and its warning do not apply."""
-    provenance: dict[str, object] = {
-        "metaphylo": __version__,
-        "dataset": dataset.digest,
-        "of": found.of,
-    }
-    if found.of == "modules":
-        provenance["definitions"] = definitions.release()
-    return Result(value, found.notes, provenance=provenance)
+    key = ("characters", dataset.digest, of)
+    found = memory.results.remember(key, lambda: characters(dataset, of))
+    release = {"definitions": definitions.release()} if of == "modules" else {}
+    reporting.record(dataset, of=of, **release)
+    reporting.note(*found.notes)
+    return found

@@ -1,197 +1,213 @@
-"""Trees under errors, and the RDL paper's checks of a distance."""
+"""Trees under errors."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
 from metaphylo.analyses.phylogeny import inference
-from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
-from metaphylo.analyses.robustness import kinds, summary, trials, triangles
-from metaphylo.analyses.robustness.evolution import GRAPH
-from metaphylo.analyses.robustness.kinds import NEW_SEED
-from metaphylo.analyses.robustness.simulation import Simulation, drift_verdicts, recovery_verdicts
+from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.trials import RATES, REPLICATES, Outcome, Trial
-from metaphylo.api.arguments import Method, Methods, recipe_of, recipes_of
-from metaphylo.api.results import Result, result
-from metaphylo.methods.recipe import Recipe, applicable
+from metaphylo.api import reporting
+from metaphylo.api.arguments import SETTINGS, Data, Method, Methods, recipe_of, recipes_of
+from metaphylo.api.job import job
+from metaphylo.api.options import Option, options_of
+from metaphylo.api.pictures import PRINT_WIDTH, Figure, Format, Width, figure_job, picture
+from metaphylo.api.writing import TREE
+from metaphylo.errors import InputError
+from metaphylo.figures import robustness_trees
+from metaphylo.figures.trees import Panel, Scene
 from metaphylo.model.dataset import Dataset
+from metaphylo.trees.formats import to_biopython
 
-Rates = float | str | Iterable[float | str]
+if TYPE_CHECKING:
+    from Bio.Phylo.BaseTree import Tree
 
-
-@dataclass(frozen=True)
-class Experiment:
-    """Some methods at some rates of one kind of error. A page draws it while it runs."""
-
-    dataset: Dataset
-    recipes: list[Recipe]
-    plan: list[Trial]
-    problems: list[str]
-    """Why other methods take no part."""
-
-    @classmethod
-    def of(
-        cls,
-        dataset: Dataset,
-        methods: Methods = None,
-        *,
-        kind: str | None = None,
-        rates: Rates = RATES,
-        replicates: int = REPLICATES,
-        **settings: Any,
-    ) -> "Experiment":
-        kind, recipes = kinds.kind_for(dataset, kind), recipes_of(methods, **settings)
-        rates = [0] if kind == NEW_SEED else kinds.rates_of(rates)
-        plan = trials.planned(recipes, kind, rates, replicates)
-        recipes, problems = trials.applicable_to(dataset, recipes, kind)
-        return cls(dataset, recipes, [each for each in plan if each.recipe in recipes], problems)
-
-    def outcomes(self) -> Iterator[Outcome]:
-        return trials.outcomes(self.dataset, self.plan)
-
-    def replicates(self, outcomes: Iterable[Outcome] | None = None) -> Result[pd.DataFrame]:
-        """Of the ``outcomes`` that are there so far, or else of all."""
-        done = list(self.outcomes() if outcomes is None else outcomes)
-        table = summary.replicate_table(done)
-        return self._result(table, done).noting(
-            [summary.steadiest(table), *summary.verdicts(table).values()]
-        )
-
-    def by_setting(self, table_of: Callable[[list[Outcome]], pd.DataFrame]) -> Result[pd.DataFrame]:
-        done = {each.trial: each for each in self.outcomes()}
-        groups = defaultdict(list)
-        for trial in self.plan:
-            groups[trial.recipe.method.name, trial.kind, trial.rate].append(done[trial])
-        tables = {setting: table_of(own) for setting, own in groups.items()}
-        table = pd.concat(tables, names=summary.SETTINGS).reset_index(summary.SETTINGS)
-        return self._result(table.reset_index(drop=True), list(done.values()))
-
-    def _result(self, table: pd.DataFrame, outcomes: Sequence[Outcome]) -> Result[pd.DataFrame]:
-        problems = self.problems + summary.failures(outcomes)
-        return result(table, self.dataset, self.recipes).noting(warnings=problems)
+NARROWEST_FOR_COUNT = 600
+ErrorKind = Annotated[
+    str | None,
+    Option(
+        "reactions, links, incomplete or seed. Default: reactions; for networks, links.", "KIND"
+    ),
+]
+Rates = Annotated[
+    float | str | Iterable[float | str],
+    Option("From 0 to 1, with commas. Default: eight up to 0.5.", "RATES", flags=("--rates",)),
+]
+Replicates = Annotated[int, Option("At each rate.", least=1, most=trials.MOST_REPLICATES)]
 
 
+@job(SETTINGS)
 def robustness(
-    dataset: Dataset,
+    dataset: Data,
     methods: Methods = None,
     *,
-    kind: str | None = None,
+    kind: ErrorKind = None,
     rates: Rates = RATES,
-    replicates: int = REPLICATES,
+    replicates: Replicates = REPLICATES,
     **settings: Any,
-) -> Result[pd.DataFrame]:
+) -> pd.DataFrame:
     """Each replicate's scores against the error-free tree.
-
-    The ``kind`` of error is by default ``reactions``, and ``links`` for plain networks.
 
     >>> data = metaphylo.load(preset="green-14")
     >>> metaphylo.robustness(data, "jaccard", rates=0, replicates=2)["shared_splits"].tolist()
     [1.0, 1.0]
     """
-    settings |= {"kind": kind, "rates": rates, "replicates": replicates}
-    return Experiment.of(dataset, methods, **settings).replicates()
+    plan = planned(dataset, methods, kind, rates, replicates, **settings)
+    done = {each.trial: each for each in trials.outcomes(dataset, plan)}
+    table = summary.replicate_table(done.values())
+    first, *rest = *filter(None, [summary.steadiest(table), *summary.verdicts(table).values()]), ""
+    reporting.answer(first or f"{len(table):,} trees.", [done[trial] for trial in plan])
+    reporting.warn(*summary.failures(done.values()))
+    reporting.note(*rest)
+    return table
 
 
-def perturbed_tree(
-    dataset: Dataset,
-    method: Method = "rdl",
-    *,
-    rate: float,
-    kind: str | None = None,
-    replicate: int = 1,
-    **settings: Any,
-) -> Result[AnnotatedTree]:
-    """The tree behind one row of `robustness`.
-
-    >>> metaphylo.perturbed_tree(metaphylo.load(preset="green-14"), rate=0.1).count_terminals()
-    14
-    """
-    recipe = recipe_of(method, **settings)
-    trial = Experiment.of(dataset, [recipe], kind=kind, rates=rate, replicates=replicate).plan[-1]
-    title = f"{recipe.method.title} with {kinds.percent(trial.rate)} errors"
-    tree = AnnotatedTree(trials.tree(dataset, trial), title)
-    return result(tree, dataset, recipe, kind=trial.kind, rate=trial.rate, replicate=replicate)
+_TRIALS = options_of(robustness, "kind", "replicates") | SETTINGS
 
 
+@job(_TRIALS)
 def split_survival(
-    dataset: Dataset, methods: Methods = None, *, rate: Rates, **settings: Any
-) -> Result[pd.DataFrame]:
+    dataset: Data, methods: Methods = None, *, rate: Rates = RATES, **trial: Any
+) -> pd.DataFrame:
     """For each split of the error-free tree, the share of replicates that keep it.
 
     >>> data = metaphylo.load(preset="green-14")
     >>> len(metaphylo.split_survival(data, "jaccard", rate=0.1, kind="incomplete", replicates=3))
     11
     """
-    return Experiment.of(dataset, methods, rates=rate, **settings).by_setting(
+    robustness(dataset, methods, rates=rate, **trial)
+    return _by_setting(
         lambda own: summary.split_table(inference.tree(dataset, own[0].trial.recipe), own)
     )
 
 
+@job(_TRIALS)
 def moving_organisms(
-    dataset: Dataset, methods: Methods = None, *, rate: Rates, **settings: Any
-) -> Result[pd.DataFrame]:
+    dataset: Data, methods: Methods = None, *, rate: Rates = RATES, **trial: Any
+) -> pd.DataFrame:
     """The organisms, ranked by the mean number of branches that the errors move them across.
 
     >>> moved = metaphylo.moving_organisms(metaphylo.load(preset="green-14"), "jaccard", rate=0.3)
     >>> moved["branches_crossed"].is_monotonic_decreasing
     True
     """
-    experiment = Experiment.of(dataset, methods, rates=rate, **settings)
-    return experiment.by_setting(lambda own: summary.organism_table(dataset, own))
+    robustness(dataset, methods, rates=rate, **trial)
+    return _by_setting(lambda own: summary.organism_table(dataset, own))
 
 
-def triangle_inequality(
-    dataset: Dataset, methods: Methods = None, **settings: Any
-) -> Result[pd.DataFrame]:
-    """For each method, the share of triplets that break it, and the worst.
+@figure_job(options_of(split_survival))
+def survival_figure(
+    dataset: Data,
+    methods: Methods = None,
+    *,
+    format: Format = "svg",
+    width: Width = PRINT_WIDTH,
+    **trial: Any,
+) -> Figure | bytes:
+    """One method's error-free tree, coloured by `split_survival` at one rate.
 
-    >>> metaphylo.triangle_inequality(metaphylo.load(preset="green-14"), "jaccard")["broken"].item()
-    0
-    """
-    recipes = recipes_of(methods, **settings)
-    found, problems = applicable(recipes, lambda recipe: triangles.of(dataset, recipe))
-    return result(triangles.table(found), dataset, list(found)).noting(warnings=problems)
-
-
-def simulated_drift(
-    dataset: Dataset, methods: Methods = None, **settings: Any
-) -> Result[pd.DataFrame]:
-    """The distance from an ``ancestor`` to its descendants under a ``model``, against time.
-
-    >>> drift = metaphylo.simulated_drift(metaphylo.load(organisms="eco"), "jaccard", replicates=1)
-    >>> drift["distance"].is_monotonic_increasing
+    >>> data = metaphylo.load(preset="green-14")
+    >>> "Survives" in metaphylo.survival_figure(data, "jaccard", rate=0.1)
     True
     """
-    found = _simulated(Simulation.drift, dataset, methods, **settings)
-    return found.noting(drift_verdicts(found.value))
+    _, said = reporting.reported(split_survival, dataset, methods, **trial)
+    outcomes: list[Outcome] = said.details
+    if len({each.trial[:3] for each in outcomes}) > 1:
+        raise InputError("A figure shows one method at one rate of errors: choose them")
+    first, original = outcomes[0].trial, _original(dataset, outcomes[0].trial)
+    reporting.listener.get().add(
+        reporting.Report(warnings=said.warnings, provenance=said.provenance)
+    )
+    reporting.note(_described(first), f"{len(outcomes)} replicates.")
+    shares = summary.survival(original.tree, outcomes)
+    return picture(robustness_trees.by_survival(original, shares, Scene.of(dataset, width)), format)
 
 
-def simulated_recovery(
-    dataset: Dataset, methods: Methods = None, **settings: Any
-) -> Result[pd.DataFrame]:
-    """The share of a known tree's splits that each method finds, against the tree's depth.
+@job(SETTINGS, writer=TREE)
+def perturbed_tree(
+    dataset: Data,
+    method: Method = "rdl",
+    *,
+    rate: Annotated[float, Option("From 0 to 1.", "SHARE")],
+    kind: ErrorKind = None,
+    replicate: Annotated[int, Option("Which one.", least=1)] = 1,
+    **settings: Any,
+) -> "Tree":
+    """The tree behind one row of `robustness`.
 
-    >>> data = metaphylo.load(organisms="eco")
-    >>> bool(metaphylo.simulated_recovery(data, "jaccard", replicates=1)["recovered"].max() > 0.8)
+    >>> metaphylo.perturbed_tree(metaphylo.load(preset="green-14"), rate=0.1).count_terminals()
+    14
+    """
+    recipe = recipe_of(method, **settings)
+    trial = planned(dataset, [recipe], kind, rate, replicate)[-1]
+    found, splits = trials.tree(dataset, trial), inference.tree(dataset, recipe).splits
+    reporting.compared(dataset, recipe, kind=trial.kind, rate=trial.rate, replicate=replicate)
+    reporting.answer(f"{len(splits & found.splits):,} of {len(splits):,} splits kept.", trial)
+    return to_biopython(found)
+
+
+@figure_job(options_of(perturbed_tree))
+def perturbed_figure(
+    dataset: Data,
+    method: Method = "rdl",
+    *,
+    format: Format = "svg",
+    width: Width = PRINT_WIDTH,
+    **errors: Any,
+) -> Figure | bytes:
+    """The error-free tree, facing a `perturbed_tree`.
+
+    >>> "splits kept" in metaphylo.perturbed_figure(metaphylo.load(preset="green-14"), rate=0.1)
     True
     """
-    found = _simulated(Simulation.recovery, dataset, methods, **settings)
-    return found.noting(recovery_verdicts(found.value))
+    perturbed_tree(dataset, method, **errors)
+    said = reporting.listener.get()
+    trial: Trial = said.details
+    title = f"With {kinds.percent(trial.rate)} errors"
+    title += f": {said.answer.rstrip('.')}" * (width >= NARROWEST_FOR_COUNT)
+    reporting.note(_described(trial))
+    pair = _original(dataset, trial), trials.tree(dataset, trial)
+    return picture(
+        robustness_trees.before_and_after(*pair, title, Scene.of(dataset, width)), format
+    )
 
 
-def _simulated(
-    table_of: Callable[[Simulation, int], pd.DataFrame],
+def planned(
     dataset: Dataset,
     methods: Methods,
-    model: str = GRAPH,
-    ancestor: str | None = None,
-    replicates: int = REPLICATES,
+    kind: str | None,
+    rates: Rates,
+    replicates: int,
     **settings: Any,
-) -> Result[pd.DataFrame]:
-    simulation = Simulation.of(dataset, recipes_of(methods, **settings), model, ancestor)
-    return result(table_of(simulation, replicates), dataset, list(simulation.evolutions)).noting(
-        [f"The simulated organisms descend from {simulation.ancestor}."], simulation.problems
-    )
+) -> list[Trial]:
+    """The trials of the methods that feel this kind of error. Says why others take no part."""
+    kind, recipes = kinds.kind_for(dataset, kind), recipes_of(methods, **settings)
+    listed = [0] if kind == kinds.NEW_SEED else kinds.rates_of(rates)
+    plan = trials.planned(recipes, kind, listed, replicates)
+    recipes, problems = trials.applicable_to(dataset, recipes, kind)
+    reporting.compared(dataset, recipes)
+    reporting.warn(*problems)
+    return [each for each in plan if each.recipe in recipes]
+
+
+def _by_setting(table_of: Callable[[list[Outcome]], pd.DataFrame]) -> pd.DataFrame:
+    """Of the outcomes that `robustness` has just reported."""
+    groups = defaultdict(list)
+    for each in reporting.listener.get().details:
+        groups[each.trial.recipe.method.name, each.trial.kind, each.trial.rate].append(each)
+    tables = {setting: table_of(own) for setting, own in groups.items()}
+    table = pd.concat(tables, names=summary.SETTINGS).reset_index(summary.SETTINGS)
+    return table.reset_index(drop=True)
+
+
+def _original(dataset: Dataset, trial: Trial) -> Panel:
+    """Without lengths: the splits that break are the short branches, too short to see."""
+    title = f"{trial.recipe.method.title} without errors"
+    return Panel(inference.tree(dataset, trial.recipe), title, lengths=False)
+
+
+def _described(trial: Trial) -> str:
+    errors = kinds.KINDS[trial.kind].title.lower() if trial.kind in kinds.KINDS else "a new seed"
+    return f"{trial.recipe.method.title}, with {errors} at a rate of {kinds.percent(trial.rate)}."

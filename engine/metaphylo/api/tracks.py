@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import compress, groupby
 
-from metaphylo import memory
 from metaphylo.analyses.modules.characters import (
     KINDS,
     TITLES,
@@ -13,8 +12,8 @@ from metaphylo.analyses.modules.characters import (
     comparable_characters,
 )
 from metaphylo.analyses.modules.definitions import class_order, modules
-from metaphylo.api.results import Result
-from metaphylo.errors import InputError, at_least, some
+from metaphylo.api import reporting
+from metaphylo.errors import InputError, some
 from metaphylo.figures import palette
 from metaphylo.figures.colouring import Colouring, by_column, by_rank, numbers_of, telling_rank
 from metaphylo.figures.trees.scene import AUTO, NONE
@@ -56,9 +55,7 @@ def column_title(dataset: Dataset, name: str) -> str:
     return name + " (your column)" * (is_reserved and name.casefold() in _built_in(dataset))
 
 
-def tracks_of(
-    dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int
-) -> Result[tuple[Track, ...]]:
+def tracks_of(dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int) -> tuple[Track, ...]:
     """Strips and bars in the order given, then the heatmap."""
     if isinstance(tracks, str):
         is_one = tracks.removeprefix(COLUMN) in dataset.metadata
@@ -68,17 +65,17 @@ def tracks_of(
         for turn, each in enumerate(tracks, 1)
     ]
     if isinstance(heatmap, Characters):
-        maps = Result([heatmap])
+        maps = [heatmap]
     else:
         words = tuple(
             re.findall(r"[^\s,;]+", heatmap) if isinstance(heatmap, str) else heatmap or ()
         )
         key = ("heatmap", dataset.digest, words, top)
-        maps = memory.results.remember(key, lambda: _heatmaps(dataset, words, top))
-    if (count := len(drawn) + sum(len(each.ids) for each in maps.value)) > MOST_COLUMNS:
+        maps = reporting.remembered(key, lambda: _heatmaps(dataset, words, top))
+    if (count := len(drawn) + sum(len(each.ids) for each in maps)) > MOST_COLUMNS:
         raise InputError(f"A figure holds up to {MOST_COLUMNS} columns of tracks, not {count:,}")
-    maps = maps.noting(note for each in maps.value for note in each.notes)
-    return maps.holding((*drawn, *(each for each in maps.value if each.ids)))
+    reporting.note(*(note for each in maps for note in each.notes))
+    return (*drawn, *(each for each in maps if each.ids))
 
 
 def _ranks(dataset: Dataset) -> list[str]:
@@ -107,12 +104,12 @@ def _track(dataset: Dataset, given: str, turn: int) -> Track:
     return by_rank(dataset.organisms, name)
 
 
-def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> Result[list[Characters]]:
+def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characters]:
     kind = words[0].lower() if len(words) == 1 else ""
     if not words or kind == NONE:
-        return Result([])
+        return []
     if kind in KINDS:
-        return _differing_most(dataset, kind, at_least(1, top, "top"))
+        return _differing_most(dataset, kind, top)
     ids = dict.fromkeys(re.sub(r"(?i)^(ec|ko|md|rn):", "", word) for word in words)
     maps, lacking = [], []
     for kind, run in groupby(ids, _kind_of):
@@ -129,10 +126,11 @@ def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> Result[list[C
             f"K00844, 2.7.1.1 or R00299, or one of the words {', '.join(KINDS)}"
         )
     missed = f"The heatmap leaves out {some(lacking, 20)}, which none of these organisms has."
-    return Result(maps, warnings=(missed,) * bool(lacking))
+    reporting.warn(missed * bool(lacking))
+    return maps
 
 
-def _differing_most(dataset: Dataset, kind: str, top: int) -> Result[list[Characters]]:
+def _differing_most(dataset: Dataset, kind: str, top: int) -> list[Characters]:
     """As each source gave them, but only those that also differ where sources can be compared."""
     found = characters(dataset, kind)
     if len({organism.source for organism in dataset.organisms}) > 1:
@@ -141,10 +139,11 @@ def _differing_most(dataset: Dataset, kind: str, top: int) -> Result[list[Charac
         found = found.only([found.position[id_] for id_ in ids if id_ in found.position])
     columns = found.differing_most(top).tolist()
     if not columns:
-        return Result([], warnings=(f"No heatmap: these organisms have the same {TITLES[kind]}.",))
+        reporting.warn(f"No heatmap: these organisms have the same {TITLES[kind]}.")
+        return []
     columns.sort(key=lambda at: class_order(modules()[found.ids[at]]) if kind == "modules" else at)
-    note = f"The heatmap shows the {len(columns)} {TITLES[kind]} that differ most."
-    return Result([found.only(columns)], (note,))
+    reporting.note(f"The heatmap shows the {len(columns)} {TITLES[kind]} that differ most.")
+    return [found.only(columns)]
 
 
 def _kind_of(id_: str) -> str:

@@ -1,39 +1,48 @@
-"""The command line. Commands import the engine when they run, so that ``--help`` is quick."""
+"""The command line. Only the command that runs imports its job, so that ``--help`` is quick."""
 
 import gc
+import pkgutil
 import sys
+from typing import Any
 
 import typer
+import typer.core
+import typer.main
 
-from metaphylo.cli import (
-    ancestors,
-    comparison,
-    conserved,
-    dashboard,
-    datasets,
-    importing,
-    kegg,
-    modules,
-    neighbours,
-    robustness,
-    traits,
-    trees,
-)
-from metaphylo.cli.overwriting import refuse_overwrite
-from metaphylo.errors import InputError
-from metaphylo.version import __version__
+from metaphylo import InputError, __version__
+from metaphylo.cli.commands import COMMANDS, HEADINGS
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    dashboard.serve
-)
-for module in (
-    *(importing, kegg, datasets, modules, neighbours, trees, comparison),
-    *(ancestors, traits, robustness, conserved),
-):
-    for command in module.COMMANDS:
-        name = command.__name__.strip("_").replace("_", "-")
-        app.command(name, short_help=command.__doc__)(refuse_overwrite(command))
+_PLAIN: dict[str, Any] = {
+    "add_completion": False,
+    "rich_markup_mode": None,
+    "pretty_exceptions_enable": False,
+}
+
+
+class _Commands(typer.core.TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = dict.fromkeys(COMMANDS, self)  # for "Did you mean …?"
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return command_named(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        longest = max(map(len, COMMANDS))
+        for heading, own in HEADINGS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(longest), own[name].summary) for name in own])
+
+
+def command_named(name: str) -> Any:
+    command, one = COMMANDS[name], typer.Typer(**_PLAIN)
+    passes_on = dict.fromkeys(["allow_extra_args", "ignore_unknown_options"], name == "app")
+    function = pkgutil.resolve_name(f"metaphylo.cli.{command.maker}")(command)
+    one.command(name, help=command.summary, context_settings=passes_on)(function)
+    return typer.main.get_command(one)
+
+
+app = typer.Typer(cls=_Commands, **_PLAIN)
 
 
 @app.callback(invoke_without_command=True)

@@ -4,29 +4,33 @@ import gc
 import os
 import runpy
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from metaphylo.cli import options
+import metaphylo
+from metaphylo.api.serving import checkout
+from metaphylo.cli.commands import Command
+
+
+def command(_: Command) -> Callable[..., None]:
+    return serve
 
 
 def serve(
     context: typer.Context,
-    data: options.Data = None,
+    data: Annotated[
+        Path | None, typer.Option(help="A dataset in place of the atlas.", metavar="FILE")
+    ] = None,
     hosted: Annotated[
-        bool, options.flag("Serve others: job limits on, KEGG downloads off.", None, "--hosted")
+        bool, typer.Option("--hosted", help="Serve others: job limits on, KEGG downloads off.")
     ] = False,
 ) -> None:
-    """Open the dashboard. Other flags go to Streamlit, such as --server.port 8600."""
-    from metaphylo.store import checkout
-
     os.environ["METAPHYLO_PERSONAL"] = "" if hosted else "1"
     if data:
-        from metaphylo.api.datasets import load
-
-        load(data)
+        metaphylo.load(data)
         os.environ["METAPHYLO_DATA"] = str(data.resolve())
     folder = checkout() or Path(__file__).parents[2] / "metaphylo_dashboard"
     gc.set_threshold(2000)  # as usual again: unlike a command, a server must free its cycles

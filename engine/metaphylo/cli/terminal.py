@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -9,7 +10,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from metaphylo.errors import InputError
+from metaphylo import InputError, running
+from metaphylo.api.reporting import Report
+from metaphylo.api.writing import is_stream, pieces, to_text, write_file
+from metaphylo.cli.aligning import aligned_lines
 
 QUIET_SECONDS = 0.7
 STANDARD_OUTPUT = tuple(map(Path, ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"]))
@@ -20,18 +24,37 @@ def note(*sentences: str | None) -> None:
         print(sentence, file=sys.stderr)
 
 
-def emit(result: str | bytes | Iterator[str], output: Path | None) -> None:
-    from metaphylo.store import write_atomically
+def tell(report: Report, verbose: bool = False) -> None:
+    """The answer first, and last how it was made."""
+    note(report.answer, *report.sentences, *(report.records if verbose else _brief(report)))
 
-    parts = [result] if isinstance(result, str | bytes) else result
-    pieces = (part.encode() if isinstance(part, str) else part for part in parts)
+
+def _brief(report: Report) -> list[str]:
+    """One line, with short hashes, and of several methods only what they have in common."""
+    first, *others = report.made or [{}]
+    shared = {
+        key: value for key, value in first.items() if all(o.get(key) == value for o in others)
+    }
+    line = " ".join(f"{name}={value}" for name, value in shared.items())
+    return [re.sub(r"\b([0-9a-f]{12})[0-9a-f]{52}\b", r"\1", line)]
+
+
+def is_watched() -> bool:
+    """Whether a person reads standard output."""
+    return sys.stdout.isatty()
+
+
+def emit(content: Any, output: Path | None, format_: str = "tsv", aligned: bool = False) -> None:
+    """A file's content, or a table."""
+    if hasattr(content, "attrs"):
+        content = aligned_lines(content) if aligned else to_text(content, format_)
     if output and output not in STANDARD_OUTPUT:
-        write_atomically(output, pieces)
+        write_file(content, output)
         return
-    if isinstance(result, bytes) and sys.stdout.isatty():
+    if isinstance(content, bytes) and is_watched():
         raise InputError("This result is not meant for a terminal: name a file with -o FILE")
     try:
-        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.writelines(pieces(content))
         sys.stdout.flush()
     except BrokenPipeError:
         raise
@@ -40,8 +63,6 @@ def emit(result: str | bytes | Iterator[str], output: Path | None) -> None:
 
 
 def _require_writable(output: Path | None) -> None:
-    from metaphylo.store import is_stream
-
     if output is None or output in STANDARD_OUTPUT:
         return
     folder = output.resolve().parent
@@ -56,8 +77,6 @@ def working(
     output: Path | None, threads: int | None = None, scheduler: str | None = None
 ) -> Iterator[None]:
     """Long work that ends in ``output``. It shows progress and time left, and can resume."""
-    from metaphylo import jobs
-
     _require_writable(output)
     start = time.monotonic()
     with ExitStack() as stack:
@@ -81,5 +100,5 @@ def working(
         announcer, logger = logging.StreamHandler(), logging.getLogger("metaphylo")
         logger.addHandler(announcer)
         stack.callback(logger.removeHandler, announcer)
-        with jobs.running(threads=threads, progress=show, resumable=True, scheduler=scheduler):
+        with running(threads=threads, progress=show, resumable=True, scheduler=scheduler):
             yield

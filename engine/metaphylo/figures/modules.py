@@ -26,6 +26,10 @@ def most_columns(width: int) -> int:
     return (width - _label_room(width) - COUNTS) // NARROWEST_COLUMN
 
 
+def width_for(columns: int) -> int:
+    return max(svg.PRINT_WIDTH, _label_room(10_000) + COUNTS + NARROWEST_COLUMN * columns)
+
+
 def module_heatmap(dataset: Dataset, found: Characters, rows: Sequence[int], width: int) -> str:
     """Of these rows of the dataset. A cell's panel is its organism's row; its node, its column."""
     organisms = [dataset.organisms[row] for row in rows]

@@ -5,13 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.ancestors import tables
-from metaphylo.analyses.ancestors.history import LIKELY, History
-from metaphylo.analyses.ancestors.titles import node_titles
-from metaphylo.analyses.modules.characters import TITLES
-from metaphylo.analyses.modules.definitions import modules
-from metaphylo.api import ancestors
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.ancestors import node_titles
+from metaphylo.api.labels import part_of
+from metaphylo.api.modules import TITLES
 from pages.parts.ancestors import summary
 from pages.parts.ancestors.traced import Traced
 from pages.parts.frame import kegg_links, link, selection, show, widgets
@@ -19,16 +17,19 @@ from pages.parts.frame import kegg_links, link, selection, show, widgets
 EVENTS, STATE = "events", "state"
 
 
-def most_changed(history: History, clade: int) -> int:
+def most_changed(traced: Traced, of: str, clade: int) -> int:
     """The branch to open on. Those that carry most of the tree are the least certain."""
-    tree, (_, gains, losses) = history.backbone.tree, history.totals
-    half = len(tree.tips_below(clade)) / 2
-    small = (n for n in tree.subtree(clade) if tree.spans[n][1] - tree.spans[n][0] <= half)
-    return max(small, key=abs(gains - losses).__getitem__, default=clade)
+    tree, branches = traced.backbone.tree, traced.table("branches", of)
+    net, sizes = (
+        (branches["gains"] - branches["losses"]).abs().tolist(),
+        branches["organisms"].tolist(),
+    )
+    small = (n for n in tree.subtree(clade)[1:] if 2 * sizes[n - 1] <= len(tree.tips_below(clade)))
+    return max(small, key=lambda node: net[node - 1], default=clade)
 
 
 def panel(traced: Traced, node: int) -> None:
-    backbone, histories = traced.backbone, traced.histories()
+    backbone = traced.backbone
     size = len(backbone.tree.tips_below(node))
     [title] = node_titles(backbone, [node])
     st.subheader(show.plain(f"Ancestor of {title}" if size > 1 else title), anchor="details")
@@ -47,7 +48,7 @@ def panel(traced: Traced, node: int) -> None:
     else:
         side, tab = STATE, st.container()
     with tab:
-        (_events if side == EVENTS else _state)(histories, node)
+        (_events if side == EVENTS else _state)(traced, node)
 
 
 def _buttons(traced: Traced, node: int) -> None:
@@ -59,33 +60,32 @@ def _buttons(traced: Traced, node: int) -> None:
         ):
             _add(traced, node)
         if node:
-            setting = summary.node_setting(traced.backbone.tree, node)
+            setting = summary.node_setting(traced.backbone, node)
             st.button("Show only this clade", on_click=link.put, kwargs={"zoom": setting})
 
 
 def _add(traced: Traced, node: int) -> None:
     name = traced.backbone.names[node]
-    both = ancestors.with_ancestor(traced.dataset, name, **traced.tree).value
+    both = metaphylo.with_ancestor(traced.dataset, name, **traced.tree)
     whole = selection.dataset()
     if new := set(both.ids) - set(whole.ids):
         merged = Dataset.merged([whole, both.select(new)])
-        selection.use(replace(merged, reference=whole.reference), both.ids)
+        selection.amend(replace(merged, reference=whole.reference), both.ids)
     else:
         selection.choose(both.ids)
     st.toast("The ancestor is now in the selection, for Compare and Conserved regions.")
     st.rerun()
 
 
-def _events(histories: dict[str, History], node: int) -> None:
-    for kind, history in histories.items():
+def _events(traced: Traced, node: int) -> None:
+    for kind, events in traced.tables("events", node).items():
         if kind == "modules":
-            summary.modules_changed(history, node)
+            summary.modules_changed(events)
             continue
-        _, gains, losses = history.totals
+        [branch] = traced.table("branches", kind, node).itertuples()
         st.markdown(
-            f"**About {gains[node]:,.0f} {TITLES[kind]} gained, and {losses[node]:,.0f} lost**"
+            f"**About {branch.gains:,.0f} {TITLES[kind]} gained, and {branch.losses:,.0f} lost**"
         )
-        events = tables.events(history, [node])
         _table(events.assign(change=events["change"].map(summary.CHANGES)), kind)
     st.caption(
         "Listed are the events that are more likely than not, each with its probability. The "
@@ -93,11 +93,9 @@ def _events(histories: dict[str, History], node: int) -> None:
     )
 
 
-def _state(histories: dict[str, History], node: int) -> None:
-    for kind, history in histories.items():
-        chance = history.at([node]).present[0]
-        had = pd.DataFrame({"id": history.ids, "name": history.names, "probability": chance})
-        had = had[chance > LIKELY]
+def _state(traced: Traced, node: int) -> None:
+    for kind, characters in traced.tables("characters", node).items():
+        had = characters[characters["probability"] > 0.5].reset_index()
         st.markdown(f"**{len(had):,} {'complete ' * (kind == 'modules')}{TITLES[kind]}**")
         _table(had, kind)
     st.caption("Listed is what it more likely had than not. What all descendants lost is unseen.")
@@ -107,9 +105,6 @@ def _table(rows: pd.DataFrame, kind: str) -> None:
     if rows.empty:
         return
     ids = rows["id"]
-    group = (
-        [modules()[i].category for i in ids] if kind == "modules" else ids.map(summary.module_names)
-    )
     columns = {
         "change": st.column_config.TextColumn("Change", width=62),
         "name": st.column_config.TextColumn("Name", width=190),
@@ -119,7 +114,7 @@ def _table(rows: pd.DataFrame, kind: str) -> None:
     }
     shown = rows.assign(
         id=ids.map(kegg_links.url),
-        group=group,
+        group=ids.map(part_of),
         probability=rows["probability"].astype(float).round(2),
     )
     if kind == "modules":

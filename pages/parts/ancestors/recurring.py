@@ -5,17 +5,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.ancestors import tables
-from metaphylo.analyses.ancestors.history import History
-from pages.parts.ancestors import search, summary
+from metaphylo.api.ancestors import CONFIDENT
+from metaphylo.api.labels import part_of
+from pages.parts.ancestors import search
+from pages.parts.ancestors.traced import Traced
 from pages.parts.frame import frame, kegg_links, show
 
 
-def section(history: History) -> None:
-    repeated, unchanged = memory.results.remember(
-        ("recurring", history.backbone.key, history.of),
-        lambda: (tables.repeated(history).reset_index(), tables.unchanged(history).reset_index()),
+def section(traced: Traced, of: str) -> None:
+    repeated, unchanged = (
+        traced.table(name, of).reset_index() for name in ("repeated", "unchanged")
     )
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -24,7 +23,7 @@ def section(history: History) -> None:
         _table(repeated, "repeated", columns)
         st.caption(
             f"Gained, or lost, on two or more branches, each with a probability of "
-            f"{tables.CONFIDENT:.0%} or more. Repeated gains suggest horizontal transfer or "
+            f"{CONFIDENT:.0%} or more. Repeated gains suggest horizontal transfer or "
             "convergence, though patchy annotation looks the same. Tick a row to paint its history "
             "on the tree above."
         )
@@ -46,10 +45,8 @@ def _table(rows: pd.DataFrame, key: str, own: dict[str, Any]) -> None:
         return
     columns = {"name": st.column_config.TextColumn("Name", width=220), **own}
     columns["id"] = kegg_links.column()
-    shown = rows.assign(
-        id=rows["id"].map(kegg_links.url), part_of=rows["id"].map(summary.module_names)
-    )
-    if shown["part_of"].any():
+    shown = rows.assign(id=rows["id"].map(kegg_links.url), part_of=rows["id"].map(part_of))
+    if shown["part_of"].any() and not rows["id"].str.startswith("M").all():
         columns["part_of"] = "Part of"
     show.table(
         shown[list(columns)],

@@ -4,11 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses.ancestors import tables
-from metaphylo.analyses.ancestors.history import History
-from metaphylo.analyses.ancestors.titles import node_titles
-from metaphylo.api.results import Result
-from metaphylo.figures.ancestors import WORTH_MENTIONING
+from metaphylo.api.ancestors import WORTH_MENTIONING, node_titles
+from metaphylo.api.labels import part_of
 from pages.parts.ancestors import summary
 from pages.parts.ancestors.traced import Traced
 from pages.parts.frame import kegg_links, link, show, widgets
@@ -22,8 +19,8 @@ def paint(words: str) -> None:
     link.drop("node", "match")
 
 
-def box(traced: Traced, beside: Any) -> Result[History] | None:
-    """The history of the character that the visitor has found, if any. Matches go ``beside``."""
+def box(traced: Traced, beside: Any) -> dict[str, str]:
+    """The ``character`` that the visitor has found, if any, and what it is ``of``."""
     words = link.read("trace", "", lambda given: given[:200])
     st.text_input(
         "Find a module, reaction or KO",
@@ -34,25 +31,25 @@ def box(traced: Traced, beside: Any) -> Result[History] | None:
         on_change=lambda: paint(st.session_state[key]),
     )
     if not words.strip():
-        return None
+        return {}
     if not (matches := _matches(traced, words)):
         beside.caption(f"No organism in this tree has anything like “{show.plain(words)}”.")
-        return None
+        return {}
     id_ = next(iter(matches))
     if len(matches) > 1:
         titles = {key: title for key, (_, title) in list(matches.items())[:MOST_MATCHES]}
         with beside:
             id_ = widgets.choice("match", f"Matches ({len(matches):,})", titles)
-    found = traced.history(matches[id_][0])
-    return found.holding(found.value.only([id_]))
+    return {"of": matches[id_][0], "character": id_}
 
 
 def _matches(traced: Traced, text: str) -> dict[str, tuple[str, str]]:
     """Each id's kind and title, modules and the commonest first. A whole id finds only itself."""
     words, matches = text.casefold().split(), {}
-    for kind, history in traced.histories().items():
-        for column in (-history.holders).argsort(kind="stable").tolist():
-            id_, name = history.ids[column], history.names[column]
+    for kind, found in traced.tables("characters").items():
+        for id_, name in found.sort_values("organisms", ascending=False, kind="stable")[
+            "name"
+        ].items():
             title = name if name == id_ else f"{name} ({id_})"
             if id_.casefold() == text.strip().casefold():
                 return {id_: (kind, title)}
@@ -61,18 +58,18 @@ def _matches(traced: Traced, text: str) -> dict[str, tuple[str, str]]:
     return matches
 
 
-def panel(history: History) -> None:
-    (id_,), (name,), backbone = history.ids, history.names, history.backbone
-    present, gains, losses = history.totals
-    st.subheader(kegg_links.markdown(id_, name), anchor="details")
+def panel(traced: Traced, of: str, character: str) -> None:
+    backbone = traced.backbone
+    [found] = traced.table("characters", of, character=character).itertuples()
+    st.subheader(kegg_links.markdown(character, found.name), anchor="details")
     st.markdown(
-        f"Found in **{history.holders[0]:,} of {len(backbone.dataset):,}** organisms. Their last "
-        f"common ancestor had it with a probability of **{present[0]:.0%}**. The model expects "
-        f"**{gains.sum():.1f} gains** and **{losses.sum():.1f} losses** in the whole tree."
+        f"Found in **{found.organisms:,} of {len(backbone.dataset):,}** organisms. Their last "
+        f"common ancestor had it with a probability of **{found.probability:.0%}**. The model "
+        f"expects **{found.gains:.1f} gains** and **{found.losses:.1f} losses** in the whole tree."
     )
-    if part_of := summary.module_names(id_):
-        st.caption(f"Part of: {show.plain(part_of)}")
-    events = tables.events(history, least=WORTH_MENTIONING).reset_index()
+    if of != "modules" and part_of(character):
+        st.caption(f"Part of: {show.plain(part_of(character))}")
+    events = traced.table("events", of, character=character, least=WORTH_MENTIONING).reset_index()
     if len(events):
         node_of = {name: node for node, name in enumerate(backbone.names)}
         nodes = [node_of[name] for name in events["node"]]

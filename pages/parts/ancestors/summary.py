@@ -2,15 +2,13 @@
 
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.ancestors import tables
-from metaphylo.analyses.ancestors.history import History
-from metaphylo.analyses.modules.definitions import modules_holding
-from metaphylo.api import ancestors
-from metaphylo.errors import InputError
-from metaphylo.model.dataset import Dataset
-from metaphylo.trees.tree import Tree
+import metaphylo
+from metaphylo import Dataset, InputError
+from metaphylo.api.backbone import Backbone, backbone_of
+from metaphylo.api.reporting import counted
 from pages.parts.frame import kegg_links, link, selection
 
 MOST_LISTED = 8
@@ -19,26 +17,17 @@ MOST_ON_A_CLICK = 500
 CHANGES = {"gain": "Gained", "loss": "Lost"}
 
 
-def counted(count: float, thing: str) -> str:
-    return f"{count:,.0f} {thing}{'' if round(count) == 1 else 's'}"
-
-
-def module_names(id_: str) -> str:
-    return "; ".join(module.name for module in modules_holding(id_))
-
-
-def node_setting(tree: Tree, node: int) -> str:
+def node_setting(backbone: Backbone, node: int) -> str:
     """A node as the ancestor of two organisms, which keeps its meaning on another tree."""
-    below = tree.tips_below(node)
+    below = backbone.tree.tips_below(node)
     return selection.join_ids(sorted({below[0], below[-1]}))
 
 
-def modules_changed(modules: History, node: int, most: int | None = MOST_LISTED) -> None:
-    events = tables.events(modules, [node])
+def modules_changed(events: pd.DataFrame) -> None:
     if events.empty:
         st.markdown("No module is likely to have been gained or lost here.")
     for change, own in events.groupby("change"):
-        listed = own[:most].itertuples()
+        listed = own[:MOST_LISTED].itertuples()
         lines = [f"{kegg_links.markdown(e.id, e.name)} :gray[{e.probability:.0%}]" for e in listed]
         lines += [f"and {len(own) - len(lines):,} more"] * (len(own) > len(lines))
         heading = f"**{CHANGES[str(change)]}: {counted(len(own), 'module')}**\n"
@@ -48,7 +37,7 @@ def modules_changed(modules: History, node: int, most: int | None = MOST_LISTED)
 def of_clade(dataset: Dataset, ids: list[str]) -> None:
     """For a clade of any tree. Only one that the reference has too has a branch to trace."""
     try:
-        backbone = ancestors.backbone_of(dataset)
+        backbone = backbone_of(dataset)
         tree = backbone.tree
         node = tree.ancestor(placed := tree.node_of.keys() & set(ids))
     except InputError:
@@ -58,16 +47,16 @@ def of_clade(dataset: Dataset, ids: list[str]) -> None:
         st.caption(f"This group is no clade in {where}, so no gains or losses are given for it.")
         return
     if node and len(dataset) <= MOST_ON_A_CLICK:
-        _, gains, losses = ancestors.history(dataset).value.totals
+        [branch] = metaphylo.ancestors(dataset, "branches", node=backbone.names[node]).itertuples()
         st.markdown(
             f"**Reconstructed on {where}:** the branch to this group gained about "
-            f"{counted(gains[node], 'reaction')} and lost about {losses[node]:,.0f}."
+            f"{counted(branch.gains, 'reaction')} and lost about {branch.losses:,.0f}."
         )
     st.page_link(
         "pages/ancestors.py",
         label="See its gains and losses" if node else "See what their ancestor could do",
         icon=":material/history:",
-        query_params=link.address() | {"node": node_setting(tree, node)},
+        query_params=link.address() | {"node": node_setting(backbone, node)},
     )
 
 

@@ -1,21 +1,18 @@
-"""The selection's histories on the chosen tree, each made when it is first needed."""
+"""The selection on the chosen tree: what the page's sections ask `ancestors` about."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import streamlit as st
+import pandas as pd
 
-from metaphylo.analyses.ancestors.history import History
-from metaphylo.analyses.ancestors.observations import NothingToTrace
-from metaphylo.analyses.phylogeny.backbone import Backbone
-from metaphylo.api import ancestors
-from metaphylo.api.results import Result
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.ancestors import NothingToTrace
+from metaphylo.api.backbone import Backbone, backbone_of
+from metaphylo.api.modules import kinds_in
 from pages.parts.frame import link, selection
-
-TITLES = {"modules": "Modules", "reactions": "Reactions", "kos": "Genes (KOs)"}
 
 
 @dataclass(frozen=True)
@@ -26,29 +23,22 @@ class Traced:
 
     @cached_property
     def backbone(self) -> Backbone:
-        return ancestors.backbone_of(self.dataset, **self.tree)
+        return backbone_of(self.dataset, **self.tree)
 
     @cached_property
     def kinds(self) -> dict[str, str]:
-        has_kos = self.backbone.dataset.kos.listed.any()
-        return {kind: title for kind, title in TITLES.items() if has_kos or kind != "kos"}
+        return {k: title for k, title in kinds_in(self.backbone.dataset).items() if k != "enzymes"}
 
-    def history(self, of: str) -> Result[History]:
-        # The session keeps them, because that of a large tree is too big for the engine's memory.
-        key = self.dataset.digest, self.backbone.key
-        if st.session_state.get("histories", [None])[0] != key:
-            st.session_state["histories"] = key, {}
-        kept = st.session_state["histories"][1]
-        if of not in kept:
-            kept[of] = ancestors.history(self.dataset, of, **self.tree)
-        return kept[of]
+    def table(self, table: str, of: str, node: int | None = None, **more: Any) -> pd.DataFrame:
+        name = None if node is None else self.backbone.names[node]
+        return metaphylo.ancestors(self.dataset, table, of=of, node=name, **more, **self.tree)
 
-    def histories(self) -> dict[str, History]:
-        """Modules first, if any organism has a complete one."""
+    def tables(self, table: str, node: int | None = None) -> dict[str, pd.DataFrame]:
+        """For each kind; modules first, if any organism has one."""
         found = {}
         for kind in self.kinds:
             with suppress(NothingToTrace):
-                found[kind] = self.history(kind).value
+                found[kind] = self.table(table, kind, node)
         return found
 
     def node(self, setting: str) -> int | None:

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny.backbone import AUTO, TAXONOMY
-from metaphylo.methods.registry import METHODS
-from metaphylo.model.dataset import Dataset
+from metaphylo import Dataset
+from metaphylo.api.arguments import METHODS
+from metaphylo.api.backbone import AUTO, TAXONOMY
 from pages.parts.frame import selection, widgets
 
 

@@ -3,11 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.comparison import signatures
-from metaphylo.analyses.phylogeny.losses import CONTRAST
-from metaphylo.api import comparison
-from metaphylo.figures.names import clade_name
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.labels import clade_name, part_of
+from metaphylo.api.reporting import counted, reported
 from pages.parts.ancestors import summary
 from pages.parts.frame import kegg_links, link, selection, show
 
@@ -35,8 +34,12 @@ def section(dataset: Dataset, ids: list[str]) -> None:
 
 
 def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
-    reactions = show.result(comparison.signature(dataset, ids)).reset_index()
-    modules = show.result(comparison.signature(dataset, ids, of="modules")).reset_index()
+    found, said = reported(metaphylo.signature, dataset, ids)
+    reactions, modules = (
+        found.reset_index(),
+        metaphylo.signature(dataset, ids, "modules").reset_index(),
+    )
+    show.warnings_of(said)
     # The signature may lie below the window, so its gist stays in sight.
     firsts = modules.drop_duplicates("change").sort_values("change", ascending=False)
     gist = "; ".join(f"{row.change}: {row.name}" for row in firsts.itertuples())
@@ -45,13 +48,12 @@ def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
     if reactions.empty and modules.empty:
         st.markdown("Nothing clearly sets this group apart from the other organisms.")
         return
-    changes = signatures.ENRICHED, signatures.DEPLETED
-    for column, change in zip(st.columns(2), changes, strict=True):
+    for column, change in zip(st.columns(2), ("enriched", "depleted"), strict=True):
         count = (reactions["change"] == change).sum()
         own = modules[modules["change"] == change]
         column.markdown(
-            f"**{change.capitalize()}: {summary.counted(len(own), 'module')}, "
-            f"{summary.counted(count, 'reaction')}**\n"
+            f"**{change.capitalize()}: {counted(len(own), 'module')}, "
+            f"{counted(count, 'reaction')}**\n"
             + "".join(
                 f"\n- {kegg_links.markdown(row.module, row.name)}: {row.inside:.0%} complete, "
                 f"elsewhere {row.outside:.0%}" + (f" ({_DRAFTS})" if row.incomplete else "")
@@ -59,11 +61,7 @@ def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
             )
         )
     _reactions(reactions)
-    st.caption(
-        "Enriched means commoner in this clade than in the other organisms, and depleted rarer: "
-        f"by at least {100 * CONTRAST:.0f} percentage points for a reaction, and "
-        f"{100 * signatures.MODULE_CONTRAST:.0f} for a module's mean completeness."
-    )
+    show.report(said)
     with st.container(horizontal=True):
         show.download("Modules", "signature-modules.tsv", lambda: modules)
         show.download("Reactions", "signature.tsv", lambda: reactions)
@@ -71,7 +69,7 @@ def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
 
 def _reactions(reactions: pd.DataFrame) -> None:
     shown = reactions.sort_values("change", ascending=False, kind="stable").assign(
-        modules=lambda rows: rows["reaction"].map(summary.module_names),
+        modules=lambda rows: rows["reaction"].map(part_of),
         reaction=lambda rows: rows["reaction"].map(kegg_links.url),
     )
     share = st.column_config.NumberColumn

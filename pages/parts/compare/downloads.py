@@ -1,25 +1,30 @@
 """The Download menu of the Trees tab."""
 
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from metaphylo.api.figures import FORMATS, TreeFigure
-from pages.parts.frame import link, show, tree_menus, widgets
+import metaphylo
+from pages.parts.frame import link, options, show, tree_menus
 
-_TREE_FILES = {"newick": "Newick", "nexus": "Nexus", "phyloxml": "PhyloXML", "itol": "iTOL colours"}
+_TREE_FILES = {
+    "newick": ("Newick", ".nwk"),
+    "nexus": ("Nexus", ".nex"),
+    "phyloxml": ("PhyloXML", ".xml"),
+    "itol": ("iTOL colours", "-itol.txt"),
+}
 
 
-def menu(figure: TreeFigure) -> None:
-    figure = replace(figure, names=link.address().get("names") == "on")
-    with tree_menus.downloads(figure, "trees"):
-        show.download("Report (HTML)", "trees.html", partial(figure.for_print().write, "html"))
-        widgets.switch("names", "Full names in tree files, in place of ids", False)
-        sides = {subject.title: side for side, subject in enumerate(figure.about.value)}
-        for title, side in sides.items():
-            st.markdown(f"**{title}**" + (": the whole tree" if figure.only else ""))
+def menu(draw: partial[Any], sides: dict[str, Any], is_cut: bool) -> None:
+    """``draw`` is `figure` with all that the page has chosen. ``sides`` are its trees by title."""
+    draw = partial(draw, names=link.address().get("names") == "on")
+    with tree_menus.downloads(draw, "trees", is_single=draw.keywords["against"] is None):
+        show.download("Report (HTML)", "trees.html", partial(draw, format="html"))
+        options.control(metaphylo.figure, "names", "Full names in tree files, in place of ids")
+        for title, tree in sides.items():
+            st.markdown(f"**{title}**" + ": the whole tree" * is_cut)
             with st.container(horizontal=True):
-                for format_, label in _TREE_FILES.items():
-                    name = title.lower().replace(" ", "-") + FORMATS[format_]
-                    show.download(label, name, partial(figure.write, format_, side))
+                for format_, (label, ending) in _TREE_FILES.items():
+                    alone = partial(draw, method=tree, against=None, format=format_)
+                    show.download(label, title.lower().replace(" ", "-") + ending, alone)

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from metaphylo.api import comparison
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.arguments import Recipe
 from pages.parts.frame import recipes, show
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:
     recipe = recipes.one_of(available, "by")
-    table = show.result(comparison.misfits(dataset, recipe))
+    table = show.result(metaphylo.misfits, dataset, recipe)
     if table.empty:
         st.markdown("No organism lies nearer to an outsider than to its nearest relative.")
         return

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from metaphylo.api import pairs, trees
-from metaphylo.figures.distances import breakdown_chart
-from metaphylo.figures.names import short_names
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.arguments import Recipe
+from metaphylo.api.charts import breakdown_chart
+from metaphylo.api.labels import short_names
+from metaphylo.api.reporting import reported
 from pages.parts.frame import kegg_links, recipes, selection, show, widgets
 
 
@@ -26,14 +27,13 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
 def _distance(
     dataset: Dataset, recipe: Recipe, first: str, second: str, names: dict[str, str]
 ) -> None:
-    explained = pairs.explain(dataset, first, second, recipe)
-    parts, matrix = explained.value, trees.distances(dataset, recipe).value.matrix
-    distance = matrix[dataset.row(first), dataset.row(second)]
+    parts, said = reported(metaphylo.explain, dataset, first, second, recipe)
+    distance = metaphylo.distances(dataset, recipe).loc[first, second]
     st.subheader(f"{recipe.method.title} distance {distance:.3f}", anchor=False)
     if parts.empty:
         st.markdown("This method sees no difference between the two.")
         return
-    show.result(explained)
+    show.report(said)
     if parts["value"].nunique() > 1:
         show.chart(breakdown_chart(dataset, parts), "")
     table = parts.assign(
@@ -53,7 +53,7 @@ def _distance(
 
 def _modules(dataset: Dataset, first: str, second: str, names: dict[str, str]) -> None:
     st.subheader("What only one of them can do", anchor=False)
-    modules = show.result(pairs.explain(dataset, first, second, of="modules"))
+    modules = show.result(metaphylo.explain, dataset, first, second, of="modules")
     if modules.empty:
         return
     completeness = {

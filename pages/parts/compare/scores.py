@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from metaphylo.api import comparison
-from metaphylo.figures.scores import rank_chart, score_chart
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.arguments import Recipe
+from metaphylo.api.charts import rank_chart, score_chart
 from pages.parts.frame import show
 
 
 def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
-    scores = comparison.compare(dataset, recipes).value.reset_index()
+    scores = metaphylo.compare(dataset, recipes).reset_index()
     if scores["clade_recovery"].notna().any():
         show.chart(
             score_chart(scores),
@@ -29,7 +29,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
         )
 
     names = [recipe.method.name for recipe in recipes]
-    taxa = show.result(comparison.named_taxa(dataset, recipes)).reset_index()
+    taxa = show.result(metaphylo.named_taxa, dataset, recipes).reset_index()
     if taxa.empty:
         return
     st.header("Named taxa", anchor=False)

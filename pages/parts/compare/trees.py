@@ -1,18 +1,18 @@
 """The Trees tab: one tree with its tracks, or two face to face, and the ways to look at them."""
 
-from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses.comparison.agreement import Verdict
-from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
-from metaphylo.analyses.phylogeny.support import DROPPED_SHARE
-from metaphylo.analyses.selection import choosing as ways
-from metaphylo.api import figures
-from metaphylo.figures.trees.scene import AGREEMENT_KEYS
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
-from metaphylo.trees.scores import shared_splits
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api import choosing
+from metaphylo.api.arguments import Recipe
+from metaphylo.api.figures import REFERENCE
+from metaphylo.api.labels import reference_title
+from metaphylo.api.reporting import reported
+from metaphylo.api.trees import DROPPED_SHARE
 from pages.parts.compare import clade, downloads
 from pages.parts.frame import link, own_tables, selection, show, tree_menus, tree_view, widgets
 
@@ -23,10 +23,10 @@ _NOTHING = "none"
 
 def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
     _show_uploads(dataset)
-    known: dict[str, figures.Shown] = {recipe.method.name: recipe for recipe in recipes}
+    known: dict[str, Any] = {recipe.method.name: recipe for recipe in recipes}
     titles = {recipe.method.name: recipe.method.title for recipe in recipes}
-    if reference_of(dataset):
-        known["reference"], titles["reference"] = figures.REFERENCE, reference_title(dataset)
+    if title := reference_title(dataset):
+        known[REFERENCE], titles[REFERENCE] = REFERENCE, title
     with st.container(horizontal=True, vertical_alignment="bottom", key="tree-menus"):
         left = widgets.choice("left", "Tree", titles)
         second = {**titles, _NOTHING: "Nothing"}
@@ -59,26 +59,27 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
             )
         own_tables.uploads(dataset)
 
-    chosen, found = selection.ids_setting(dataset, "clade"), _found(dataset, words)
+    chosen, found = selection.ids_setting(dataset, "clade"), choosing.found_by(dataset, words)
     if len(outgroup) == len(dataset):
         show.warnings(["The outgroup holds every organism, so the root stays where it was."])
-    drawn = figures.figure(
+    draw: partial[Any] = partial(
+        metaphylo.figure,
         dataset,
-        known[left],
-        known.get(right),
+        method=known[left],
+        against=known.get(right),
         support=replicates,
         outgroup=outgroup if len(outgroup) < len(dataset) else (),
         lengths=None if lengths == "auto" else lengths == "on",
         only=selection.ids_setting(dataset, "only"),
         highlight=found,
-        width=tree_view.width(),
         **looks,
     )
-    figure = replace(drawn.value, selected=chosen)
+    figure, said = reported(draw, clade=chosen, width=tree_view.width())
+    is_cut = bool(draw.keywords["only"]) and len(figure.trees[0].tips) < len(dataset)
 
     with buttons:
-        downloads.menu(drawn.value)
-        if figure.only:
+        downloads.menu(draw, {titles[n]: known[n] for n in (left, right) if n in known}, is_cut)
+        if is_cut:
             st.button("Show the whole tree", on_click=link.drop, args=["only"], type="tertiary")
         if outgroup:
             st.button("Remove the outgroup", on_click=link.drop, args=["root"], type="tertiary")
@@ -86,11 +87,12 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
             st.caption(f"{len(found):,} found", width="content")
 
     def select(panel: int, node: int) -> None:
-        link.put(clade=selection.join_ids(sorted(figure.panels[panel].tree.tips_below(node))))
+        link.put(clade=selection.join_ids(sorted(figure.trees[panel].tips_below(node))))
 
-    tree_view.show(figure.drawing(), "trees", select)
-    show.notes([_agreement(figure), "Click a branch point to see the metabolism behind it."])
-    show.result(drawn)
+    tree_view.show(figure, "trees", select)
+    facing = f"{said.answer} A line joins the two places of each organism." * (right in known)
+    show.notes([facing, "Click a branch point to see the metabolism behind it."])
+    show.report(said)
     if len(chosen) == len(dataset):
         st.bottom.markdown(
             "This is the whole selection. Click a clade to compare it with the rest."
@@ -107,24 +109,3 @@ def _show_uploads(dataset: Dataset) -> None:
             link.put(right=_NOTHING)
     if own_tables.is_new("metadata") and dataset.metadata:
         link.put(colour=f"column:{next(iter(dataset.metadata))}")
-
-
-def _found(dataset: Dataset, words: str) -> frozenset[str]:
-    if not words.strip():
-        return frozenset()
-    return frozenset(o.id for o in ways.search(dataset, words) + ways.in_taxon(dataset, words))
-
-
-def _agreement(figure: figures.TreeFigure) -> str:
-    if len(figure.panels) == 1:
-        return ""
-    first, second = (subject.tree for subject in figure.about.value)
-    lines = "A line joins the two places of each organism."
-    if len(first.node_of.keys() & second.tips) < 4:
-        return "The trees have too few organisms in common to compare."
-    if not figure.only:
-        return f"The trees share {shared_splits(first, second):.0%} of their splits. {lines}"
-    left = figure.panels[0]
-    keys = [key for node in range(1, len(left.tree.parents)) if (key := left.branch(node))]
-    shared = keys.count(AGREEMENT_KEYS[Verdict.SHARED])
-    return f"The right tree has {shared} of the {len(keys)} splits shown on the left. {lines}"

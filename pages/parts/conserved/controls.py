@@ -2,19 +2,12 @@
 
 import math
 
-import numpy as np
 import streamlit as st
 
-from metaphylo.analyses.conserved import regions
-from metaphylo.analyses.conserved.networks import MOST_NETWORKS, Networks
-from metaphylo.analyses.conserved.regions import Conservation, TooManyTies
-from metaphylo.api import conserved
-from metaphylo.api.results import Result
-from metaphylo.errors import InputError
-from metaphylo.model.dataset import Dataset
-from metaphylo.model.homologs import Homologs
-from metaphylo.sources.side_tables.homologs import read_homologs
-from pages.parts.frame import link, selection, show, widgets
+import metaphylo
+from metaphylo import Conserved, Dataset, InputError
+from metaphylo.api.conserved import MOST_NETWORKS, TooManyTies, usual_settings
+from pages.parts.frame import link, own_tables, selection, show, widgets
 
 ALL_AT_FIRST = 30
 """A larger selection opens on a pair, so that the page answers at once."""
@@ -26,16 +19,9 @@ LARGEST_SHARE = 0.5
 MODEL_ORGANISMS = ("eco", "hsa", "bsu", "sce")
 
 
-def compared(dataset: Dataset) -> tuple[Dataset, Homologs | None]:
-    homologs = None
+def compared(dataset: Dataset) -> Dataset:
     if not dataset.has_reactions:
-        homologs = widgets.upload(
-            "homologs",
-            "Table of homologs",
-            read_homologs,
-            help="Pairs the proteins of two species. BLAST or DIAMOND tabular output, or three "
-            "columns of two ids and a score, in either order of species.",
-        )
+        own_tables.uploads(dataset)
     else:
         st.caption(
             "Finds compounds whose surroundings in the network are alike in different organisms. "
@@ -45,15 +31,21 @@ def compared(dataset: Dataset) -> tuple[Dataset, Homologs | None]:
     if len(dataset) > 2:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             scopes = {"all": f"All {len(dataset):,}", "pair": "A pair"}
-            default = "all" if len(dataset) <= ALL_AT_FIRST else "pair"
-            if homologs or widgets.segments("among", "Compare", scopes, default=default) == "pair":
+            default = "all" if len(dataset) <= ALL_AT_FIRST and not _paired(dataset) else "pair"
+            if widgets.segments("among", "Compare", scopes, default=default) == "pair":
                 dataset = dataset.select(pair(dataset))
     if len(dataset) > MOST_ORGANISMS:
         raise InputError(
             f"This page compares at most {MOST_ORGANISMS} organisms at once. Take a pair or select "
             f"fewer; the command 'metaphylo conserved' takes up to {MOST_NETWORKS}."
         )
-    return dataset, homologs
+    return dataset
+
+
+def _paired(dataset: Dataset) -> tuple[str, ...]:
+    """Two of the networks whose proteins the homologs pair, if there are such."""
+    pairs = dataset.homologs.networks if dataset.homologs else ()
+    return next((pair for pair in pairs if set(pair) <= set(dataset.ids)), ())
 
 
 def pair(dataset: Dataset) -> tuple[str, str]:
@@ -64,24 +56,26 @@ def pair(dataset: Dataset) -> tuple[str, str]:
     chosen = []
     with st.container(horizontal=True):
         for name, label in ("one", "One organism"), ("other", "The other"):
-            familiar = next((id_ for id_ in MODEL_ORGANISMS if id_ in titles), None)
+            familiar = next(
+                (id_ for id_ in (*_paired(dataset), *MODEL_ORGANISMS) if id_ in titles), None
+            )
             chosen.append(widgets.choice(name, label, dict(titles), familiar))
             del titles[chosen[-1]]
     return chosen[0], chosen[1]
 
 
-def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conservation] | None:
+def conservation(dataset: Dataset) -> Conserved | None:
     """The sliders, and what they find. None where the share allows no threshold."""
-    compared = conserved.networks(dataset, homologs)
+    usual = usual_settings(dataset)
     radius = widgets.number(
         "d",
         "Radius around each node, in steps",
         1,
         LARGEST_RADIUS,
-        regions.default_radius(compared),
+        usual["radius"],
         help="How far around each node the networks are compared.",
     )
-    strictness, k = st.container(), _k(compared)
+    strictness, k = st.container(), _k(math.comb(len(dataset), 2), usual["pairs"])
     threshold = share = None
     from_p = widgets.switch(
         "from_p",
@@ -92,7 +86,7 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conserva
     with strictness:
         if from_p:
             share = widgets.number(
-                "p", "Share of all nodes to keep", 0.01, LARGEST_SHARE, regions.SHARE, step=0.01
+                "p", "Share of all nodes to keep", 0.01, LARGEST_SHARE, usual["share"], step=0.01
             )
         else:
             meaning = (
@@ -103,13 +97,13 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conserva
                 "Conserved up to this score",
                 0.0,
                 LARGEST_THRESHOLD,
-                regions.THRESHOLD,
+                usual["threshold"],
                 step=0.01,
                 help=meaning,
             )
     try:
-        result = conserved.conserved(
-            dataset, radius=radius, threshold=threshold, pairs=k, share=share, homologs=homologs
+        found = show.result(
+            metaphylo.conserved, dataset, radius=radius, threshold=threshold, pairs=k, share=share
         )
     except TooManyTies as ties:
         show.warnings([f"{ties}."])
@@ -119,29 +113,28 @@ def conservation(dataset: Dataset, homologs: Homologs | None) -> Result[Conserva
             if ties.share <= LARGEST_SHARE:
                 _offer(f"Keep {ties.share:.0%} of the nodes", p=str(ties.share))
         return None
-    found = show.result(result).about.value
-    if len(found.ranked) and not len(found.nodes) and not from_p:
-        looser = math.ceil(100 * np.quantile(found.scores[found.ranked], 0.1)) / 100
+    if not from_p and not len(found.found.nodes) and len(scores := found.scores["score"]):
+        looser = math.ceil(100 * scores.quantile(0.1)) / 100
         if looser <= LARGEST_THRESHOLD:
             _offer(f"Keep the best tenth: threshold {looser:g}", c=str(looser))
-    return result.value.about
+    return found
 
 
 def _offer(label: str, **settings: str) -> None:
     st.button(label, on_click=link.put, kwargs=settings)
 
 
-def _k(compared: Networks) -> int:
-    if compared.pairs == 1:
+def _k(pairs: int, usual: int) -> int:
+    if pairs == 1:
         return 1
     # A k that suited another number of organisms means something else now.
-    if link.read("k_of", str(compared.pairs), int) != compared.pairs:
-        link.put(k=str(regions.default_k(compared)), k_of=str(compared.pairs))
+    if link.read("k_of", str(pairs), int) != pairs:
+        link.put(k=str(usual), k_of=str(pairs))
     return widgets.number(
         "k",
-        f"Conserved in how many of the {compared.pairs:,} pairs",
+        f"Conserved in how many of the {pairs:,} pairs",
         1,
-        compared.pairs,
-        regions.default_k(compared),
+        pairs,
+        usual,
         help="Organisms are compared two by two. A node must pass in at least this many pairs.",
     )

@@ -1,11 +1,12 @@
 """MMAL's conserved modules, one pathway at a time."""
 
+import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.conserved import modules
-from metaphylo.figures.conserved.modules import alignment_grid, module_figure
-from metaphylo.methods import mmal
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.alignment import Aligned, maps
+from metaphylo.api.reporting import reported
 from pages.parts.conserved import controls
 from pages.parts.frame import link, recipes, show, tree_view, widgets
 
@@ -18,46 +19,44 @@ def section(dataset: Dataset) -> None:
         menu = st.container()
         recipe = recipes.settings()["mmal"]
     with menu:
-        pathway = widgets.choice("map", "Pathway", modules.maps(dataset, recipe), CITRATE_CYCLE)
-    alignment = modules.alignment(dataset, pathway, recipe)
+        pathway = widgets.choice("map", "Pathway", maps(dataset, recipe), CITRATE_CYCLE)
+    settings = {"seed": recipe.seed, **dict(recipe.options)}
+    table, said = reported(metaphylo.align_pathway, dataset, pathway, **settings)
     grid = st.container()
 
     st.subheader("One module in two organisms", anchor=False)
     pair = controls.pair(dataset)
-    count = int(alignment.modules.max()) + 1
     titles = {"scored": "The one that MMAL scores this pair on"}
-    titles |= {str(number): f"Module {number}" for number in range(1, count + 1)}
+    titles |= {str(number): f"Module {number}" for number in table["module"].unique()}
     chosen = widgets.choice("module", "Module", titles)
-    comparison = mmal.compare_module(
-        alignment, *pair, int(chosen) - 1 if chosen.isdigit() else None
-    )
-    figure = module_figure(dataset, alignment, comparison, pair, tree_view.width())
+    wanted = int(chosen) if chosen.isdigit() else None
+    figure, module, arrows = said.details.in_pair(pair, wanted, tree_view.width())
     tree_view.show(figure, "module")
     st.caption(
-        f"Module {comparison.module + 1}. Nodes are reactions, and an arrow leads to one that uses "
+        f"Module {module}. Nodes are reactions, and an arrow leads to one that uses "
         "the product. Blue marks the largest connected part that both organisms have, with "
-        f"{len(comparison.largest_common)} arrows."
+        f"{arrows} arrows."
     )
-    show.download("Module as SVG", f"module-{comparison.module + 1}.svg", lambda: figure)
+    show.download("Module as SVG", f"module-{module}.svg", lambda: figure)
 
     with grid:
-        _grid(dataset, alignment, comparison.module)
+        _grid(said.details, table, module)
 
 
-def _grid(dataset: Dataset, alignment: mmal.Alignment, module: int) -> None:
-    cells = ""
-    if len(dataset) * len(alignment.nodes) > MOST_CELLS:
+def _grid(aligned: Aligned, table: pd.DataFrame, module: int) -> None:
+    dataset, cells = aligned.dataset, ""
+    if len(dataset) * len(table) > MOST_CELLS:
         st.info("The grid is too large to draw: select fewer organisms.", icon=":material/info:")
     else:
-        cells = alignment_grid(dataset, alignment, module, tree_view.width())
+        cells = aligned.grid(module, tree_view.width())
         tree_view.show(cells, "grid", lambda _, clicked: link.put(module=str(clicked + 1)))
         st.caption(
             "Each column is a reaction of "
-            f"{show.plain(dataset.organism(alignment.largest).name)}, which has the most in this "
-            "pathway, with the reactions that MMAL aligns to it. MMAL's modules are groups of such "
-            "columns, not KEGG modules. Click one to open it below."
+            f"{show.plain(dataset.organism(aligned.found.largest).name)}, which has the most in "
+            "this pathway, with the reactions that MMAL aligns to it. MMAL's modules are groups of "
+            "such columns, not KEGG modules. Click one to open it below."
         )
     with st.container(horizontal=True):
-        show.download("Alignment as TSV", "alignment.tsv", lambda: modules.table(alignment))
+        show.download("Alignment as TSV", "alignment.tsv", lambda: table)
         if cells:
             show.download("Grid as SVG", "alignment.svg", lambda: cells)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from metaphylo.api import choosing, datasets
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api import choosing
+from metaphylo.api.reporting import reported
 from pages.parts.data import kegg_source, name_list
 from pages.parts.frame import selection, show, widgets
 
@@ -15,9 +17,10 @@ MOST_HITS = 200
 def preset(whole: Dataset, chosen: Dataset) -> None:
     titles = {name: f"{each.title}: {name}" for name, each in choosing.PRESETS.items()}
     name = widgets.choice("preset", "Preset", titles, help="Most are the two papers' sets.")
-    selected = datasets.select(whole, preset=name)
-    _offer(show.result(selected).ids, chosen, "preset")
-    if selected.warnings:
+    selected, said = reported(metaphylo.select, whole, preset=name)
+    show.report(said)
+    _offer(selected.ids, chosen, "preset")
+    if said.warnings:
         kegg_source.complete_preset(whole, choosing.PRESETS[name])
 
 
@@ -25,12 +28,12 @@ def search(whole: Dataset, chosen: Dataset) -> None:
     text = st.text_input("Name or code", placeholder="Bacillus subtilis, E. coli, mja …")
     if not text.strip():
         return
-    hits = choosing.search(whole, text)
+    found, said = reported(choosing.search, whole, text)
     kegg_source.offer_missing([text.strip()], whole, chosen)
-    if (found := hits.value).empty:
-        show.info(" ".join(hits.notes))
+    if found.empty:
+        show.info(" ".join(said.notes))
         return
-    show.result(hits)
+    show.report(said)
     shown = found.head(MOST_HITS).set_axis(["Name", "Code", "Lineage"], axis="columns")
     event = show.table(shown, key=f"hits {text}", on_select="rerun", max_height=250)
     more = f" The first {MOST_HITS} are shown." if len(found) > MOST_HITS else ""
@@ -40,7 +43,7 @@ def search(whole: Dataset, chosen: Dataset) -> None:
 
 
 def taxon(whole: Dataset, chosen: Dataset) -> None:
-    sizes = selection.taxa(whole)
+    sizes = choosing.taxa(whole)
     left, right = st.columns([2, 1])
     name = left.selectbox(
         "Taxon",
@@ -58,7 +61,7 @@ def taxon(whole: Dataset, chosen: Dataset) -> None:
             value=min(sizes[name], 30),
             help="Fewer than all are spread evenly over the taxon's branches.",
         )
-        _offer(datasets.select(whole, taxon=name, count=count).value.ids, chosen, "taxon")
+        _offer(metaphylo.select(whole, taxon=name, count=count).ids, chosen, "taxon")
 
 
 def pasted(whole: Dataset, chosen: Dataset) -> None:
@@ -72,20 +75,20 @@ def pasted(whole: Dataset, chosen: Dataset) -> None:
             replace = st.form_submit_button("Use these", type="primary")
             add = st.form_submit_button("Add to the selection")
     if (replace or add) and text.strip():
-        read = st.session_state["pasted"] = choosing.read_list(whole, text, chosen.ids)
-        if ids := name_list.ids(read.value):
+        st.session_state["pasted"] = read = reported(choosing.read_list, whole, text, chosen.ids)
+        if ids := name_list.ids(read[0]):
             _select(ids, chosen, add)
-    found = st.session_state.get("pasted")
+    found, said = st.session_state.get("pasted", ([], None))
     # The list may have been read in another dataset.
-    if not found or not all(id_ in whole.position for e in found.value for id_ in e.choices):
+    if not found or not all(id_ in whole.position for e in found for id_ in e.choices):
         return
 
     def swap(old: str, new: str) -> None:
-        unwanted = {old} - set(name_list.ids(found.value))
+        unwanted = {old} - set(name_list.ids(found))
         selection.choose({*chosen.ids, new} - unwanted)
 
-    name_list.outcome(found, "pasted", swap)
-    kegg_source.offer_missing([each.written for each in found.value if not each.id], whole, chosen)
+    name_list.outcome(found, said, "pasted", swap)
+    kegg_source.offer_missing([each.written for each in found if not each.id], whole, chosen)
 
 
 def _offer(ids: Sequence[str], chosen: Dataset, key: str) -> None:

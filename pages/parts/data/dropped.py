@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from metaphylo.errors import some
+from metaphylo.api.labels import some
 from pages.parts.data.answers import Answers
 from pages.parts.frame import show
 from pages.parts.server import hosting, uploads

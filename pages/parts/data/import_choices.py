@@ -4,24 +4,23 @@ These settings shape the dataset, which the address then names, so they are not 
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from metaphylo.api.importing import (
     SMALL,
-    Filters,
     GeneNames,
     Given,
     Imported,
-    ImportOptions,
     NothingImported,
     Preview,
     Role,
     splitter,
 )
-from metaphylo.errors import some
+from metaphylo.api.labels import some
 from pages.parts.data.answers import Answers
 from pages.parts.frame import show
 
@@ -50,7 +49,8 @@ Outcome = Imported | NothingImported
 @dataclass(frozen=True)
 class Settled:
     outcome: Outcome
-    options: ImportOptions
+    options: dict[str, Any]
+    """Of `import_files`."""
     waiting: Sequence[str]
     """The tables whose question is open. They would be lost if the outcome were used."""
 
@@ -89,28 +89,28 @@ class _Alike:
         return tuple((role, place + 1) for place, role in roles.items() if role)
 
 
-def settled(
-    run: Callable[[str, ImportOptions], Outcome], options: ImportOptions, answers: Answers
-) -> Settled:
+def settled(run: Callable[[str, dict[str, Any]], Outcome], answers: Answers) -> Settled:
     """The import under the visitor's choices. ``run`` keeps one outcome for each name."""
+    options: dict[str, Any] = {}
     outcome = run("plain", options)
     tables = _grouped(outcome.previews)
     if given := {file: roles for t in tables if (roles := t.given(answers)) for file in t.files}:
-        options = replace(options, columns=given)
+        options = {"columns": given}
         outcome = run("columns", options)
     unclear = {each.file: each for each in outcome.previews if each.questions}
     columns(tables, unclear, answers)
     waiting = [f for t in tables if not t.is_left_out(answers) for f in t.files if f in unclear]
     if isinstance(outcome, NothingImported):
         return Settled(outcome, options, waiting)
-    wanted = replace(options, splits=splits(outcome.gene_names, answers))
+    rules = splits(outcome.gene_names, answers)
+    wanted = options | ({"split": rules} if rules else {})
     if outcome.has_networks:
-        wanted = replace(wanted, filters=filters(answers))
+        wanted |= filters(answers)
     if wanted != options:
         outcome = run("chosen", wanted)
     has_small = any(report.format == SMALL for report in outcome.reports)
     if has_small and answers.tick("small", "Keep genomes that have almost no reactions"):
-        wanted = replace(wanted, keep_small=True)
+        wanted = wanted | {"keep_small": True}
         outcome = run("small", wanted)
     return Settled(outcome, wanted, waiting)
 
@@ -229,7 +229,7 @@ def _preview(files: Sequence[GeneNames], rules: dict[str, str]) -> None:
         show.table(pd.DataFrame(rows, columns=["File", "Gene", "Its genome"]), max_height=390)
 
 
-def filters(answers: Answers) -> Filters:
+def filters(answers: Answers) -> dict[str, Any]:
     with st.expander("Which interactions to keep", expanded=True):
         score, species, physical = st.columns(3, vertical_alignment="bottom")
         least = score.number_input(
@@ -245,4 +245,5 @@ def filters(answers: Answers) -> Filters:
             taxon = answers.text("species", "Species", placeholder=hint, max_chars=200)
         with physical:
             only = answers.tick("physical", "Physical interactions only")
-    return Filters(least, only, taxon.strip() or None)
+    chosen = {"min_score": least, "physical_only": only or None, "species": taxon.strip() or None}
+    return {name: value for name, value in chosen.items() if value is not None}

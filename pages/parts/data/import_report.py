@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from metaphylo.api.importing import UNCLEAR, IdKind, Report, summarised
-from metaphylo.errors import some
+from metaphylo.api.labels import some
 from pages.parts.frame import show
 
 MOST_MESSAGES = 4

@@ -7,12 +7,11 @@ from typing import Literal
 
 import streamlit as st
 
-from metaphylo import jobs
-from metaphylo.api import choosing
-from metaphylo.api import kegg as api
-from metaphylo.errors import InputError, some
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources import kegg
+import metaphylo
+from metaphylo import Dataset, InputError
+from metaphylo.api import choosing, kegg
+from metaphylo.api.labels import some
+from metaphylo.api.reporting import reported
 from pages.parts.data import name_list
 from pages.parts.frame import selection, show, widgets
 from pages.parts.server import hosting
@@ -40,7 +39,7 @@ def download(whole: Dataset, chosen: Dataset) -> None:
         )
         _get_directory("", "primary")
         return
-    listed = api.directory()
+    listed = kegg.directory()
     way = widgets.segments("kegg_way", f"Choose from KEGG's {len(listed):,} organisms", _WAYS)
     codes = {"name": _by_name, "taxon": _by_taxon, "list": _from_list, "kept": _kept}[way](listed)
     if codes:
@@ -57,7 +56,7 @@ def complete_preset(whole: Dataset, preset: choosing.Preset) -> None:
         st.caption(_OFF)
         return
     _last_failure()
-    cost = api.fetch_cost(preset.ids)
+    cost = kegg.fetch_cost(preset.ids)
     with st.container(horizontal=True, vertical_alignment="center"):
         clicked = st.button(
             f"Get all {len(preset.ids)} from KEGG", icon=":material/cloud_download:"
@@ -75,7 +74,7 @@ def offer_missing(words: Sequence[str], whole: Dataset, chosen: Dataset) -> None
     if kegg.directory_cost().requests:
         _get_directory("Not here? KEGG has about 12,000 organisms.", "secondary")
         return
-    listed = api.directory()
+    listed = kegg.directory()
     best = choosing.likeliest(listed, words[:MOST_LOOKED_UP])
     if codes := sorted(set(best) - set(whole.ids)):
         show.info(f"KEGG has {some(selection.titles(listed.select(codes)).values())}")
@@ -92,7 +91,7 @@ def _get_directory(lead_in: str, kind: Literal["primary", "secondary"]) -> None:
         st.caption(f"{lead_in} {_cost_sentence(kegg.directory_cost())} {_TERMS}")
     if clicked:
         with _downloading():
-            api.directory()
+            kegg.directory()
         st.rerun()
 
 
@@ -107,7 +106,7 @@ def _by_name(listed: Dataset) -> list[str]:
 
 
 def _by_taxon(listed: Dataset) -> list[str]:
-    titles = {name: f"{name} ({size:,})" for name, size in selection.taxa(listed).items()}
+    titles = {name: f"{name} ({size:,})" for name, size in choosing.taxa(listed).items()}
     left, right = st.columns([2, 1])
     with left:
         name = widgets.choice(
@@ -123,7 +122,7 @@ def _by_taxon(listed: Dataset) -> list[str]:
             st.number_input,
             help="Fewer than all are spread evenly over the taxon's branches.",
         )
-    return _tabled(listed, api.codes(taxon=name, count=count))
+    return _tabled(listed, kegg.codes(taxon=name, count=count))
 
 
 def _from_list(listed: Dataset) -> list[str]:
@@ -131,25 +130,30 @@ def _from_list(listed: Dataset) -> list[str]:
         "KEGG codes or full names", placeholder="hsa, mmu, dre, or one a line", max_chars=1_000_000
     )
     if st.session_state.get("kegg list", [None])[0] != (text, listed.digest):
-        st.session_state["kegg list"] = (text, listed.digest), choosing.read_list(listed, text)
-    _, found = st.session_state["kegg list"]
-    name_list.outcome(found, "kegg")
-    return name_list.ids(found.value)
+        st.session_state["kegg list"] = (
+            (text, listed.digest),
+            reported(choosing.read_list, listed, text),
+        )
+    _, (found, said) = st.session_state["kegg list"]
+    name_list.outcome(found, said, "kegg")
+    return name_list.ids(found)
 
 
 def _kept(listed: Dataset) -> list[str]:
     codes = _tabled(listed, kegg.downloaded())
-    st.caption(f"In the cache: {show.plain(kegg.summary())} It changes only when it is refreshed.")
+    st.caption(
+        f"In the cache: {show.plain(kegg.cache_summary())} It changes only when it is refreshed."
+    )
     if not hosting.is_hosted():
         with st.container(horizontal=True, vertical_alignment="center"):
             clicked = st.button("Refresh from KEGG", icon=":material/refresh:")
             st.caption(
-                f"{_cost_sentence(api.fetch_cost(refresh=True))} Your current download stays "
+                f"{_cost_sentence(kegg.fetch_cost(refresh=True))} Your current download stays "
                 "in use until the new one has finished, and your selection does not change."
             )
         if clicked:
             with _downloading():
-                show.result(api.refresh_kegg())
+                show.result(kegg.refresh_kegg)
             return kegg.downloaded()
     return codes
 
@@ -157,7 +161,7 @@ def _kept(listed: Dataset) -> list[str]:
 def _tabled(listed: Dataset, codes: list[str]) -> list[str]:
     if codes:
         show.table(
-            kegg.listing(listed.select(codes).organisms).sort_values(["lineage", "name"]),
+            kegg.listing(listed.select(codes)).sort_values(["lineage", "name"]),
             max_height=250,
             column_order=["name", "organism", "downloaded", "lineage"],
             column_config={
@@ -171,7 +175,7 @@ def _tabled(listed: Dataset, codes: list[str]) -> list[str]:
 
 
 def _offer(codes: list[str], whole: Dataset, chosen: Dataset) -> None:
-    cost = api.fetch_cost(codes)
+    cost = kegg.fetch_cost(codes)
     held = sorted(set(codes) & set(kegg.downloaded()))
     use, add = ("Download and use", "Download and add") if cost.requests else ("Use", "Add")
     these = f"these {len(codes):,}" if len(codes) > 1 else "only this"
@@ -203,7 +207,7 @@ def _fetch(codes: Sequence[str], whole: Dataset, selected: Sequence[str] = ()) -
         st.error(refusal, icon=":material/error:")
         return
     with _downloading():
-        fetched = api.fetch(codes, into=whole).value
+        fetched = reported(metaphylo.fetch, codes, into=whole)[1].details
     selection.amend(fetched.dataset, [*fetched.ids, *selected])
     if not fetched.problems:
         st.rerun()
@@ -253,7 +257,7 @@ def _downloading() -> Iterator[None]:
         bar.progress(share, label)
 
     try:
-        with jobs.running(progress=report):
+        with metaphylo.running(progress=report):
             yield
     except InputError as error:
         # The page runs again, so that its estimate counts what arrived before the failure.

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from metaphylo.api.choosing import Reading
-from metaphylo.api.results import Result
+from metaphylo.api.reporting import Report
 from pages.parts.frame import show
 
 
@@ -15,10 +15,13 @@ def ids(readings: list[Reading]) -> list[str]:
 
 
 def outcome(
-    found: Result[list[Reading]], key: str, changed: Callable[[str, str], None] | None = None
+    readings: list[Reading],
+    said: Report,
+    key: str,
+    changed: Callable[[str, str], None] | None = None,
 ) -> None:
-    """A change is made in ``found``. ``changed`` is told the old id and the new one."""
-    if not (readings := found.value):
+    """A change is made in ``readings``. ``changed`` is told the old id and the new one."""
+    if not readings:
         return
     left_out = sum(not each.id for each in readings)
     count = f"{len(readings) - left_out:,} of {len(readings):,} names match an organism."
@@ -26,7 +29,7 @@ def outcome(
         show.warnings([f"{count} The table says why the rest are left out."])
     else:
         show.notes([count])
-    show.result(found)
+    show.report(said)
     show.table(
         pd.DataFrame(
             [(e.written, e.choices.get(e.id, "Left out"), e.id, e.how) for e in readings],

@@ -6,9 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from metaphylo.model import dataset_file
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids
+from metaphylo import Dataset
+from metaphylo.api.stored import dataset_file, own_ids
 from pages.parts.frame import link, own_datasets, revisit, selection, show
 from pages.parts.server.uploads import Entry, kept_days
 

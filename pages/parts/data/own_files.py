@@ -1,15 +1,17 @@
 """The Data page's tab for the visitor's own files."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from metaphylo.api import importing
-from metaphylo.api.importing import Dataset, Imported, ImportOptions
-from metaphylo.errors import InputError, some
+from metaphylo import Dataset, InputError
+from metaphylo.api.importing import Imported, Purpose
+from metaphylo.api.labels import some
+from metaphylo.api.own_tables import ids_after
+from metaphylo.api.stored import own_ids, saved_kind
 from pages.parts.data import dropped, import_choices, import_report, own_organisms
 from pages.parts.data.import_choices import Outcome, Settled
 from pages.parts.frame import frame, link, own_tables, selection, sharing, show
@@ -18,18 +20,18 @@ from pages.parts.frame import frame, link, own_tables, selection, sharing, show
 def upload(whole: Dataset, chosen: Dataset) -> None:
     files = dropped.files()
     with show.messages():
-        if len(files) == 1 and (kind := importing.saved_kind(files[0].getvalue())):
+        if len(files) == 1 and (kind := saved_kind(files[0].getvalue())):
             _open_saved(files[0], kind)
         elif files:
-            _import(files, importing.own_ids(whole), chosen)
+            _import(files, own_ids(whole), chosen)
         else:
             st.session_state.pop("imports", None)
     own_organisms.offer(whole, chosen)
 
 
 def _import(files: Sequence[UploadedFile], own: Sequence[str], chosen: Dataset) -> None:
-    options = own_tables.options("add" if own else "new")
-    settled = import_choices.settled(partial(_imported, files, chosen), options, dropped.answers())
+    run = partial(_imported, files, "add" if own else "new", chosen)
+    settled = import_choices.settled(run, dropped.answers())
     outcome = settled.outcome
     import_report.reports(outcome.reports)
     if isinstance(outcome, Imported):
@@ -39,13 +41,17 @@ def _import(files: Sequence[UploadedFile], own: Sequence[str], chosen: Dataset) 
 
 
 def _imported(
-    files: Sequence[UploadedFile], chosen: Dataset, slot: str, choices: ImportOptions
+    files: Sequence[UploadedFile],
+    purpose: Purpose,
+    chosen: Dataset,
+    slot: str,
+    choices: dict[str, Any],
 ) -> Outcome:
     """Kept until the files, the dataset or the choices change."""
     kept = st.session_state.setdefault("imports", {})
     key = [file.file_id for file in files], selection.version(), chosen.ids, choices
     if kept.get(slot, (None,))[0] != key:
-        kept[slot] = key, own_tables.imported(files, choices, chosen)
+        kept[slot] = key, own_tables.imported(files, purpose, chosen, **choices)
     return kept[slot][1]
 
 
@@ -75,13 +81,13 @@ def _offer(
             selection.amend(imported.dataset)
             _done()
         if new and own and button("Add to my earlier ones", type="primary"):
-            selection.amend(imported.dataset, importing.ids_after(imported, chosen))
+            selection.amend(imported.dataset, ids_after(imported, chosen))
             _done()
         label = f"Use these {len(new):,} organisms" if len(new) > 1 else "Use this organism"
         apart = "As a new dataset. Your other datasets stay as they are." if own else None
         if new and button(label, type="secondary" if own else "primary", help=apart):
-            alone = replace(settled.options, purpose="new")
-            _use(own_tables.imported(files, alone, chosen) if own else imported, imported)
+            alone = partial(own_tables.imported, files, "new", chosen, **settled.options)
+            _use(alone() if own else imported, imported)
         show.download("Report", "import.tsv", lambda: import_report.as_table(imported.reports))
 
 

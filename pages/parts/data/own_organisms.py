@@ -1,12 +1,14 @@
 """The visitor's own organisms, once they are in use: their nearest relatives, and saving them."""
 
+from typing import Any
+
 import streamlit as st
 
-from metaphylo.api import neighbours
-from metaphylo.model import dataset_file
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
-from pages.parts.frame import link, selection, show, widgets
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.reporting import reported
+from metaphylo.api.stored import dataset_file, own_ids, with_atlas
+from pages.parts.frame import link, options, selection, show
 
 
 def offer(whole: Dataset, chosen: Dataset) -> None:
@@ -34,7 +36,7 @@ def offer(whole: Dataset, chosen: Dataset) -> None:
 
 
 def _nearest(chosen: Dataset, genomes: list[str]) -> None:
-    found = show.result(neighbours.neighbours_of_all(chosen.select(genomes), 1)).reset_index()
+    found = show.result(metaphylo.neighbours, chosen.select(genomes), top=1).reset_index()
     rows = found.assign(query=found["query"].map(selection.titles(chosen))).drop(columns="organism")
     rows.columns = ["Yours", "Nearest in the atlas", "Distance", "Its lineage", "Trusted down to"]
     rows.insert(3, "Trusted down to", rows.pop("Trusted down to").replace("", "no rank"))
@@ -51,8 +53,7 @@ def _nearest(chosen: Dataset, genomes: list[str]) -> None:
 
 
 def _offer_lineages(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:
-    found = neighbours.predicted_lineages(chosen.select(genomes))
-    table = found.value
+    table, said = reported(metaphylo.predicted_lineages, chosen.select(genomes))
     if not (count := int((table["rank"] != "").sum())):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -63,17 +64,17 @@ def _offer_lineages(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None
             icon=":material/account_tree:",
             help="Genomes without a lineage take the trusted part of their neighbour's.",
         ):
-            selection.amend(neighbours.with_predicted_lineages(whole).value, chosen.ids)
+            selection.amend(metaphylo.with_predicted_lineages(whole), chosen.ids)
             st.rerun()
         show.download("Predicted lineages", "predicted-lineages.tsv", lambda: table)
-    show.result(found)
+    show.report(said)
 
 
 def _add_neighbours(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:
-    usual = neighbours.ADDED_NEIGHBOURS
-    top = widgets.number("neighbours", "For each genome", 1, 20, usual, st.number_input, width=130)
+    box: dict[str, Any] = {"most": 20, "widget": st.number_input, "width": 130}
+    top = options.control(metaphylo.with_neighbours, "top", "For each genome", "neighbours", **box)
     if st.button("Add nearest atlas organisms", type="primary", icon=":material/group_add:"):
-        added = neighbours.with_neighbours(whole, top, genomes).value
+        added = metaphylo.with_neighbours(whole, organisms=genomes, **top)
         if set(added.ids) <= whole.position.keys() and link.is_attached("data"):
             selection.choose([*added.ids, *chosen.ids])
         else:

@@ -4,17 +4,17 @@ import math
 
 import streamlit as st
 
-from metaphylo.api import choosing, datasets
-from metaphylo.errors import some
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources.side_tables import completeness_table
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api import choosing
+from metaphylo.api.labels import some
 from pages.parts.frame import selection, show, widgets
 
 USUAL_COMPLETENESS = 70
 
 
 def organisms(chosen: Dataset) -> None:
-    summary = show.result(datasets.info(chosen)).reset_index()
+    summary = show.result(metaphylo.info, chosen).reset_index()
     sparse = summary[summary["compounds"] < choosing.SPARSE_COMPOUNDS]
     if len(sparse):
         show.warnings(
@@ -81,7 +81,7 @@ def _filter_by_completeness(chosen: Dataset) -> None:
             help="A draft genome lacks reactions that its organism has, which pulls it towards "
             "small genomes in a tree. Organisms without an estimate stay.",
         )
-        below = completeness_table.below(chosen.organisms, least)
+        below = choosing.below(chosen.organisms, least)
         # No callback: it would remove those from before the slider's last move.
         label = f"Remove the {len(below):,} below {least}%"
         if st.button(label, key="remove incomplete", disabled=not below):

@@ -4,16 +4,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from metaphylo.api import datasets
-from metaphylo.api.results import Result
-from metaphylo.errors import InputError, some
-from metaphylo.io.archives import saved_kind
-from metaphylo.io.files import File
-from metaphylo.model import dataset_file
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
-from metaphylo.sources.side_tables.homologs import read_homologs
-from metaphylo.sources.side_tables.own_homologs import with_homologs
+import metaphylo
+from metaphylo import Dataset, InputError
+from metaphylo.api.labels import some
+from metaphylo.api.stored import File, dataset_file, own_ids, saved_kind, with_atlas, with_homologs
 from pages.parts.frame import link
 from pages.parts.server.uploads import Entry, Locker
 
@@ -52,8 +46,11 @@ def list_datasets(locker: Locker) -> None:
 
 def with_tables(
     dataset: Dataset, tables: Mapping[str, bytes], selected: Iterable[str]
-) -> Result[Dataset]:
-    """The dataset that holds the tables. Their names mean own or ``selected`` organisms first."""
+) -> tuple[Dataset, list[str]]:
+    """The dataset that holds the tables. Their names mean own or ``selected`` organisms first.
+
+    With it come the reasons why a table is not used.
+    """
     ids = {*own_ids(dataset), *selected}
     whole = dataset if dataset.position.keys() >= ids else with_atlas(dataset)
     part, unused = whole.select(whole.position.keys() & ids or whole.ids), []
@@ -64,11 +61,11 @@ def with_tables(
             unused.append(f"Not used for these organisms. {error}")
     metadata = {**whole.metadata, **part.metadata}
     joined = replace(whole, reference=part.reference, metadata=metadata, homologs=part.homologs)
-    return Result(joined).noting([], unused)
+    return joined, unused
 
 
 def _joined(part: Dataset, name: str, file: File, whole: Dataset) -> Dataset:
     if name == "homologs":
-        return with_homologs(part, read_homologs(file))[0]
-    join = datasets.with_reference if name == "newick" else datasets.with_metadata
-    return join(part, file, among=whole).value
+        return with_homologs(part, file)
+    join = metaphylo.with_reference if name == "newick" else metaphylo.with_metadata
+    return join(part, file, among=whole)

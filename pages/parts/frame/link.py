@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from metaphylo.errors import InputError
+from metaphylo import InputError
 
 T = TypeVar("T")
 ATTACHED = "~"

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from metaphylo.errors import InputError, some
-from metaphylo.model import dataset_file
-from metaphylo.model.dataset import Dataset
-from metaphylo.sources.atlas.with_atlas import own_ids
+from metaphylo import Dataset, InputError
+from metaphylo.api.labels import some
+from metaphylo.api.stored import dataset_file, own_ids
 from pages.parts.frame import link, revisit
 from pages.parts.server import hosting
 from pages.parts.server.uploads import Entry, Index

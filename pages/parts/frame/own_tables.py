@@ -1,14 +1,18 @@
 """The box for a dataset's own tree and tables. On every page it feeds the one importer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+import metaphylo
+from metaphylo import Dataset, InputError
 from metaphylo.api import importing
-from metaphylo.api.importing import Dataset, Imported, ImportOptions, NothingImported, Purpose
-from metaphylo.errors import InputError
+from metaphylo.api.importing import Imported, NothingImported, Purpose, Upload, Visit
+from metaphylo.api.own_tables import tables_of, without_table
+from metaphylo.api.reporting import reported
 from pages.parts.frame import selection, show
 from pages.parts.server import hosting
 
@@ -55,13 +59,11 @@ def uploads(dataset: Dataset) -> None:
                 show.error(error)
             show.warnings(last.warnings)
             show.notes(last.notes)
-        for table, sentence in importing.tables_of(dataset).items():
+        for table, sentence in tables_of(dataset).items():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.caption(show.plain(sentence))
                 if st.button(f"Remove {table}", icon=":material/delete:", type="tertiary"):
-                    selection.amend(
-                        importing.without_table(selection.dataset(), table, dataset.ids)
-                    )
+                    selection.amend(without_table(selection.dataset(), table, dataset.ids))
                     st.rerun()
 
 
@@ -70,25 +72,19 @@ def is_new(name: str) -> bool:
     return name in _last().changed and _last().run == st.session_state.get("runs")
 
 
-def options(purpose: Purpose) -> ImportOptions:
-    """Within this server's limits."""
-    if not hosting.is_hosted():
-        return ImportOptions(purpose=purpose)
-    most = hosting.MOST_HOSTED_ORGANISMS
-    return ImportOptions(purpose=purpose, max_organisms=most, max_lines=MOST_HOSTED_LINES)
-
-
 def imported(
-    files: Sequence[UploadedFile], choices: ImportOptions, chosen: Dataset
+    files: Sequence[UploadedFile], purpose: Purpose, chosen: Dataset, **options: Any
 ) -> Imported | NothingImported:
-    """What the files make of the dataset in use. Nothing is stored yet."""
-    limit = hosting.max_unpacked_bytes() if hosting.is_hosted() else None
-    contents = ((file.name, file.getvalue()) for file in files)
+    """What the files make of the dataset in use, within this server's limits. Nothing is stored."""
+    visit = Visit(purpose, selection.dataset(), chosen.ids)
+    if hosting.is_hosted():
+        most, size = hosting.MOST_HOSTED_ORGANISMS, hosting.max_unpacked_bytes()
+        visit = replace(visit, max_bytes=size, max_organisms=most, max_lines=MOST_HOSTED_LINES)
+    uploads = (Upload(file.name, file.getvalue()) for file in files)
     try:
-        found = importing.import_uploads(contents, choices, selection.dataset(), limit, chosen.ids)
+        return reported(metaphylo.import_files, *uploads, visit=visit, **options)[1].details
     except NothingImported as nothing:
         return nothing.with_traceback(None)
-    return found.value
 
 
 def _last() -> _LastDrop:
@@ -101,7 +97,7 @@ def _take(files: Sequence[UploadedFile], before: Dataset) -> None:
     errors: list[str] = []
     changed = set()
     try:
-        outcome = imported(files, options("describe"), before)
+        outcome = imported(files, "describe", before)
         reports = outcome.reports
         if isinstance(outcome, Imported):
             selection.amend(outcome.dataset)

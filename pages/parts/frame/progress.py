@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo import jobs
+from metaphylo import running
+from metaphylo.api.serving import CORES
 from pages.parts.server import hosting, queue
 
 QUIET_SECONDS = 1.0
@@ -63,9 +64,9 @@ def working() -> Iterator[None]:
     """Runs a page's jobs with a progress bar, a Cancel button and the server's limits."""
     place = st.bottom.empty()
     # A hosted job leaves cores for the other visitors.
-    threads = max(1, jobs.CORES // 2) if hosting.is_hosted() else None
+    threads = max(1, CORES // 2) if hosting.is_hosted() else None
     try:
-        with queue.joined() as ticket, jobs.running(threads=threads, progress=_Bar(place, ticket)):
+        with queue.joined() as ticket, running(threads=threads, progress=_Bar(place, ticket)):
             yield
     except _TimedOut:
         st.error(

@@ -1,11 +1,11 @@
 """The methods' settings."""
 
+from typing import Any
+
 import streamlit as st
 
-from metaphylo.methods.recipe import MAX_SEED, Recipe
-from metaphylo.methods.registry import METHODS, Method, Option, Value
-from metaphylo.model.dataset import Dataset
-from metaphylo.trees.building import available_builders
+from metaphylo import Dataset
+from metaphylo.api.arguments import MAX_SEED, METHODS, Recipe, available_builders
 from pages.parts.frame import link, selection, widgets
 
 OWN_BUILDER = "own"
@@ -39,7 +39,7 @@ def settings() -> dict[str, Recipe]:
         for name, method in METHODS.items():
             if method.options:
                 st.markdown(f"**{method.title}**")
-            options = chosen[name] = {each.name: _option(method, each) for each in method.options}
+            options = chosen[name] = {each.name: _option(name, each) for each in method.options}
             if method.published:
                 st.button(
                     f"Use the {method.title} paper's settings",
@@ -56,8 +56,8 @@ def is_parameter(setting: str) -> bool:
     return setting.partition(".")[0] in ("builder", "seed", *METHODS)
 
 
-def _option(method: Method, option: Option) -> Value:
-    name = f"{method.name}.{option.name}"
+def _option(method: str, option: Any) -> bool | float:
+    name = f"{method}.{option.name}"
     if isinstance(option.default, bool):
         return widgets.switch(name, option.title, option.default, help=option.help)
     return widgets.number(

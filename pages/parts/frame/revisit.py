@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from metaphylo.errors import InputError
+from metaphylo import InputError
 from pages.parts.frame import former_uploads, link, show
 from pages.parts.server.uploads import Locker, kept_days
 

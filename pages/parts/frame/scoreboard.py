@@ -8,11 +8,11 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.api import comparison, trees
-from metaphylo.errors import InputError
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset, InputError
+from metaphylo.api.arguments import Recipe
+from metaphylo.api.labels import has_own_tree
+from metaphylo.api.reporting import reported
 from pages.parts.frame import link, show
 
 _has_built = threading.Event()
@@ -35,22 +35,24 @@ def headline(
     with remarks.spinner(waiting):
         is_scored = shown is None or st.session_state.get("scored") == key
         tried = list(recipes) if is_scored else _tried(dataset, recipes, list(shown or ()))
-        scores = comparison.compare(dataset, [r for name, r in recipes.items() if name in tried])
+        scores, said = reported(
+            metaphylo.compare, dataset, [recipes[name] for name in recipes if name in tried]
+        )
     _has_built.set()
     later = [name for name in recipes if name not in tried]
-    _draw(figures, dataset, recipes, scores.value, later)
+    _draw(figures, dataset, recipes, scores, later)
     with remarks:
-        show.result(scores)
-        if offer := re.search(r"share=([\d.]+) to use", " ".join(scores.warnings)):
+        show.report(said)
+        if offer := re.search(r"share=([\d.]+) to use", " ".join(said.warnings)):
             settings = {"mmal.share": offer[1]}
             st.button("Let MMAL use rarer pathways", on_click=link.put, kwargs=settings)
-    yield {name: r for name, r in recipes.items() if name in (*scores.value.index, *later)}
+    yield {name: r for name, r in recipes.items() if name in (*scores.index, *later)}
     if later:
         link.publish()
-        scores = comparison.compare(dataset, list(recipes.values()))
-        _draw(figures, dataset, recipes, scores.value, [])
+        scores, said = reported(metaphylo.compare, dataset, list(recipes.values()))
+        _draw(figures, dataset, recipes, scores, [])
         with remarks:
-            show.result(scores)
+            show.report(said)
     st.session_state["scored"] = key
 
 
@@ -62,7 +64,7 @@ def _tried(dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None]
         if lacking:
             tried.append(name)
             with suppress(InputError):
-                trees.tree(dataset, recipes[name])
+                metaphylo.figure(dataset, recipes[name], format="newick")
                 lacking -= 1
     return tried
 
@@ -70,7 +72,7 @@ def _tried(dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None]
 def _draw(
     place: Any, dataset: Dataset, recipes: dict[str, Recipe], table: Any, later: list[str]
 ) -> None:
-    whose = "reference" if own_reference(dataset) else "taxonomy"
+    whose = "reference" if has_own_tree(dataset) else "taxonomy"
     scored = table.dropna()
     with place.container(horizontal=True, key="scoreboard" + "-so-far" * bool(later)):
         for name, recipe in recipes.items():

@@ -4,36 +4,34 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.selection import choosing
-from metaphylo.analyses.selection.presets import DEFAULT
-from metaphylo.api import datasets
-from metaphylo.api.results import Result
-from metaphylo.errors import InputError
-from metaphylo.model import dataset_file
-from metaphylo.model.dataset import Dataset
-from metaphylo.model.mixing import mixing_note
-from metaphylo.sources.atlas.with_atlas import own_ids, with_atlas
+import metaphylo
+from metaphylo import Dataset, InputError
+from metaphylo.api import choosing
+from metaphylo.api.reporting import Report
+from metaphylo.api.stored import dataset_file, own_ids, with_atlas
 from pages.parts.frame import former_uploads, link, own_datasets, revisit, show, widgets
 from pages.parts.server import hosting
 from pages.parts.server.uploads import Entry, Locker
 
 T = TypeVar("T")
-FIRST_SELECTION = 200
-"""A dataset up to this size opens with all its organisms selected."""
 EARLIER_ATLASES = {"9f6c767c2975"}
 """Their digests, as links give them. Today's atlas has all their organisms."""
+
+
+class _Given(NamedTuple):
+    dataset: Dataset
+    unused_tables: list[str]
 
 
 @cache
 def built_in() -> Dataset:
     """The atlas, or the dataset that the server was started with."""
-    return datasets.load(os.environ.get("METAPHYLO_DATA") or None).value
+    return metaphylo.load(os.environ.get("METAPHYLO_DATA") or None)
 
 
 def built_in_name() -> str:
@@ -55,7 +53,7 @@ def version() -> tuple[str, ...]:
 def mention_changes() -> None:
     """How an older link or dataset differs from what it was."""
     if _files().keys() & former_uploads.TABLES:
-        show.warnings(_given().warnings)
+        show.warnings(_given().unused_tables)
     if link.address().get("data") in _earlier_atlases():
         st.info(
             "This link was made with an earlier version of the atlas. It opens on the same "
@@ -66,13 +64,13 @@ def mention_changes() -> None:
 
 def dataset() -> Dataset:
     """All organisms that the visitor can choose from: the atlas's stay beside their own."""
-    given = _given().value
+    given = _given().dataset
     return _kept("pool", given, lambda: with_atlas(given)) if link.is_attached("data") else given
 
 
 def chosen() -> Dataset:
     """The selected organisms, however few or many."""
-    given = _given().value
+    given = _given().dataset
 
     def selected(ids: list[str]) -> Dataset:
         # Where it can, an analysis file gives its results on its own catalogue, as it did then.
@@ -81,7 +79,7 @@ def chosen() -> Dataset:
     def select(text: str) -> Dataset:
         return _kept("selection", (given, text), lambda: selected(split_ids(text)))
 
-    first = _kept("first selection", given, lambda: join_ids(_first_selection(given)))
+    first = _kept("first selection", given, lambda: join_ids(choosing.first_selection(given)))
     return link.read("organisms", first, select)
 
 
@@ -103,7 +101,8 @@ def for_analysis() -> Dataset:
             )
     if not len(selected):
         raise InputError("No organism is selected. Choose some on the Data page.")
-    show.result(Result(selected).noting([mixing_note(selected)]))
+    if mixed := choosing.mixing_note(selected):
+        show.report(Report(notes=(mixed,)))
     return selected
 
 
@@ -119,7 +118,7 @@ def choose(ids: Iterable[str]) -> None:
 
 def use(own: Dataset, ids: Iterable[str] | None = None, name: str | None = None) -> None:
     """Add a dataset to the visitor's list, and open it. Where there is no room, nothing changes."""
-    _store(own, _first_selection(own) if ids is None else ids, name, None)
+    _store(own, choosing.first_selection(own) if ids is None else ids, name, None)
 
 
 def amend(own: Dataset, ids: Iterable[str] | None = None) -> None:
@@ -132,7 +131,7 @@ def amend(own: Dataset, ids: Iterable[str] | None = None) -> None:
 
 def keep(name: str | None = None) -> None:
     """Add the data of a shared link or an analysis file to the visitor's list."""
-    use(_given().value, chosen().ids, name)
+    use(_given().dataset, chosen().ids, name)
 
 
 def switch_to(id_: str | None) -> None:
@@ -150,7 +149,7 @@ def saved(locker: Locker, entry: Entry) -> bytes:
     ids = set(split_ids(entry.selection))
     whole = _stored(locker, entry.files)
     if tables := _tables(locker, entry.files):
-        whole = former_uploads.with_tables(whole, tables, ids).value
+        whole = former_uploads.with_tables(whole, tables, ids)[0]
     ids = ids.union(own_ids(whole), *whole.metadata.values())
     whole = whole if whole.position.keys() >= ids else with_atlas(whole)
     return dataset_file.to_bytes(whole.select(whole.position.keys() & ids or whole.ids))
@@ -160,12 +159,6 @@ def titles(selected: Dataset) -> dict[str, str]:
     """Organisms as the options of a menu: names before codes."""
     organisms = sorted(selected.organisms, key=lambda organism: organism.name)
     return {o.id: o.name if o.name == o.id else f"{o.name} ({o.id})" for o in organisms}
-
-
-def taxa(whole: Dataset) -> dict[str, int]:
-    """The taxa worth a menu, with their sizes, the largest first."""
-    sizes = memory.results.remember(("taxa", whole.digest), lambda: choosing.taxon_sizes(whole))
-    return {name: size for name, size in sizes.most_common() if size > 1}
 
 
 def ids_setting(selected: Dataset, name: str) -> list[str]:
@@ -211,7 +204,7 @@ def _files() -> dict[str, str]:
     return {"data": address["data"]} | named if link.is_attached("data") else named
 
 
-def _given() -> Result[Dataset]:
+def _given() -> _Given:
     """The dataset in use as it was given, without the atlas beside it."""
     files, locker = _files(), revisit.locker()
     if not link.is_attached("data"):
@@ -226,13 +219,13 @@ def _given() -> Result[Dataset]:
     except InputError as error:
         raise link.LinkError(str(error), *link.SELECTION) from error
     if not files.keys() & former_uploads.TABLES:
-        return Result(stored)
+        return _Given(stored, [])
 
-    def joined() -> Result[Dataset]:
+    def joined() -> _Given:
         attached = {
             name: table for name in former_uploads.TABLES if (table := link.attachment(name))
         }
-        return former_uploads.with_tables(stored, _tables(locker, files) | attached, ids)
+        return _Given(*former_uploads.with_tables(stored, _tables(locker, files) | attached, ids))
 
     ids = split_ids(link.text_of("organisms"))
     return _kept("with tables", (stored, files, ids), joined)
@@ -269,11 +262,3 @@ def _kept(name: str, key: object, make: Callable[[], T]) -> T:
     if not kept or kept[0] != key:
         kept = st.session_state[name] = key, make()
     return kept[1]
-
-
-def _first_selection(whole: Dataset) -> list[str]:
-    for ids in whole.ids, own_ids(whole):
-        if 0 < len(ids) <= FIRST_SELECTION:
-            return list(ids)
-    familiar, _ = choosing.of_preset(whole, DEFAULT)
-    return familiar if len(familiar) >= 3 else list(whole.ids[: len(DEFAULT.ids)])

@@ -1,20 +1,14 @@
 """The Share button: a link to this very page, and the analysis as a file."""
 
 import secrets
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.errors import InputError
-from metaphylo.model import analysis_file, dataset_file
-from metaphylo.model.analysis_file import Analysis
-from metaphylo.model.dataset import Dataset
-from metaphylo.model.unused import without_unused
-from metaphylo.store import Store
-from metaphylo.trees.formats import write_tree
+from metaphylo import Dataset, InputError
+from metaphylo.api.serving import Store
+from metaphylo.api.stored import Analysis, analysis_file, for_sharing
 from pages.parts.frame import former_uploads, link, recipes, selection, show
 from pages.parts.server import hosting
 
@@ -98,9 +92,7 @@ def _analysis(page: str, settings: dict[str, str], attached: dict[str, bytes]) -
 
 def _with_data(analysis: Analysis, selected: Dataset) -> Analysis:
     """With the selected organisms as its data. Nothing of the visitor's others is passed on."""
-    reference = own_reference(selected)
-    newick = write_tree(reference, "newick") if reference else None
-    data = dataset_file.to_bytes(replace(without_unused(selected), reference=newick))
+    data = for_sharing(selected)
     settings = {**analysis.settings, "data": link.key_of(data)}
     return _analysis(analysis.page, settings, {**analysis.attachments, settings["data"]: data})
 

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from metaphylo import long_lists
-from metaphylo.api.results import Result
-from metaphylo.errors import InputError
-from metaphylo.io.text import one_line, spreadsheet_safe, to_text
+from metaphylo import InputError
+from metaphylo.api.reporting import Report, listener, reported
+from metaphylo.api.serving import LongLists, keep_from_now_on
+from metaphylo.api.writing import Content, one_line, pieces, spreadsheet_safe, to_text
 from pages.parts.frame import controls
 from pages.parts.frame.link import LinkError
 
+P = ParamSpec("P")
 T = TypeVar("T")
 _HEADER_PIXELS, _ROW_PIXELS = 38, 35
 _LIST_LINES, _LIST_PIXELS = 10, 240
@@ -40,19 +41,34 @@ def messages() -> Iterator[None]:
         error(refusal)
 
 
-def result(found: Result[T]) -> T:
+def result(job: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    """Calls a job, and shows its `report` here."""
+    value, said = reported(job, *arguments, **options)
+    report(said)
+    return value
+
+
+def report(said: Report) -> None:
     """Shows the sentences that this run has not shown yet, and keeps the provenance for its end."""
-    said = st.session_state.setdefault("said", set())
-    warnings(sentence for sentence in found.warnings if sentence not in said)
-    notes(sentence for sentence in found.notes if sentence not in said)
-    said |= {*found.warnings, *found.notes}
-    st.session_state.setdefault("records", {}).update(dict.fromkeys(found.records))
-    return found.value
+    warnings_of(said)
+    notes(_unsaid(said.notes))
+    st.session_state["records"] |= dict.fromkeys(said.records)
+
+
+def warnings_of(said: Report) -> None:
+    warnings(_unsaid(said.warnings))
+
+
+def _unsaid(sentences: Iterable[str]) -> list[str]:
+    new = [sentence for sentence in sentences if sentence not in st.session_state["said"]]
+    st.session_state["said"].update(new)
+    return new
 
 
 def forget_results() -> None:
     st.session_state["said"], st.session_state["records"] = set(), {}
-    long_lists.keep_from_now_on(st.session_state.setdefault("long lists", long_lists.LongLists()))
+    keep_from_now_on(st.session_state.setdefault("long lists", LongLists()))
+    listener.set(Report())  # what a page does not show is no Python warning either
 
 
 def provenance() -> None:
@@ -116,12 +132,12 @@ def table(frame: pd.DataFrame, max_height: int | None = None, **more: Any) -> An
     return st.dataframe(safe.rename(columns=spreadsheet_safe), hide_index=True, **more)
 
 
-def download(label: str, file_name: str, make: Callable[[], str | bytes | pd.DataFrame]) -> None:
+def download(label: str, file_name: str, make: Callable[[], Content | pd.DataFrame]) -> None:
     """The file is made on the click, outside the page's run: ``make`` cannot use the link."""
 
-    def content() -> str | bytes:
-        made = make()
-        return to_text(made) if isinstance(made, pd.DataFrame) else made
+    def content() -> bytes:
+        made, _ = reported(make)
+        return b"".join(pieces(to_text(made) if isinstance(made, pd.DataFrame) else made))
 
     st.download_button(
         label,

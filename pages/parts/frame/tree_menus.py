@@ -1,25 +1,24 @@
-"""The menus above a tree figure. Each gives keyword arguments of `figures.figure`."""
+"""The menus above a tree figure. Each gives keyword arguments of `figure`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
 import streamlit as st
 
-from metaphylo.api.figures import PICTURES, TreeFigure
-from metaphylo.api.tracks import COLUMN, RANK, TOP, column_title, track_titles
-from metaphylo.figures.trees.composition import SHAPES
-from metaphylo.figures.trees.scene import AUTO, NONE
-from metaphylo.model.dataset import Dataset
-from metaphylo.model.taxonomy import RANKS
-from pages.parts.frame import link, show, widgets
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.figures import AUTO, NONE, RANKS
+from metaphylo.api.modules import kinds_in
+from metaphylo.api.pictures import PICTURES
+from metaphylo.api.tracks import COLUMN, RANK, column_title, track_titles
+from pages.parts.frame import link, options, show, widgets
 
 _RANKS = {rank: rank.capitalize() for rank in RANKS}
 _COLLAPSE = {AUTO: "Only large trees", NONE: "Nothing", **_RANKS}
-_KINDS = {"modules": "Modules", "reactions": "Reactions", "kos": "KOs", "enzymes": "EC numbers"}
 MOST_COLUMNS = 80
+_control = partial(options.control, metaphylo.figure)
 
 
 def colour(dataset: Dataset) -> dict[str, Any]:
@@ -29,25 +28,15 @@ def colour(dataset: Dataset) -> dict[str, Any]:
 
 
 def layout(is_single: bool = True) -> dict[str, Any]:
-    chosen: dict[str, Any] = {}
-    if is_single:
-        chosen["shape"] = widgets.segments("shape", "Shape", {s: s.capitalize() for s in SHAPES})
-        chosen["labels"] = widgets.switch(
-            "labels", "Tip names", True, help="Without names, hundreds of tips fit on a page."
-        )
-    return chosen | {"collapse": widgets.choice("collapse", "Collapse", _COLLAPSE)}
+    single = _control("shape", "Shape") | _control("labels", "Tip names") if is_single else {}
+    return single | _control("collapse", "Collapse", titles=_COLLAPSE)
 
 
-def view(dataset: Dataset) -> dict[str, Any]:
-    with st.popover("View", icon=":material/visibility:"):
-        return layout() | colour(dataset)
-
-
-def tracks(dataset: Dataset, heatmap: str = NONE) -> dict[str, Any]:
+def tracks(dataset: Dataset) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
     with st.popover("Tracks", icon=":material/grid_on:"):
         if dataset.has_reactions:
-            chosen = _heatmap(dataset, heatmap)
+            chosen = _heatmap(dataset)
         titles = {quote(name): title for name, title in track_titles(dataset).items()}
         # A column may have gone with its table, or a rank with its organisms.
         if (stored := link.read("tracks", "", str)) and set(stored.split(",")) - titles.keys():
@@ -57,30 +46,26 @@ def tracks(dataset: Dataset, heatmap: str = NONE) -> dict[str, Any]:
     return chosen | {"tracks": list(map(unquote, keys))}
 
 
-def downloads(figure: TreeFigure, name: str) -> Any:
-    """Gives the menu, to which a page may add."""
-    menu, printed = st.popover("Download", icon=":material/download:"), figure.for_print()
-    printed = replace(printed, selected=())
+def downloads(draw: Callable[..., Any], name: str, is_single: bool = True) -> Any:
+    """``draw`` takes a ``format``. Gives the menu, to which a page may add."""
+    menu = st.popover("Download", icon=":material/download:")
     with menu, st.container(horizontal=True):
-        pictures("Figure", name, printed.write)
-        if len(figure.about.value) == 1:
-            show.download("Tree and tracks for iTOL", f"{name}.zip", partial(printed.write, "zip"))
+        pictures("Figure", name, draw)
+        if is_single:
+            show.download("Tree and tracks for iTOL", f"{name}.zip", partial(draw, format="zip"))
     return menu
 
 
-def pictures(label: str, name: str, write: Callable[[str], str | bytes]) -> None:
+def pictures(label: str, name: str, draw: Callable[..., Any]) -> None:
     """A button for each of SVG, PDF and PNG."""
-    for format_, ending in PICTURES.items():
-        show.download(f"{label} ({format_.upper()})", name + ending, partial(write, format_))
+    for each in PICTURES:
+        show.download(f"{label} ({each.upper()})", f"{name}.{each}", partial(draw, format=each))
 
 
-def _heatmap(dataset: Dataset, default: str) -> dict[str, Any]:
-    has_kos = dataset.kos.listed.any()
-    listed = {"kos": has_kos, "enzymes": has_kos or dataset.enzymes.listed.any()}
-    kinds = {kind: title for kind, title in _KINDS.items() if listed.get(kind, True)}
-    kind = widgets.segments("heatmap", "Heatmap", {NONE: "None", **kinds}, default=default)
+def _heatmap(dataset: Dataset) -> dict[str, Any]:
+    kind = widgets.segments("heatmap", "Heatmap", {NONE: "None", **kinds_in(dataset)})
     if kind == NONE:
         return {}
-    top = widgets.number("columns", "Those that differ most", 1, MOST_COLUMNS, TOP)
+    top = _control("top", "Those that differ most", "columns", most=MOST_COLUMNS)
     ids = widgets.text("heatmap_ids", "Or these ids", placeholder="M00001, K00844, R00299")
-    return {"heatmap": ids.strip() or kind, "top": top}
+    return {"heatmap": ids.strip() or kind, **top}

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from metaphylo.figures.svg import WIDTH
+from metaphylo import Figure
+from metaphylo.api.pictures import WIDTH
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
@@ -50,6 +51,7 @@ def show(
         if (new := st.session_state[key].get("room")) in WIDTHS:
             st.session_state[f"width of {place}"] = new
 
+    svg = svg.drawing if isinstance(svg, Figure) else svg  # the page shows the notes itself
     component = st.components.v2.component("tree_view", html=_HTML, css=_STYLE, js=_SCRIPT)
     component(
         key=key,

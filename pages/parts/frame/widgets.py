@@ -7,12 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
-from metaphylo.errors import InputError
-from metaphylo.io.files import File
-from pages.parts.frame import link, show
-from pages.parts.server import hosting
+from metaphylo import InputError
+from pages.parts.frame import link
 
-T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 _serials = count()
 
@@ -97,26 +94,6 @@ def tabs(name: str, titles: Mapping[str, str]) -> tuple[str, Any]:
     # Tabs with another default are other tabs, and would lose the keyboard's focus.
     containers = st.tabs(list(keys), default=_controls()[name].first, **more)
     return keys[title], containers[list(keys).index(title)]
-
-
-def upload(
-    name: str,
-    label: str,
-    parse: Callable[[File], T],
-    check: Callable[[File], object] | None = None,
-    **more: Any,
-) -> T | None:
-    """What ``parse`` makes of an uploaded file. One that it, or ``check``, refuses is not taken."""
-    if link.has(name):
-        st.button(f"Remove: {label}", icon=":material/delete:", on_click=link.drop, args=[name])
-        return parse(File.of(label, link.attachment(name) or b""))
-    largest = hosting.largest_upload_mb()
-    if file := st.file_uploader(label, key=f"upload {name}", max_upload_size=largest, **more):
-        with show.messages():
-            (check or parse)(File.of(file.name, file.getvalue()))
-            link.attach(name, file.getvalue())
-            st.rerun()
-    return None
 
 
 def forget_unless_on(page: str) -> None:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from metaphylo.analyses.robustness.kinds import percent, rate_of
-from metaphylo.analyses.robustness.trials import RATES
+from metaphylo.api.curves import RATES, percent, rate_of
 from pages.parts.frame import link
 
 STOPS = (

@@ -3,11 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.robustness import kinds, triangles
-from metaphylo.api import robustness
-from metaphylo.figures.names import short_names
-from metaphylo.methods.recipe import Recipe
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.arguments import Recipe
+from metaphylo.api.curves import percent
+from metaphylo.api.labels import short_names
+from metaphylo.api.reporting import reported
 from pages.parts.frame import show
 
 
@@ -17,16 +18,15 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         "third. The RDL paper found 363 exceptions among 2,257,280 triplets, mostly with very "
         "incomplete networks."
     )
-    report = robustness.triangle_inequality(dataset, recipes)
-    checked = [recipe for recipe in recipes if recipe.method.name in set(report.value["method"])]
-    found = {recipe.method.title: triangles.of(dataset, recipe) for recipe in checked}
+    table, said = reported(metaphylo.triangle_inequality, dataset, recipes)
+    found = {recipe.method.title: each for recipe, each in said.details.items()}
     with st.container(horizontal=True, key="scoreboard"):
         for title, each in found.items():
-            share = kinds.percent(float(f"{each.broken / each.triplets:.3g}"))
+            share = percent(float(f"{each.broken / each.triplets:.3g}"))
             count = f"{each.broken:,} of {each.triplets:,}"
             label = f"**{title}**: triplets with a shortcut"
             st.metric(label, share, count, delta_color="off", delta_arrow="off", border=True)
-    show.result(report)
+    show.report(said)
 
     names = short_names(dataset.organisms)
     rows = [
@@ -48,4 +48,4 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
         )
     else:
         st.caption("Among these organisms, no method's distances break the triangle inequality.")
-    show.download("Triplets (TSV)", "triangle-inequality.tsv", lambda: report.value)
+    show.download("Triplets (TSV)", "triangle-inequality.tsv", lambda: table)

@@ -6,7 +6,7 @@ import zipfile
 
 import streamlit as st
 
-from metaphylo.errors import InputError
+from metaphylo import InputError
 
 MOST_HOSTED_ORGANISMS = 1000
 LONGEST_SECONDS = 180

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import msgspec
 from filelock import FileLock
 
-from metaphylo.errors import InputError
-from metaphylo.store import Store, cache_folder, ensure_dir
+from metaphylo import InputError
+from metaphylo.api.serving import Store, cache_folder, ensure_dir
 from pages.parts.server import hosting
 
 MOST_BYTES = 4 << 30

@@ -1,20 +1,17 @@
 """The ranked findings, and the tree beside the one that is opened."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from metaphylo.analyses.modules.characters import TITLES
-from metaphylo.analyses.traits.association import SIMULATIONS
-from metaphylo.analyses.traits.findings import LEVEL, Findings
-from metaphylo.api import traits_figure
-from metaphylo.api.results import Result
-from metaphylo.errors import some
-from metaphylo.figures.trees.composition import SHAPES
-from metaphylo.model.dataset import Dataset
-from pages.parts.frame import kegg_links, link, show, tree_menus, tree_view, widgets
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.labels import some
+from metaphylo.api.reporting import Report
+from metaphylo.api.traits import LEVEL, MOST_NAMED_TIPS, SIMULATIONS, TITLES, Findings
+from pages.parts.frame import kegg_links, link, options, show, tree_menus, tree_view, widgets
 
 MOST_LISTED = 200
 LISTED_IF_NONE = 5
@@ -85,14 +82,13 @@ def figure(
     with st.container(horizontal=True, vertical_alignment="bottom"):
         opened = widgets.choice("finding", "On the tree", titles, width=420) if listed else ALL
         group = listed[opened][0] if opened in listed else None
-        shape = widgets.segments("shape", "Shape", {each: each.capitalize() for each in SHAPES})
-        named = len(found.dataset) <= traits_figure.MOST_NAMED_TIPS
-        labels = widgets.switch("trait_names", "Tip names", named)
-        view: dict[str, Any] = {"shape": shape, "labels": labels, "width": tree_view.width()}
-        drawn = traits_figure.trait_figure(dataset, group=group, **asked, **view).value
-        with tree_menus.downloads(drawn, "trait"):
+        view = options.control(metaphylo.trait_figure, "shape", "Shape")
+        named = len(found.dataset) <= MOST_NAMED_TIPS
+        view["labels"] = widgets.switch("trait_names", "Tip names", named)
+        draw: partial[Any] = partial(metaphylo.trait_figure, dataset, group=group, **asked, **view)
+        with tree_menus.downloads(draw, "trait"):
             show.download("All results (TSV)", "traits.tsv", lambda: found.table)
-    tree_view.show(drawn.drawing(), "trait tree")
+    tree_view.show(draw(width=tree_view.width()), "trait tree")
     st.caption(
         "A finding is convincing where its column switches on and off with the trait in several "
         "separate parts of the tree."
@@ -106,8 +102,8 @@ def figure(
         show.table(details, 320, column_config={"KEGG": kegg_links.column()})
 
 
-def method(found: Result[Findings]) -> None:
-    show.result(replace(found, warnings=()))
+def method(said: Report) -> None:
+    show.report(said)
     st.caption(
         "Relatives share traits and genes by descent, so the trait is compared with "
         f"{SIMULATIONS:,} random traits that evolved on the same tree. p is the chance that such a "

@@ -5,15 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo import memory
-from metaphylo.analyses.traits import example
-from metaphylo.analyses.traits.trait import testable
-from metaphylo.api import datasets
-from metaphylo.model.dataset import Dataset
+import metaphylo
+from metaphylo import Dataset
+from metaphylo.api.modules import kinds_in
+from metaphylo.api.traits import PRESET, trait_titles
 from pages.parts.ancestors import tree_choice
-from pages.parts.frame import own_tables, selection, widgets
-
-_KINDS = {"reactions": "Reactions", "modules": "Modules", "kos": "KOs", "enzymes": "EC numbers"}
+from pages.parts.frame import options, own_tables, selection, widgets
 
 
 def organisms() -> Dataset:
@@ -31,35 +28,16 @@ def organisms() -> Dataset:
 
 def menus(dataset: Dataset) -> dict[str, Any]:
     """Gives the keyword arguments of the test."""
-    kinds = dict(_KINDS)
-    if not dataset.kos.listed.any():
-        del kinds["kos"]
-        if not dataset.enzymes.listed.any():
-            del kinds["enzymes"]
-    traits = memory.results.remember(("trait menu", dataset.digest), lambda: _traits(dataset))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        trait = widgets.choice("trait", "Trait", traits, width=340)
-        of = widgets.segments("trait_of", "Test it against", kinds)
+        trait = widgets.choice("trait", "Trait", trait_titles(dataset), width=340)
+        of = options.control(
+            metaphylo.traits, "of", "Test it against", "trait_of", kinds_in(dataset)
+        )
         # The visitor's outgroup is not among the example's organisms.
         tree = {} if dataset is _example() else tree_choice.menu(dataset)
-    return {"trait": trait, "of": of, **tree}
-
-
-def _traits(dataset: Dataset) -> dict[str, str]:
-    """Columns that cannot be tested come last; choosing one says why."""
-    ways = testable(dataset.metadata, dataset.ids)
-    titles = {
-        asked: column
-        if asked == column
-        else f"{column}: {asked[len(column) + 1 :]} against the rest"
-        for column, own in ways.items()
-        for asked in own
-    }
-    return titles | {
-        column: f"{column} (cannot be tested)" for column, own in ways.items() if not own
-    }
+    return {"trait": trait, **of, **tree}
 
 
 @cache
 def _example() -> Dataset:
-    return datasets.load(preset=example.PRESET).value
+    return metaphylo.load(preset=PRESET)

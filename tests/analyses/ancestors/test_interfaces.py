@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from Bio import Phylo
+from metaphylo.api.ancestors_figure import ancestors_figure
 
 import metaphylo
 from metaphylo.analyses.ancestors.titles import node_titles
 from metaphylo.api.ancestors import ancestors, backbone_of, with_ancestor
-from metaphylo.api.ancestors_figure import ancestors_figure
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.id_lists import IdLists

@@ -17,6 +17,7 @@ from metaphylo.model.arrays import Floats, Ints
 LIKELY = 0.5
 """A state or an event is reported when it is more likely than not."""
 _CELLS_AT_ONCE = 1 << 21
+_MOST_AMONG_RESULTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,4 +79,5 @@ def history(backbone: Backbone, of: str) -> History:
         found = reconstruct(backbone.tree, backbone.lengths, seen.states[:, backbone.rows], tips)
         return History(backbone, of, seen.ids, seen.names, seen.holders, found, seen.notes)
 
-    return memory.results.remember(("history", backbone.key, of), reconstructed)
+    kept = memory.histories if len(backbone.dataset) > _MOST_AMONG_RESULTS else memory.results
+    return kept.remember(("history", backbone.key, of), reconstructed)

@@ -80,6 +80,14 @@ def unchanged(history: History, nodes: Nodes = None) -> pd.DataFrame:
     return _characters(history).assign(probability=_rounded(lowest))[lowest > LIKELY]
 
 
+def characters(history: History, nodes: Nodes = None) -> pd.DataFrame:
+    """For each, the expected numbers of gains and losses, and its probability at the first node."""
+    sums = [[each.gain.sum(axis=0), each.loss.sum(axis=0)] for _, each in history.in_parts(nodes)]
+    gains, losses = map(_rounded, np.sum(sums, axis=0, dtype=float))
+    first = _rounded(history.at(_listed(history, nodes)[:1]).present[0])
+    return _characters(history).assign(gains=gains, losses=losses, probability=first)
+
+
 def _characters(history: History) -> pd.DataFrame:
     columns = {"name": history.names, "organisms": history.holders}
     return pd.DataFrame(columns, pd.Index(history.ids, name="id"))

@@ -10,7 +10,7 @@ import pandas as pd
 from metaphylo.analyses.modules.characters import comparable_characters, genes_by_reaction
 from metaphylo.analyses.modules.completeness import NEARLY_COMPLETE
 from metaphylo.analyses.modules.definitions import modules_holding
-from metaphylo.analyses.phylogeny.losses import is_by_loss, is_sharp
+from metaphylo.analyses.phylogeny.losses import CONTRAST, is_by_loss, is_sharp
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset, Organism
@@ -20,6 +20,11 @@ from metaphylo.model.views import ReactionSets
 ENRICHED, DEPLETED = "enriched", "depleted"
 PLAUSIBLE = 0.05
 MODULE_CONTRAST = 0.4
+READING = (
+    "Enriched means commoner in this clade than in the other organisms, and depleted rarer: by at "
+    f"least {100 * CONTRAST:.0f} percentage points for a reaction, and {100 * MODULE_CONTRAST:.0f} "
+    "for a module's mean completeness."
+)
 MOST_GENOMES = 20
 """The members whose genes are listed."""
 

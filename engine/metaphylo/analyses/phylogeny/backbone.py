@@ -25,6 +25,11 @@ from metaphylo.trees.rooting import at_midpoint, has_root
 from metaphylo.trees.tree import Tree
 
 AUTO, TAXONOMY = "auto", "taxonomy"
+CIRCULAR = (
+    "This tree was built from the same metabolism that is now traced on it, which is circular: "
+    "organisms that changed alike by chance look related, so repeated changes are undercounted. "
+    "Use a tree from sequences if you have one."
+)
 _OWN, _TAXONOMY = "Your tree", "Taxonomy"
 
 
@@ -120,11 +125,7 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     settings: dict[str, object] = {"tree": "reference" if on == AUTO else on}
     if isinstance(on, Recipe):
         settings = {"tree": on.method.name, **dict(on.options), "builder": on.builder}
-        warnings.append(
-            "This tree was built from the same metabolism that is now traced on it, which is "
-            "circular: organisms that changed alike by chance look related, so repeated changes "
-            "are undercounted. Use a tree from sequences if you have one."
-        )
+        warnings.append(CIRCULAR)
     if outgroup:
         settings["outgroup"] = ",".join(outgroup)
     drawn = replace(rooted, tree=_canonical(tree), notes=())

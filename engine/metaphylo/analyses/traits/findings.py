@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.analyses.modules.characters import TITLES, Characters, comparable_characters
+from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.traits import predictors, tables
 from metaphylo.analyses.traits.association import SIMULATIONS, associate
@@ -25,7 +26,7 @@ LEVEL = 0.05
 class Findings:
     dataset: Dataset
     """The organisms that were tested."""
-    tree: Tree
+    tree: AnnotatedTree
     trait: Trait
     characters: Characters
     """Those that were tested, in the order of the table."""
@@ -84,7 +85,7 @@ def findings(
         *every.notes,
     ]
     notes.append(_one_sided(dataset, table[table["p"] <= LEVEL], trait))
-    drawn = backbone.tree.pruned(dataset.ids)
+    drawn = replace(backbone.annotated, tree=backbone.tree.pruned(dataset.ids))
     return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), doubt)
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from metaphylo.analyses.comparison.agreement import Verdict
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.figures.trees.circular import circular
 from metaphylo.figures.trees.rectangular import rectangular, tanglegram
-from metaphylo.figures.trees.scene import Panel, Scene, compared
+from metaphylo.figures.trees.scene import AGREEMENT_KEYS, Panel, Scene, compared
 from metaphylo.figures.trees.untangle import ladderised, untangled
+from metaphylo.trees.scores import shared_splits
 from metaphylo.trees.tree import Tree
 
 SHAPES = {"rectangular": rectangular, "circular": circular}
@@ -31,6 +33,18 @@ def panels(
 
 def drawing(shown: Sequence[Panel], scene: Scene, shape: str = "rectangular") -> str:
     return tanglegram(shown[0], shown[1], scene) if shown[1:] else SHAPES[shape](shown[0], scene)
+
+
+def agreement(subjects: Sequence[AnnotatedTree], shown: Sequence[Panel]) -> str:
+    """How far two trees agree, as far as they are shown."""
+    first, second = (subject.tree for subject in subjects)
+    if len(first.node_of.keys() & second.tips) < 4:
+        return "The trees have too few organisms in common to compare."
+    if len((left := shown[0]).tree.tips) == len(first.tips):
+        return f"The trees share {shared_splits(first, second):.0%} of their splits."
+    keys = [key for node in range(1, len(left.tree.parents)) if (key := left.branch(node))]
+    shared = keys.count(AGREEMENT_KEYS[Verdict.SHARED])
+    return f"The right tree has {shared} of the {len(keys)} splits shown on the left."
 
 
 def _panel(tree: Tree, subject: AnnotatedTree, other: Tree | None, selected: set[str]) -> Panel:
