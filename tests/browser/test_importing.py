@@ -41,8 +41,20 @@ def test_checkms_table_counts_on_whichever_page_it_is_dropped(visit, genomes_zip
     visitor = visit()
     visitor.bring(genomes_zip)
     visitor.go("Gains and losses")
+    (tmp_path / "own.nwk").write_text("((myeco,mystm),(mybsu,mysau),mymja);")
+    held = []  # the second file arrives late, as a large one does
+
+    def delayed(route):
+        held.append(route)
+        if len(held) == 2:
+            held[0].continue_()
+            visitor.page.wait_for_timeout(1500)
+            held[1].continue_()
+
+    visitor.page.route("**/upload_file/**", delayed)
     with visitor.menu("Your tree and metadata") as menu:
-        visitor.upload("CheckM", tmp_path / "quality.tsv")
+        visitor.upload("CheckM", tmp_path / "quality.tsv", tmp_path / "own.nwk")
+        menu.get_by_text("Your tree holds 5 of the 5").wait_for()
         menu.get_by_text("Completeness is known for 5 of 5").wait_for()
     visitor.go("Data")
     saved = dataset_file.from_bytes(visitor.download("Save the dataset"), "saved")

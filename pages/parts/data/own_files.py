@@ -94,7 +94,9 @@ def _offer(
 def _use(alone: Outcome, shown: Imported) -> None:
     if not isinstance(alone, Imported):
         raise alone
-    selection.use(alone.dataset, alone.new_ids)
+    files = {report.file for report in alone.reports if report.organism}
+    is_one_table = len(files) == 1 < len(alone.new_ids)
+    selection.use(alone.dataset, alone.new_ids, files.pop() if is_one_table else None)
     # A tree or a table may have fitted only together with the earlier organisms.
     for failure in sorted(set(alone.failures) - set(shown.failures)):
         st.toast(show.plain(f"Not used: {failure}"), icon=":material/warning:", duration="infinite")

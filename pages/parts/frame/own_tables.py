@@ -111,7 +111,7 @@ def _take(files: Sequence[UploadedFile], before: Dataset) -> None:
         frozenset(changed),
         [*errors, *(str(each) for each in reports if each.failed)],
         [str(each) for each in reports if each.problem and not each.failed],
-        [str(each) for each in reports if not each.problem],
+        [f"{each}." for each in reports if not each.problem],
     )
     st.rerun()
 
