@@ -76,7 +76,7 @@ def ours(history: History) -> tuple[Floats, Floats]:
     """Each node's chance of having each character, and each branch's of losing it."""
     tree, states = history.tree, history.shown.T.astype(np.uint8)
     found = reconstruct(tree, model_lengths(tree, []), states, history.completeness)
-    chances = found.chances(np.arange(len(tree.parents)), np.arange(len(states)))
+    chances = found.posteriors(np.arange(len(tree.parents)), np.arange(len(states)))
     return chances.present.astype(float), chances.loss.astype(float)
 
 

@@ -123,7 +123,7 @@ def _mixed(data: Path) -> Iterator[Row]:
             unseen += len(
                 tested & beside_own_kind(replace(own, sources=learnt), species, "weighted")
             )
-        yield "… weighted, each with habits learnt without it", unseen
+        yield "… weighted, each with bias learnt without it", unseen
 
 
 def rows(data: Path) -> Iterator[Row]:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.compare import curve, matrices, misfits, pair, scores, trees
+from pages.parts.compare import curve, matrices, misfits, pair, scores_tab, trees
 from pages.parts.frame import frame, link, recipes, scoreboard, show, widgets
 
 TABS = {
     "trees": ("Trees", trees.tab),
-    "scores": ("Scores", scores.tab),
+    "scores": ("Scores", scores_tab.tab),
     "misfits": ("Misfits", misfits.tab),
     "pair": ("Two organisms", pair.tab),
     "distances": ("Distances", matrices.tab),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.conserved import controls, explorer, findings, modules
+from pages.parts.conserved import controls, explorer, findings, mmal_modules
 from pages.parts.frame import frame, selection, show, widgets
 
 with frame.page("Conserved regions"):
@@ -34,6 +34,6 @@ with frame.page("Conserved regions"):
             elif section == "degree":
                 findings.degree(found)
             elif section == "modules":
-                modules.section(dataset)
+                mmal_modules.section(dataset)
             else:
                 findings.tables(found)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.data import choosers, kegg_source, modules, own_data, own_files, roster
+from pages.parts.data import choosers, kegg_source, module_heatmap, own_data, own_files, roster
 from pages.parts.frame import frame, own_tables, selection, show, widgets
 
 WAYS = {
@@ -34,4 +34,4 @@ with frame.page("Data"):
         st.info("A tree needs at least three organisms.", icon=":material/info:")
     if len(chosen):
         roster.organisms(chosen)
-        modules.heatmap(chosen)
+        module_heatmap.heatmap(chosen)

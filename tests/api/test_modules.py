@@ -8,7 +8,7 @@ import metaphylo
 from metaphylo.analyses.modules import characters
 from metaphylo.api import modules
 from metaphylo.errors import InputError
-from metaphylo.figures.modules import module_heatmap
+from metaphylo.figures.module_heatmap import module_heatmap
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
 from tests.builders import ko_dataset

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 import pandas as pd
 
-from metaphylo.analyses.conserved import modules
-from metaphylo.analyses.conserved.modules import maps as maps
+from metaphylo.analyses.conserved import mmal_modules
+from metaphylo.analyses.conserved.mmal_modules import maps as maps
 from metaphylo.api import reporting
 from metaphylo.api.arguments import SETTINGS, Data, recipe_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
-from metaphylo.figures.conserved.modules import alignment_grid, module_figure
+from metaphylo.figures.conserved.alignment import alignment_grid, module_figure
 from metaphylo.methods import mmal
 from metaphylo.model.dataset import Dataset
 
@@ -28,13 +28,13 @@ def align_pathway(
     ['module', 'node', 'bsu', 'eco']
     """
     recipe = recipe_of("mmal", **settings)
-    found = modules.alignment(dataset, pathway, recipe)
+    found = mmal_modules.alignment(dataset, pathway, recipe)
     count = reporting.counted(found.modules.max() + 1, "module")
     reporting.answer(
         f"{len(found.nodes):,} aligned reactions, in {count}.", Aligned(dataset, found)
     )
     reporting.compared(dataset, recipe)
-    return modules.table(found)
+    return mmal_modules.table(found)
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from metaphylo.figures.conserved.charts import enrichment_chart as enrichment_ch
 from metaphylo.figures.distances import breakdown_chart as breakdown_chart
 from metaphylo.figures.robustness import drift_chart as drift_chart
 from metaphylo.figures.robustness import recovery_chart as recovery_chart
-from metaphylo.figures.scores import pathway_curve_chart as pathway_curve_chart
-from metaphylo.figures.scores import rank_chart as rank_chart
-from metaphylo.figures.scores import score_chart as score_chart
+from metaphylo.figures.score_charts import pathway_curve_chart as pathway_curve_chart
+from metaphylo.figures.score_charts import rank_chart as rank_chart
+from metaphylo.figures.score_charts import score_chart as score_chart
 from metaphylo.figures.trees import ladderised
 from metaphylo.model.dataset import Dataset
 

@@ -20,8 +20,8 @@ from metaphylo.api.pictures import Figure, Format, figure_job, picture
 from metaphylo.api.reporting import counted
 from metaphylo.api.writing import DECIMALS, SHARES
 from metaphylo.errors import InputError, some
-from metaphylo.figures.modules import module_heatmap, width_for
-from metaphylo.figures.modules import most_columns as most_columns
+from metaphylo.figures.module_heatmap import module_heatmap, width_for
+from metaphylo.figures.module_heatmap import most_columns as most_columns
 from metaphylo.model.dataset import Dataset
 
 SHOWN = 40

@@ -69,7 +69,7 @@ def traits(
     reporting.answer(f"{reporting.counted(found.significant, 'finding')}.", found)
     settings = {"trait": asked, "of": of, **base.settings, "simulations": SIMULATIONS, "seed": seed}
     reporting.compared(dataset, None, **settings)
-    reporting.warn(*base.warnings, found.doubt)
+    reporting.warn(*base.warnings, found.caveat)
     is_example = example.is_example(column, dataset.metadata[column])
     reporting.note(*found.trait.notes, example.NOTE * is_example, *base.notes, *found.notes)
     return found.table

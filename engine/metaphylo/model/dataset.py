@@ -70,7 +70,7 @@ class Source:
     reportable: frozenset[str]
     steps: frozenset[Step]
     biased: frozenset[str] | None = None
-    """Its habits: the reactions, KOs and EC numbers that it reports far more or less often than
+    """Its annotation bias: the reactions and genes that it reports far more or less often than
     other sources do for the same organisms. None until they have been looked for."""
 
     @cached_property

@@ -4,7 +4,7 @@ Each tool can report only some reactions, so organisms would cluster by tool. A 
 mixes sources is therefore compared on the reactions that all of them can report, with one source's
 steps for them. Reactions that a model has without a gene do not count there: gap-filling put them
 in, and each tool fills gaps in its own way. Nor do those that a source is known to report far too
-often or too seldom: see `habits`.
+often or too seldom: see `annotation_bias`.
 """
 
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def comparable(dataset: Dataset) -> Dataset:
     return replace(dataset, catalogue=catalogue, bits=bits, sources={})
 
 
-def habits_of(sources: Sequence[Source]) -> frozenset[str]:
+def biased_ids(sources: Sequence[Source]) -> frozenset[str]:
     """The ids that tell these sources apart. There are none within one source."""
     if len({source.name for source in sources}) < 2:
         return frozenset()
@@ -55,7 +55,9 @@ def habits_of(sources: Sequence[Source]) -> frozenset[str]:
 
 def common_steps(sources: Sequence[Source]) -> dict[str, list[Step]]:
     """The reactions that all can report, with the steps of the source that has most of them."""
-    common = frozenset.intersection(*(source.reportable for source in sources)) - habits_of(sources)
+    common = frozenset.intersection(*(source.reportable for source in sources)) - biased_ids(
+        sources
+    )
     fullest = max(sources, key=lambda source: len(common.intersection(source.steps_of)))
     return {id_: steps for id_, steps in fullest.steps_of.items() if id_ in common}
 
@@ -69,11 +71,13 @@ def with_evidence(dataset: Dataset) -> Bits:
             bits[gaps, column >> 3] &= 255 - (128 >> (column & 7))
     return bits
 
+    """Without the biased ids. Where those are not known, no lists: methods use reactions."""
+
 
 def _fair(lists: IdLists, sources: Sequence[Source]) -> IdLists:
-    """Without the sources' habits. Where those are not known, no lists: methods use reactions."""
-    habits = habits_of(sources)
-    biased = np.array([id_ in habits for id_ in lists.ids], bool)
+    """Without the sources' annotation bias. Where that is not known, no lists: methods use reactions."""
+    dropped = biased_ids(sources)
+    biased = np.array([id_ in dropped for id_ in lists.ids], bool)
     return lists.only(~biased) if biased.any() else IdLists.none(len(lists.listed))
 
 
@@ -87,7 +91,7 @@ def mixing_note(dataset: Dataset) -> str | None:
         return None
     seen = comparable(dataset)
     left = len(seen.catalogue.reactions.items) - len(unused_reactions(seen))
-    biased = len(habits_of(sources).intersection(*(source.reportable for source in sources)))
+    biased = len(biased_ids(sources).intersection(*(source.reportable for source in sources)))
     has_gaps = any(map(_gaps, dataset.organisms))
     return (
         f"The selection mixes {len(sources)} sources ({', '.join(s.name for s in sources)}), so "

@@ -37,7 +37,7 @@ def panel(traced: Traced, node: int) -> None:
     show.notes(
         [
             f"{size:,} organisms descend from it." * (size > 1),
-            f"The tables call it {name}." * (name != title),
+            f"Code: {name}" * (name != title),
         ]
     )
     if size > 1:

@@ -34,7 +34,7 @@ def summary(found: Findings) -> None:
 
 def ranked(found: Findings) -> dict[str, tuple[int, str]]:
     """Gives each listed group's number and title, by its first id."""
-    if found.doubt:
+    if found.caveat:
         return {}
     kind = TITLES[found.characters.of]
     if not found.significant:

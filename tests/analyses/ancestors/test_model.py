@@ -19,7 +19,7 @@ from tests.trees.plain import ladder, parsed, random_tree, seeds
 def chances(tree, states, completeness=1.0):
     shares = np.broadcast_to(completeness, len(tree.tips))
     found = model.reconstruct(tree, model_lengths(tree, []), np.uint8(states), shares)
-    return found.chances(np.arange(len(tree.parents)), np.arange(len(states)))
+    return found.posteriors(np.arange(len(tree.parents)), np.arange(len(states)))
 
 
 @given(seeds)
@@ -35,7 +35,7 @@ def test_both_passes_equal_the_enumeration_of_all_states(seed):
     (sums,) = passes.posteriors(observed, rates.chains(), weights)
     parents = np.maximum(tree.parents, 0)
     found = model.Reconstruction(parents, *sums.posterior, np.argsort(sums.patterns))
-    found = np.array(found.chances(np.arange(len(parents)), np.arange(3)))
+    found = np.array(found.posteriors(np.arange(len(parents)), np.arange(3)))
     for row, pattern in enumerate(patterns):
         seen, expected = [None if state == UNKNOWN else state for state in pattern], 0
         for k, (rate, share) in enumerate(zip(rates.rate, rates.share, strict=True)):

@@ -13,14 +13,14 @@ import pytest
 import xmlschema
 
 from metaphylo import align_pathway, conserved, from_graphs, load
-from metaphylo.analyses.conserved import modules, parts, pathways
+from metaphylo.analyses.conserved import mmal_modules, parts, pathways
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import conserve
 from metaphylo.errors import InputError
 from metaphylo.figures import palette, svg
 from metaphylo.figures.conserved import charts, graphs, layout
-from metaphylo.figures.conserved.modules import alignment_grid, module_figure
+from metaphylo.figures.conserved.alignment import alignment_grid, module_figure
 from metaphylo.methods import mmal
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model import dataset_file
@@ -108,7 +108,7 @@ def test_a_large_region_is_drawn_around_the_chosen_node():
 
 
 def test_modules(dataset):
-    alignment = modules.alignment(dataset, "00001", Recipe.of("mmal"))
+    alignment = mmal_modules.alignment(dataset, "00001", Recipe.of("mmal"))
     table = align_pathway(dataset, "00001")
     assert table["module"].is_monotonic_increasing
     assert sorted(table[alignment.largest]) == list(alignment.nodes)

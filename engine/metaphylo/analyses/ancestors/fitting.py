@@ -13,7 +13,7 @@ from metaphylo.analyses.ancestors.pruning import RAREST, Chain
 from metaphylo.model.arrays import Floats, Ints
 
 Grid = tuple[int, tuple[float, ...]]
-"""The number of rates, and the shares."""
+"""The number of rates, and the stationary frequencies."""
 GRID = 12, (0.02, 0.12, 0.35, 0.65, 0.88, 0.98)
 COARSE_GRID = 7, (0.02, 0.2, 0.8, 0.98)
 """Enough for fitting the branches' factors, which takes most of the passes."""
@@ -35,15 +35,15 @@ class Sample:
     counts: Floats
     """Of each pattern of the data."""
     blank: Ints
-    """Which of the latter has the same unknown tips as each of the former."""
+    """For each observed pattern, the row of its all-absent twin."""
 
 
 @dataclass(frozen=True, eq=False)
 class Rates:
-    """Each class's rate and share, and each branch's length as gains and as losses see it."""
+    """Each class's rate and stationary frequency, and branch lengths for gains and losses."""
 
     rate: Floats
-    share: Floats
+    stationary: Floats
     lengths: Floats
     factors: Floats
     """Two rows, for gains and for losses."""
@@ -52,18 +52,18 @@ class Rates:
     def on(cls, grid: Grid, lengths: Floats, factors: Floats) -> "Rates":
         """From a character that hardly changes in the whole tree to one that does on any branch."""
         steps = np.geomspace(0.3, len(lengths), grid[0]) / lengths.sum()
-        rate, share = np.meshgrid(steps, grid[1])
-        return cls(rate.ravel(), share.ravel(), lengths, factors)
+        rate, stationary = np.meshgrid(steps, grid[1])
+        return cls(rate.ravel(), stationary.ravel(), lengths, factors)
 
     def transitions(self) -> Floats:
         """The chances of a gain and of a loss, each classes × nodes."""
-        flows = np.stack([self.share, 1 - self.share])[:, :, None] * self.factors[:, None]
+        flows = np.stack([self.stationary, 1 - self.stationary])[:, :, None] * self.factors[:, None]
         both = flows.sum(axis=0)
         chances = flows / both * -np.expm1(-both * self.rate[:, None] * self.lengths)
         return np.clip(chances, RAREST, 1 - RAREST)
 
     def chains(self) -> list[Chain]:
-        return list(map(Chain, *self.transitions(), self.share))
+        return list(map(Chain, *self.transitions(), self.stationary))
 
 
 def fit(sample: Sample, lengths: Floats) -> tuple[Rates, Floats]:

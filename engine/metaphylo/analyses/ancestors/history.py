@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from metaphylo import jobs, memory
-from metaphylo.analyses.ancestors.model import Chances, Reconstruction, reconstruct
+from metaphylo.analyses.ancestors.model import Posteriors, Reconstruction, reconstruct
 from metaphylo.analyses.ancestors.observations import observations
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.analyses.phylogeny.backbone import Backbone
@@ -49,20 +49,20 @@ class History:
             ),
         )
 
-    def at(self, nodes: Sequence[int]) -> Chances:
-        return self.reconstruction.chances(np.array(nodes, int), np.arange(len(self.ids)))
+    def at(self, nodes: Sequence[int]) -> Posteriors:
+        return self.reconstruction.posteriors(np.array(nodes, int), np.arange(len(self.ids)))
 
-    def in_parts(self, nodes: Sequence[int] | None = None) -> Iterator[tuple[Ints, Chances]]:
+    def in_parts(self, nodes: Sequence[int] | None = None) -> Iterator[tuple[Ints, Posteriors]]:
         """Of some nodes or all, a few at a time: a large tree's chances would fill the memory."""
         listed = np.arange(len(self.backbone.names)) if nodes is None else np.array(nodes, int)
         for span in jobs.spans(len(listed), 1 + _CELLS_AT_ONCE // len(self.ids)):
             yield listed[span], self.at(listed[span].tolist())
 
     @cached_property
-    def totals(self) -> Chances:
+    def totals(self) -> Posteriors:
         """For each node, the expected numbers of characters that it has, gained and lost."""
         sums = [[each.sum(axis=1, dtype=float) for each in part] for _, part in self.in_parts()]
-        return Chances(*np.concatenate(sums, axis=1))
+        return Posteriors(*np.concatenate(sums, axis=1))
 
     def _column(self, id_: str) -> int:
         for spelling in (id_, id_.strip().upper()):

@@ -1,6 +1,6 @@
 """Gain and loss as a two-state Markov chain, fitted to all characters together.
 
-Characters differ in rate and in their share at equilibrium: each is averaged over a grid of both,
+Characters differ in rate and in their stationary frequency: each is averaged over a grid of both,
 whose weights EM fits. Branches differ too: a symbiont's branch loses far more than its length
 would suggest, so each has a factor for gains and one for losses.
 """
@@ -20,7 +20,7 @@ Probabilities = NDArray[np.floating[Any]]
 _LEAST_COMPLETENESS = 0.01
 
 
-class Chances(NamedTuple):
+class Posteriors(NamedTuple):
     """Each nodes × characters."""
 
     present: Probabilities
@@ -30,7 +30,7 @@ class Chances(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Reconstruction:
-    """Chances for each node and distinct pattern. A node stands for the branch above it, too."""
+    """Posteriors for each node and distinct pattern. A node stands for the branch above it, too."""
 
     parents: Ints
     """The root is its own, so that nothing changes above it."""
@@ -39,11 +39,11 @@ class Reconstruction:
     pattern: Ints
     """Each character's column in the others."""
 
-    def chances(self, nodes: Ints, characters: Ints) -> Chances:
+    def posteriors(self, nodes: Ints, characters: Ints) -> Posteriors:
         columns = self.pattern[characters]
         present, gain = (each[nodes][:, columns] for each in (self.present, self.gain))
         above = self.present[self.parents[nodes]][:, columns]
-        return Chances(present, gain, (above - present + gain).clip(0, 1))
+        return Posteriors(present, gain, (above - present + gain).clip(0, 1))
 
 
 def reconstruct(tree: Tree, lengths: Floats, states: Bits, completeness: Floats) -> Reconstruction:

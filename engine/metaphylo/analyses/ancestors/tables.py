@@ -17,8 +17,8 @@ _CHANGES = np.array(["gain", "loss"], object)
 def events(history: History, nodes: Nodes = None, least: float = LIKELY) -> pd.DataFrame:
     """The gains and losses whose probability is at least ``least``, surest first on each branch."""
     parts = []
-    for own, chances in history.in_parts(nodes):
-        both = np.stack([chances.gain, chances.loss], axis=1)
+    for own, posteriors in history.in_parts(nodes):
+        both = np.stack([posteriors.gain, posteriors.loss], axis=1)
         row, change, column = np.nonzero(both >= least)
         chance = _rounded(both[row, change, column])
         order = np.lexsort((-chance, change, row))
@@ -56,8 +56,8 @@ def states(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """Each node's probability of having each character."""
     listed = _listed(history, nodes)
     present, start = np.empty((len(listed), len(history.ids))), 0
-    for own, chances in history.in_parts(listed):
-        present[start : (start := start + len(own))] = _rounded(chances.present)
+    for own, posteriors in history.in_parts(listed):
+        present[start : (start := start + len(own))] = _rounded(posteriors.present)
     return pd.DataFrame(present, _index(history, listed), list(history.ids), copy=False)
 
 

@@ -56,10 +56,12 @@ def _pull(modules: Characters, row: int, nearest: Ints, relatives: Ints) -> str:
     """The modules in which it sides with those neighbours against its relatives."""
     own = modules.values[row]
     theirs, usual = (modules.values[rows].mean(axis=0) for rows in (nearest, relatives))
-    pull = (np.abs(own - usual) - np.abs(own - theirs)).round(4)
-    telling = np.flatnonzero((pull >= LEAST_DIFFERENCE) & (np.fmax(own, usual) >= NEARLY_COMPLETE))
+    contrast = (np.abs(own - usual) - np.abs(own - theirs)).round(4)
+    telling = np.flatnonzero(
+        (contrast >= LEAST_DIFFERENCE) & (np.fmax(own, usual) >= NEARLY_COMPLETE)
+    )
     sizes = [definitions.modules()[modules.ids[column]].fewest_kos for column in telling]
-    strongest = telling[np.argsort(-pull[telling] * sizes, kind="stable")[:MODULES]]
+    strongest = telling[np.argsort(-contrast[telling] * sizes, kind="stable")[:MODULES]]
     return "; ".join(
         f"{'has' if own[column] > usual[column] else 'lacks'} {modules.names[column]}"
         for column in strongest

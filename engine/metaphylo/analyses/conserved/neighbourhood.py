@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from metaphylo.analyses.conserved.ball_scores import pair_score
 from metaphylo.analyses.conserved.balls import spread
 from metaphylo.analyses.conserved.regions import Conservation
-from metaphylo.analyses.conserved.scores import pair_score
 from metaphylo.model.arrays import Ints
 
 

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from metaphylo import memory
+from metaphylo.analyses.conserved.ball_scores import radius_with_fewer_ties, scores_at
 from metaphylo.analyses.conserved.networks import Networks, pairs_among
-from metaphylo.analyses.conserved.scores import radius_with_fewer_ties, scores_at
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bools, Floats, Ints
 from metaphylo.version import __version__

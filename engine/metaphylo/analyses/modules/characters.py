@@ -17,7 +17,7 @@ from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.bits import unpacked
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.id_lists import IdLists
-from metaphylo.model.mixing import comparable, habits_of, mixing_note, sources_of
+from metaphylo.model.mixing import biased_ids, comparable, mixing_note, sources_of
 from metaphylo.sources import atlas
 from metaphylo.sources.profiles import steps_by_enzyme, steps_by_ortholog
 
@@ -95,13 +95,13 @@ def comparable_characters(dataset: Dataset, of: str) -> Characters:
     """Under the rule for mixed sources, so that differences are not those between tools."""
     if len(dataset.sources) < 2 or len(sources_of(dataset)) < 2 or of not in KINDS:
         return characters(dataset, of)
-    habits = habits_of(sources_of(dataset))
+    biased = biased_ids(sources_of(dataset))
     if of == "modules" and dataset.kos.listed.all():
-        known = {ko for module in modules().values() for ko in module.kos} - habits
+        known = {ko for module in modules().values() for ko in module.kos} - biased
         return _as_modules(dataset, completeness(dataset.kos.ids, dataset.kos.has(), known), False)
     if of in ("kos", "enzymes"):
         found = characters(dataset, of)
-        return found.only([column for id_, column in found.position.items() if id_ not in habits])
+        return found.only([column for id_, column in found.position.items() if id_ not in biased])
     found = characters(replace(comparable(dataset), kos=IdLists.none(0)), of)
     if of == "modules":
         found = replace(found, notes=("All modules are estimated from those reactions.",))

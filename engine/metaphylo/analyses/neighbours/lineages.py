@@ -73,7 +73,7 @@ def evidence(distances: Floats, nearest: int, reactions: int, completeness: floa
     """Ranks × the terms of the regression: these measures, and the products of any two."""
     whole = min(max(completeness or 1, 0.2), 1)
     inside, distance = taxa() == taxa()[nearest], distances[nearest]
-    # How much farther the first organism of another taxon lies. A tool's habits add to both.
+    # How much farther the first organism of another taxon lies. A tool's bias adds to both.
     lead = np.where(inside, 1, distances[:, None]).min(axis=0).clip(distance, 1) - distance
     near = np.argpartition(distances, _NEAR)[:_NEAR]
     terms = np.broadcast_arrays(

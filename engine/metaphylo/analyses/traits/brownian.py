@@ -31,14 +31,14 @@ def simulated(
     pagel = min(
         LAMBDAS,
         key=lambda each: abs(
-            roughness(_dealt(branches.under(each), trait, covariates, pilot)) - real
+            roughness(_rank_matched(branches.under(each), trait, covariates, pilot)) - real
         ),
     )
     steps = generator.standard_normal((len(branches.parents), count), np.float32)
-    return _dealt(branches.under(pagel), trait, covariates, steps)
+    return _rank_matched(branches.under(pagel), trait, covariates, steps)
 
 
-def _dealt(
+def _rank_matched(
     branches: Branches, trait: Floats, covariates: Floats, steps: NDArray[np.float32]
 ) -> Floats:
     whitened = contrasts(branches, np.column_stack([covariates, trait]))[0]

@@ -34,7 +34,7 @@ class Findings:
     origins: Origins | None
     """None for a number."""
     notes: tuple[str, ...]
-    doubt: str
+    caveat: str
     """Why nothing is claimed, if so."""
 
     @property
@@ -67,12 +67,12 @@ def findings(
     )
 
     history = origins(tree, values[_rows(dataset, tree)] == 1) if trait.classes else None
-    doubt = _doubt(history, values, covariates, allowed_for)
+    caveat = _caveat(history, values, covariates, allowed_for)
     groups = np.lexsort([firsts, -found.strength]).argsort()[pattern_of] + 1
     order = np.argsort(groups, kind="stable")
     effect, p = found.effect[pattern_of[order]], found.p[pattern_of[order]]
     ranked = tested.only(order)
-    table = tables.table(dataset, ranked, trait, groups[order], effect, p * 0 + 1 if doubt else p)
+    table = tables.table(dataset, ranked, trait, groups[order], effect, p * 0 + 1 if caveat else p)
     notes = [
         _history(history) if history and history.repeated else "",
         f"{len(tested.ids):,} {kind} were tested, in {len(firsts):,} groups of equal pattern. The "
@@ -86,14 +86,14 @@ def findings(
     ]
     notes.append(_one_sided(dataset, table[table["p"] <= LEVEL], trait))
     drawn = replace(backbone.annotated, tree=backbone.tree.pruned(dataset.ids))
-    return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), doubt)
+    return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), caveat)
 
 
 def _rows(dataset: Dataset, tree: Tree) -> Ints:
     return np.array([dataset.position[id_] for id_ in tree.tips])
 
 
-def _doubt(history: Origins | None, values: Floats, covariates: Floats, names: str) -> str:
+def _caveat(history: Origins | None, values: Floats, covariates: Floats, names: str) -> str:
     """Why nothing can be claimed, if so."""
     if history and not history.repeated:
         return (

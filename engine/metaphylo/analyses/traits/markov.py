@@ -1,8 +1,8 @@
 """A trait of two classes that is gained and lost along the tree, and tied to no character.
 
 It is a two-state Markov chain. Each tip's branch is longer by a fitted amount, for mistaken and
-short-lived values. A history's chance is then multiplied by exp(pull) for each tip that has the
-trait, where the pull is linear in the covariates: so a trait of drafts stays one of drafts.
+short-lived values. A history's chance is then multiplied by exp(effect) for each tip that has the
+trait, where the effect is linear in the covariates: so a trait of drafts stays one of drafts.
 """
 
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _DRAWN_FOR_EACH_KEPT = 5
 
 
 class Chain(NamedTuple):
-    share: float
+    stationary: float
     """Of the time that the trait is present, in the long run."""
     redrawn: Floats
     """For each branch, the chance that the state is drawn anew on it."""
@@ -51,8 +51,8 @@ def fitted(branches: Branches, has: Bools, covariates: Floats) -> Chain:
     def chain(point: Floats) -> Chain:
         times = np.exp(point[0]) * branches.lengths
         times[branches.tips] += point[1] ** 2 + 1e-6
-        pull = np.tanh(design @ point[3:] / 2) * (1 - 1e-9)
-        weights = np.column_stack([1 - pull, 1 + pull])
+        effect = np.tanh(design @ point[3:] / 2) * (1 - 1e-9)
+        weights = np.column_stack([1 - effect, 1 + effect])
         return Chain(1 / (1 + np.exp(-point[2])), -np.expm1(-times), weights)
 
     def cost(point: Floats) -> float:
@@ -74,10 +74,10 @@ def drawn(branches: Branches, chain: Chain, count: int, generator: np.random.Gen
     anew = chain.redrawn[:, None].copy()
     anew[0] = 1
     # For each node and state of its parent, the chance of the trait.
-    prior = anew * chain.share + (1 - anew) * [0, 1]
-    chances = prior * below[:, 1:] / (prior * below[:, 1:] + (1 - prior) * below[:, :1])
+    prior = anew * chain.stationary + (1 - anew) * [0, 1]
+    posteriors = prior * below[:, 1:] / (prior * below[:, 1:] + (1 - prior) * below[:, :1])
     states = np.zeros((len(below), count), dtype=bool)
-    for node, (gained, kept) in enumerate(chances.astype(np.float32)):
+    for node, (gained, kept) in enumerate(posteriors.astype(np.float32)):
         draw, parent = generator.random(count, np.float32), states[branches.parents[node]]
         states[node] = (draw < gained) & ~parent | (draw < kept) & parent
     return states[branches.tips]
@@ -92,9 +92,11 @@ def _pruning(branches: Branches, chain: Chain) -> tuple[Floats, float]:
     log_total = 0.0
     for node in range(len(below) - 1, 0, -1):
         parent, anew = branches.parents[node], chain.redrawn[node]
-        mixed = anew * ((1 - chain.share) * below[node, 0] + chain.share * below[node, 1])
+        mixed = anew * ((1 - chain.stationary) * below[node, 0] + chain.stationary * below[node, 1])
         without = below[parent, 0] * (mixed + (1 - anew) * below[node, 0])
         with_ = below[parent, 1] * (mixed + (1 - anew) * below[node, 1])
         below[parent, 0], below[parent, 1] = without / (without + with_), with_ / (without + with_)
         log_total += np.log(without + with_)
-    return below, log_total + np.log((1 - chain.share) * below[0, 0] + chain.share * below[0, 1])
+    return below, log_total + np.log(
+        (1 - chain.stationary) * below[0, 0] + chain.stationary * below[0, 1]
+    )

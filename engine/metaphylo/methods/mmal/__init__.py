@@ -6,7 +6,7 @@ In the order of the computation: `similarity` of reactions, `matching` to the la
 
 from metaphylo.methods.mmal.alignment import Alignment, align
 from metaphylo.methods.mmal.overlap import ModuleComparison, compare_module
-from metaphylo.methods.mmal.scores import distances, explain_pair, pathway_scores
+from metaphylo.methods.mmal.pathway_scores import distances, explain_pair, pathway_scores
 
 __all__ = [
     "Alignment",

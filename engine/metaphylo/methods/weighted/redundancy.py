@@ -24,7 +24,9 @@ def redundancy_of(patterns: Patterns, matrix: Floats) -> Floats:
     scales = 1 / np.sqrt(np.maximum(np.einsum("cp,cp->p", contrasts, contrasts), 1))
     spans = jobs.spans(len(scales), ROWS_PER_TILE)
     sums = np.zeros(len(scales))
-    for part in jobs.run(_echoes, (contrasts, scales), spans, "Weighted: linked characters"):
+    for part in jobs.run(
+        _redundancy_sums, (contrasts, scales), spans, "Weighted: linked characters"
+    ):
         sums[: len(part)] += part
     return np.maximum(sums, 1)
 
@@ -43,8 +45,8 @@ def _contrasts(present: Singles, matrix: Floats) -> Singles:
     return contrasts
 
 
-def _echoes(shared: tuple[Singles, Singles], own: range) -> Floats:
-    """What the pairs of these patterns with all up to the last of them add to each one's sum."""
+def _redundancy_sums(shared: tuple[Singles, Singles], own: range) -> Floats:
+    """One strip of the lower triangle, summed by pattern."""
     contrasts, scales = shared
     block = contrasts[:, own.start : own.stop].T @ contrasts[:, : own.stop]
     np.maximum(block, 0, out=block)

@@ -1,4 +1,4 @@
-"""Learn each source's habits, against the atlas and against the dataset's other sources."""
+"""Learn each source's annotation bias, against the atlas and the dataset's other sources."""
 
 import zlib
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import combinations, compress
 
 import numpy as np
 
-from metaphylo.model import habits
+from metaphylo.model import annotation_bias
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, unpacked
 from metaphylo.model.dataset import Dataset
@@ -27,7 +27,7 @@ def calibrated(dataset: Dataset) -> Dataset:
         return dataset
     bits = with_evidence(dataset)
     rows = {name: _in_content_order(bits, np.flatnonzero(of_organism == name)) for name in names}
-    enough = [name for name in names if len(rows[name]) >= habits.FEWEST_PAIRS]
+    enough = [name for name in names if len(rows[name]) >= annotation_bias.FEWEST_PAIRS]
     biased: dict[str, set[str]] = {name: set() for name in names}
     for name in set(new).intersection(enough):
         biased[name] |= _against_atlas(dataset, name, bits, rows[name][:MOST_PAIRS])
@@ -58,7 +58,7 @@ def _has(dataset: Dataset, bits: Bits, reactions: list[str], rows: Ints) -> Bool
 
 
 def _against_atlas(dataset: Dataset, source: str, bits: Bits, rows: Ints) -> set[str]:
-    """The atlas's eukaryotes have habits of their own: they only keep their like from pairing."""
+    """The atlas's eukaryotes have a bias of their own: they only keep their like from pairing."""
     built_in, known = atlas.load(), dataset.catalogue.reactions.position.keys()
     common = sorted(
         known & dataset.sources[source].reportable & built_in.sources[atlas.MAIN_SOURCE].reportable
@@ -66,9 +66,9 @@ def _against_atlas(dataset: Dataset, source: str, bits: Bits, rows: Ints) -> set
     places = [built_in.catalogue.reactions.position[reaction] for reaction in common]
     own, others = _has(dataset, bits, common, rows), unpacked(_atlas_bits()[places], len(built_in))
     eligible = np.array([organism.source == atlas.MAIN_SOURCE for organism in built_in.organisms])
-    paired, partners = habits.close_pairs(own, others, eligible)
+    paired, partners = annotation_bias.close_pairs(own, others, eligible)
     return (
-        set(compress(common, habits.excess(own[paired], others[partners])))
+        set(compress(common, annotation_bias.excess(own[paired], others[partners])))
         if len(paired)
         else set()
     )
@@ -80,10 +80,10 @@ def _between(dataset: Dataset, bits: Bits, sides: dict[str, Ints]) -> tuple[set[
     common = sorted(set(known).intersection(*(dataset.sources[name].reportable for name in sides)))
     first, second = sides.values()
     own, others = (_has(dataset, bits, common, rows) for rows in (first, second))
-    paired, partners = habits.close_pairs(own, others)
+    paired, partners = annotation_bias.close_pairs(own, others)
     if not len(paired):
         return set(), set()
-    excess = dict(zip(common, habits.excess(own[paired], others[partners]), strict=True))
+    excess = dict(zip(common, annotation_bias.excess(own[paired], others[partners]), strict=True))
     for lists in map(dataset.id_lists, LIST_KINDS):
         excess |= _excess_of_ids(lists, first[paired], second[partners])
     return {id_ for id_, sign in excess.items() if sign < 0}, {
@@ -95,7 +95,7 @@ def _excess_of_ids(lists: IdLists, first: Ints, second: Ints) -> dict[str, int]:
     if not (lists.listed[first].all() and lists.listed[second].all()):
         return {}
     sides = (unpacked(columns(lists.bits, rows), len(rows)) for rows in (first, second))
-    return dict(zip(lists.ids, habits.excess(*sides).tolist(), strict=True))
+    return dict(zip(lists.ids, annotation_bias.excess(*sides).tolist(), strict=True))
 
 
 @cache

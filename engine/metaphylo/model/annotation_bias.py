@@ -1,4 +1,4 @@
-"""A source's habits: what it reports far more or less often than another, for the same organisms.
+"""Annotation bias: what one source reports far more or less often than another does.
 
 Each organism is paired with its nearest of the other source. A difference that many unrelated
 pairs share is the tools', since biology would differ from pair to pair. No names are read.
@@ -18,7 +18,7 @@ MOST_DISTANCE_RATIO = 0.84
 """Models paired with their species stay below 0.82; protists paired with bacteria, above 0.86."""
 MOST_PAIRS_TESTED = 20
 ROUNDS = 2
-"""Without the habits that the first round finds, the second pairs more organisms rightly."""
+"""Without the bias that the first round finds, the second pairs more organisms rightly."""
 
 
 def close_pairs(own: Bools, others: Bools, eligible: Bools | None = None) -> tuple[Ints, Ints]:
@@ -48,7 +48,7 @@ def close_pairs(own: Bools, others: Bools, eligible: Bools | None = None) -> tup
 def excess(first: Bools, second: Bools) -> Ints:
     """By character: 1 where the pairs' first side has it too often, -1 the second, else 0.
 
-    Draft genomes lack a share of everything, which is no habit.
+    Draft genomes lack a share of everything, which is no bias.
     """
     pairs = len(first)
     shares = np.array([first.mean(axis=0), second.mean(axis=0)])
@@ -63,8 +63,8 @@ def excess(first: Bools, second: Bools) -> Ints:
 def _are_close(first: Bools, second: Bools) -> bool:
     """Whether the organisms are clearly nearer to their own partners than to the others'.
 
-    Each is tested without the habits that the other pairs show. Any bacterium is about as near
-    to a protist as the next, so what parts those is no habit.
+    Each is tested without the bias that the other pairs show. Any bacterium is about as near
+    to a protist as the next, so what parts those is no bias.
     """
     tested = np.unique(np.linspace(0, len(first) - 1, MOST_PAIRS_TESTED).astype(int))
     used = first.any(axis=0) | second.any(axis=0)
@@ -80,7 +80,7 @@ def _are_close(first: Bools, second: Bools) -> bool:
 def _completeness(own: Floats, partners: Floats) -> float:
     """What one side has of the characters that nearly all of the other have.
 
-    The upper quartile, since the tool's habits lower the rest.
+    The upper quartile, since the tool's bias lowers the rest.
     """
     core = partners >= 0.9
     return (
