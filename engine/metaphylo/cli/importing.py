@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from metaphylo import InputError, import_files
+import metaphylo
+from metaphylo import InputError
 from metaphylo.api.importing import Imported, NothingImported, reopens, summarised
 from metaphylo.api.options import Option, options_of
 from metaphylo.api.reporting import counted, listening
@@ -21,14 +22,16 @@ def _own(
 
 
 def command(_: Command) -> Callable[..., None]:
-    return with_flags(_run, options_of(import_files), options_of(_own), {"": RUNNING["threads"]})
+    return with_flags(
+        _run, options_of(metaphylo.import_files), options_of(_own), {"": RUNNING["threads"]}
+    )
 
 
 def _run(given: Given) -> None:
-    output, options = given["output"], values_for(options_of(import_files), given)
+    output, options = given["output"], values_for(options_of(metaphylo.import_files), given)
     with working(output, given.get("threads")), listening() as said:
         try:
-            dataset = import_files(options.pop("paths"), **options)
+            dataset = metaphylo.import_files(options.pop("paths"), **options)
         except NothingImported as nothing:  # its message names the first
             note(*summarised([report for report in nothing.reports if report.failed][1:]))
             raise

@@ -71,11 +71,9 @@ def with_evidence(dataset: Dataset) -> Bits:
             bits[gaps, column >> 3] &= 255 - (128 >> (column & 7))
     return bits
 
-    """Without the biased ids. Where those are not known, no lists: methods use reactions."""
-
 
 def _fair(lists: IdLists, sources: Sequence[Source]) -> IdLists:
-    """Without the sources' annotation bias. Where that is not known, no lists: methods use reactions."""
+    """Without the biased ids. Where those are not known, no lists: methods use reactions."""
     dropped = biased_ids(sources)
     biased = np.array([id_ in dropped for id_ in lists.ids], bool)
     return lists.only(~biased) if biased.any() else IdLists.none(len(lists.listed))
