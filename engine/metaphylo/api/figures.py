@@ -138,7 +138,7 @@ def figure(
         )
     # A strip of the column that colours the tips takes their colours, and shares their legend.
     same = scene.colouring
-    drawn = (same if isinstance(t, Colouring) and t.title == same.title else t for t in beside)
+    drawn = (same if _repeats(each, same) else each for each in beside)
     scene = replace(scene, tracks=tuple(drawn))
     if format not in (*PICTURES, "html"):
         return _tree_file(dataset, shown[0], scene, format, names)
@@ -182,6 +182,13 @@ def of_analysis(
     reporting.warn(*said.warnings)
     reporting.note(*said.notes)
     return picture(drawn.drawing, format, drawn.trees) if isinstance(drawn, Figure) else drawn
+
+
+def _repeats(track: object, colouring: Colouring) -> bool:
+    """The title alone does not tell: a column may be named like a rank."""
+    if not isinstance(track, Colouring) or track.title != colouring.title:
+        return False
+    return track.groups.items() <= colouring.groups.items()
 
 
 def _trees(
