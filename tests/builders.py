@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from metaphylo.api.importing import Upload, Visit, import_files
+from metaphylo.api.reporting import reported
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.model.taxonomy import Taxon
@@ -36,6 +38,17 @@ def ko_dataset(kos_by_organism, source="KOs"):
         for id_, kos in kos_by_organism.items()
     ]
     return dataset_from_profiles(profiles, atlas.load().catalogue, source)[0]
+
+
+def import_report(*paths, **options):
+    """What an import says. Its ``details`` hold the dataset and the report on each file."""
+    return reported(import_files, *paths, **options)[1]
+
+
+def upload_report(files, visit=None, **options):
+    """`import_report` for {name: text or bytes}, as a page hands them over."""
+    uploads = (Upload(n, c if isinstance(c, bytes) else c.encode()) for n, c in files.items())
+    return import_report(*uploads, visit=visit or Visit(), **options)
 
 
 def random_dataset(seed, organisms=8, pathways=4, reactions=14):

@@ -7,6 +7,8 @@ import pytest
 import metaphylo
 from metaphylo.analyses.modules import characters
 from metaphylo.api import modules
+from metaphylo.api.job import writer_of
+from metaphylo.api.reporting import reported
 from metaphylo.errors import InputError
 from metaphylo.figures.module_heatmap import module_heatmap
 from metaphylo.model.dataset import Dataset
@@ -25,7 +27,7 @@ def mixed():
 @pytest.mark.parametrize("of", characters.KINDS)
 def test_the_text_holds_the_table(mixed, of):
     table = metaphylo.table(mixed, of)
-    text = modules.table_text(mixed, of).value
+    text = writer_of(metaphylo.table).write(table, "tsv")
     read = pd.read_csv(io.StringIO(text), sep="\t", index_col="organism")
     assert list(read.index) == ["'=<b>x", "eco", "mja", "sce"]
     assert list(read.columns) == list(table.columns)
@@ -43,7 +45,7 @@ def test_what_cannot_be_known_is_empty_and_not_zero(mixed):
 
 
 def test_refusals_name_the_cause(mixed, monkeypatch):
-    with pytest.raises(InputError, match="choose reactions, kos, enzymes or modules"):
+    with pytest.raises(InputError, match="choose from reactions, kos, enzymes, modules"):
         metaphylo.table(mixed, "genes")
     with pytest.raises(InputError, match="None of these organisms has a list of KOs"):
         metaphylo.table(mixed.select(["eco"]), "kos")
@@ -104,7 +106,7 @@ def test_the_steps_of_every_module_add_up_to_its_value(mixed):
 
 
 def test_the_heatmap_marks_estimates_and_keeps_names_text(mixed):
-    found = modules.shown_modules(mixed, "denitrification").value
+    found = reported(metaphylo.modules, mixed, "denitrification")[1].details
     figure = module_heatmap(mixed, found, range(4), 950)
     assert "<b>" not in figure and "=&lt;b&gt;x" in figure
     assert "≈ E. coli" in figure and "25% complete, estimated from reactions" in figure

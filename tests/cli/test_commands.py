@@ -53,14 +53,16 @@ def test_distances_with_an_option(cli, kegg2018_file):
 def test_the_command_line_and_python_agree(cli, tmp_path):
     (tmp_path / "ids").write_text(FIVE.replace(",", "\n"))
     dataset = metaphylo.load(organisms=FIVE.split(","))
-    result = cli("tree", "--method", "mmal", "--organisms", f"@{tmp_path}/ids", "--seed", 3)
+    flags = "tree", "--method", "mmal", "--organisms", f"@{tmp_path}/ids", "--seed", 3
+    result = cli(*flags)
     written, made = (
         Phylo.read(io.StringIO(result.out), "newick"),
         metaphylo.tree(dataset, "mmal", seed=3),
     )
     assert written.distance("eco", "mja") == pytest.approx(made.distance("eco", "mja"))
     assert "pathways" in result.err
-    assert f"dataset={made.provenance['dataset']}" in result.err
+    assert f"dataset={made.provenance['dataset'][:12]} " in result.err
+    assert f"dataset={made.provenance['dataset']} " in cli(*flags, "--verbose").err
     scores = table(cli("compare", "--organisms", FIVE).out)
     pd.testing.assert_frame_equal(scores, metaphylo.compare(dataset), check_dtype=False, atol=1e-6)
 

@@ -9,12 +9,12 @@ import tracemalloc
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from metaphylo.cli.formats import written
 
+from metaphylo.api.writing import MATRIX
 from metaphylo.cli.terminal import emit
 from metaphylo.methods.recipe import Recipe
-from metaphylo.model.distances import Distances
 
 COMMAND = f"{sys.executable} -m metaphylo"
 INFO = f"{COMMAND} info --organisms eco"
@@ -89,10 +89,11 @@ def test_the_memory_guard_heeds_ulimit():
 
 
 def test_a_matrix_is_written_without_holding_its_text(tmp_path):
-    distances = Distances(tuple(map(str, range(400))), np.full((400, 400), 1 / 3))
-    emit(written(distances, "tsv"), tmp_path / "first")
+    ids = list(map(str, range(400)))
+    distances = pd.DataFrame(np.full((400, 400), 1 / 3), ids, ids)
+    emit(MATRIX.write(distances, "tsv"), tmp_path / "first")
     tracemalloc.start()
-    emit(written(distances, "tsv"), tmp_path / "matrix")
+    emit(MATRIX.write(distances, "tsv"), tmp_path / "matrix")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < (tmp_path / "matrix").stat().st_size / 4

@@ -12,7 +12,9 @@ from PIL import Image
 import metaphylo
 from metaphylo.analyses.modules.characters import Characters
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
-from metaphylo.api.figures import figure
+from metaphylo.api.figures import Painted, figure
+from metaphylo.api.reporting import reported
+from metaphylo.api.tracks import tracks_of
 from metaphylo.errors import InputError
 from metaphylo.figures.colouring import by_column
 from metaphylo.figures.trees import Bars, Key, composition, tracks
@@ -67,7 +69,7 @@ def test_a_collapsed_clade_shows_the_mean_of_its_known_members():
 
 
 def test_cells_stand_beside_their_tips_and_unknown_is_not_absent(dataset):
-    text = figure(dataset, TREE, heatmap=HEATMAP).value.drawing()
+    text = figure(dataset, TREE, heatmap=HEATMAP).drawing
     labels = ET.fromstring(text).iterfind(".//{*}g[@class='label']")
     height = {label[0].text.split("\n")[0]: float(label[1].get("cy")) for label in labels}
     for (name, _, value), shape in cells(text).items():
@@ -79,7 +81,7 @@ def test_cells_stand_beside_their_tips_and_unknown_is_not_absent(dataset):
 
 
 def test_rings_lie_at_the_angles_of_their_tips(dataset):
-    text = figure(dataset, TREE, heatmap=HEATMAP.only([0]), shape="circular").value.drawing()
+    text = figure(dataset, TREE, heatmap=HEATMAP.only([0]), shape="circular").drawing
     places = {
         label[0].text.split("\n")[0]: complex(
             *map(float, label.get("transform")[10:].split(")")[0].split())
@@ -96,13 +98,15 @@ def test_rings_lie_at_the_angles_of_their_tips(dataset):
 def test_methanogenesis_is_in_the_methanogen_alone(dataset):
     values = {
         tip[0][:4]: int(tip[2].split("%")[0])
-        for tip in cells(figure(dataset, TREE, heatmap="m00567").value.drawing())
+        for tip in cells(figure(dataset, TREE, heatmap="m00567").drawing)
     }
     assert values.pop("Meth") > 80 > 50 > max(values.values())
 
 
 def test_the_default_heatmap_differs_in_every_column_and_is_grouped(dataset):
-    (found,) = figure(dataset, TREE, heatmap="Modules", top=12).value.scene.tracks
+    (found,), _ = reported(tracks_of, dataset, (), "Modules", 12)
+    drawn = figure(dataset, TREE, heatmap="Modules", top=12)
+    assert drawn.drawing == figure(dataset, TREE, heatmap=found).drawing
     assert len(found.ids) == 12 and len(list(groupby(found.classes))) == len(set(found.classes)) > 1
     assert (np.nanmax(found.values, axis=0) - np.nanmin(found.values, axis=0)).min() > 0.5
 
@@ -124,19 +128,25 @@ def test_refusals(dataset, arguments, message):
 
 
 def test_a_column_has_one_set_of_colours(dataset):
-    drawn = figure(dataset, TREE, colour="host, if any", tracks="Host, if any", labels=False).value
-    assert drawn.scene.shown_tracks == (drawn.scene.colouring,)
+    look = {"colour": "host, if any", "labels": False}
+    drawn = figure(dataset, TREE, tracks="Host, if any", **look).drawing
+    assert drawn == figure(dataset, TREE, **look).drawing
+    assert {heading for _, heading, _ in cells(drawn)} == {"Host, if any"}
 
 
 def test_ids_that_nobody_has_are_named(dataset):
-    assert "leaves out R99999" in figure(dataset, TREE, heatmap="M00001 R99999").warnings[0]
+    _, said = reported(figure, dataset, TREE, heatmap="M00001 R99999")
+    assert "leaves out R99999" in said.warnings[0]
 
 
 def test_itol_datasets_follow_the_templates(dataset):
     strips = ["Host, if any", "reactions"]
-    drawn = figure(dataset, TREE, tracks=strips, heatmap=HEATMAP, names=True).value
-    assert drawn.write("zip") == drawn.write("zip")
-    archive = zipfile.ZipFile(io.BytesIO(drawn.write("zip")))
+    zipped, again = (
+        figure(dataset, TREE, tracks=strips, heatmap=HEATMAP, names=True, format="zip")
+        for _ in range(2)
+    )
+    assert zipped == again
+    archive = zipfile.ZipFile(io.BytesIO(zipped))
     tree, *files = (archive.read(name).decode() for name in archive.namelist())
     assert len(files) == 4
     for text in files:
@@ -193,7 +203,7 @@ def test_an_analysis_can_mark_branches_and_nodes(dataset, shape):
             tip=lambda node: [f"Branch {node}"],
         )
 
-    text = replace(figure(dataset, TREE, shape=shape).value, decorate=marked).drawing()
+    text = figure(dataset, Painted(TREE, marked), shape=shape).drawing
     assert {"Gains", "Had it", *(f"+{n}" for n in range(1, 7))} <= set(
         ET.fromstring(text).itertext()
     )

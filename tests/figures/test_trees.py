@@ -74,10 +74,8 @@ def test_names_stay_text_in_every_file(shape):
     name = "<script>alert(1)</script> & =1+1 \x0b\ufffe"
     dataset = replace(plain, organisms=tuple(replace(o, name=name + o.id) for o in plain.organisms))
     dataset = replace(dataset, metadata={name: dict.fromkeys(dataset.ids, name)})
-    exports = figure(
-        dataset, "rdl", support=5, shape=shape, names=True, colour=name, tracks=[name]
-    ).value
-    files = {format_: exports.write(format_) for format_ in FORMATS}
+    look = {"support": 5, "shape": shape, "names": True, "colour": name, "tracks": [name]}
+    files = {format_: figure(dataset, "rdl", format=format_, **look) for format_ in FORMATS}
     for format_ in ("svg", "phyloxml"):
         root = ET.fromstring(files[format_])
         assert "<script>alert(1)</script> & =1+1" in "".join(root.itertext())
@@ -110,8 +108,8 @@ def test_a_clade_shown_alone_keeps_its_verdicts_and_has_its_own_legend():
     dataset = atlas.load().select(["eco", "stm", "ype", "bsu", "sau", "mja"])
     left = AnnotatedTree(parsed("(((eco,stm),ype),(bsu,sau),mja);"), "left")
     right = AnnotatedTree(parsed("((((eco,bsu),stm),ype),sau,mja);"), "right")
-    alone = figure(dataset, left, right, only=["eco", "stm", "ype"], colour="phylum").value
-    texts = set(ET.fromstring(alone.write()).itertext())
+    alone = figure(dataset, left, right, only=["eco", "stm", "ype"], colour="phylum")
+    texts = set(ET.fromstring(alone).itertext())
     assert {"Contradicted by the other tree", "Pseudomonadota"} <= texts
     assert not {"Split in both trees", "Bacillota"} & texts
 
@@ -120,13 +118,13 @@ def test_an_unrooted_upload_is_drawn_from_its_midpoint():
     dataset = atlas.load().select(["eco", "stm", "bsu", "mja"])
     unrooted = replace(dataset, reference="(eco:1,stm:1,(bsu:2,mja:9):1);")
     rooted = replace(dataset, reference="(eco:1,(stm:1,(bsu:2,mja:9):1):1);")
-    assert figure(unrooted, "reference").value.panels[0].tree.tips_below(1) == ("mja",)
-    assert figure(rooted, "reference").value.panels[0].tree.tips_below(1) == ("eco",)
+    assert figure(unrooted, "reference").trees[0].tips_below(1) == ("mja",)
+    assert figure(rooted, "reference").trees[0].tips_below(1) == ("eco",)
 
 
 def test_collapsed_clades_have_names_of_their_own():
     dataset = atlas.load().select(atlas.load().ids[::12])
-    drawn = ET.fromstring(figure(dataset, "jaccard").value.drawing())
+    drawn = ET.fromstring(figure(dataset, "jaccard").drawing)
     names = [label.text for label in drawn.iterfind(".//{*}g[@class='label']/{*}text")]
     assert len(names) == len(set(names)) == 60
 
@@ -136,25 +134,26 @@ def test_own_genomes_are_marked_only_among_the_atlas():
     first, *rest = plain.organisms
     sources = {**plain.sources, "mine": replace(plain.sources[first.source], name="mine")}
     mixed = replace(plain, organisms=(replace(first, source="mine"), *rest), sources=sources)
-    assert "Your own genome" not in figure(plain, "reference").value.drawing()
-    assert figure(mixed, "reference").value.drawing().count('class="own"') == 2  # tip and legend
+    assert "Your own genome" not in figure(plain, "reference").drawing
+    assert figure(mixed, "reference").drawing.count('class="own"') == 2  # tip and legend
 
 
 @pytest.mark.parametrize("shape", composition.SHAPES)
 @pytest.mark.parametrize("step", [600, 110])
 def test_each_support_value_is_drawn_or_counted(shape, step):
     dataset = atlas.load().select(atlas.load().ids[::step])
-    drawn = figure(dataset, "jaccard", support=5, shape=shape).value
-    root = ET.fromstring(drawn.drawing())
+    drawn = figure(dataset, "jaccard", support=5, shape=shape)
+    root = ET.fromstring(drawn.drawing)
     numbers = root.findall(".//{*}text[@class='note']")
     left_out = re.search(r"No room for the numbers of (\d+)", "".join(root.itertext()))
-    assert len(numbers) + int(left_out[1] if left_out else 0) == len(drawn.about.value[0].support)
+    support = AnnotatedTree.inferred(dataset, Recipe.of("jaccard"), 5).support
+    assert len(numbers) + int(left_out[1] if left_out else 0) == len(support)
     assert len(numbers) >= 5
 
 
 def test_support_numbers_can_be_seen_outside_a_browser():
     dataset = atlas.load().select(["eco", "stm", "bsu", "sau", "mja", "afu"])
-    text = figure(dataset, "jaccard", support=5).value.write()
+    text = figure(dataset, "jaccard", support=5)
     notes = ET.fromstring(text).findall(".//{*}text[@class='note']")
     assert notes
     for png, scale in (cairosvg.svg2png(text, background_color="white"), 1), (to_png(text), 3):

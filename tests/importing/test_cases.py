@@ -8,6 +8,7 @@ import pytest
 from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
 from metaphylo.api import datasets
 from metaphylo.api.importing import import_files
+from metaphylo.api.reporting import reported
 from metaphylo.figures.colouring import by_column
 from metaphylo.figures.names import short_names
 from metaphylo.model import dataset_file
@@ -141,17 +142,20 @@ def test_tips_with_prefixes_and_endings(run, tree):
 
 def test_the_names_that_figures_print():
     folder = CASES / "species-names"
-    found = datasets.load(
-        preset="familiar", reference=folder / "tree.nwk", metadata=folder / "habitats.csv"
+    found, said = reported(
+        datasets.load,
+        preset="familiar",
+        reference=folder / "tree.nwk",
+        metadata=folder / "habitats.csv",
     )
-    assert len(reference_of(found.value).tips) == len(found.value.metadata["Habitat"]) == 28
-    assert not found.warnings
-    names = list(short_names(found.value.organisms).values())
-    assert datasets.load(organisms=names).value.ids == found.value.ids
+    assert len(reference_of(found).tips) == len(found.metadata["Habitat"]) == 28
+    assert not said.warnings
+    names = list(short_names(found.organisms).values())
+    assert datasets.load(organisms=names).ids == found.ids
 
 
 def test_a_count_that_is_mostly_zero_gives_zero_a_colour_of_its_own():
-    dataset = datasets.load(preset="familiar", metadata=CASES / "species-names/numbers.csv").value
+    dataset = datasets.load(preset="familiar", metadata=CASES / "species-names/numbers.csv")
     counts = dataset.metadata["AMR genes"]
     colouring = by_column("AMR genes", counts)
     zero, others = (
@@ -164,6 +168,6 @@ def test_arsenophonus_matches_on_all_tips(shared_data, tmp_path):
     folder, names = shared_data / "arsenophonus", tmp_path / "names.csv"
     names.write_text("ON,ONit\n")
     paths = (folder / name for name in ("ko_hits-MATRIX.txt", "tree.nwk", "annotation_table.txt"))
-    dataset = import_files(*paths, rename=names).value.dataset
+    dataset = import_files(*paths, rename=names)
     assert len(reference_of(dataset).tips) == len(dataset.metadata["mode"]) == 39
     assert dataset.metadata["strain"]["Arsenophonus triatominarum"] == "aTi2015"

@@ -12,6 +12,7 @@ from metaphylo.model import dataset_file
 from metaphylo.model.mixing import comparable
 from metaphylo.model.taxonomy import name_at
 from metaphylo.sources import atlas, kgml
+from tests.builders import import_report
 from tests.sources.samples import ENZYMES, REFERENCE, chain, file, kgml_text, reactions_of
 
 OWN_MAP = kgml_text("xyz", chain("xyz:1", "xyz:2", "xyz:3"))
@@ -34,7 +35,7 @@ def folder(tmp_path):
 
 
 def test_a_folder_of_everything(folder):
-    result = import_files(folder).value
+    result = import_report(folder).details
     dataset = result.dataset
     assert reactions_of(dataset) == {
         "a": {"R90001", "R90002"},
@@ -57,7 +58,10 @@ def test_a_folder_of_everything(folder):
 
 
 def test_the_order_of_files_changes_nothing(folder):
-    expected, files = import_files(folder).value, [member.read() for member in members_at([folder])]
+    expected, files = (
+        import_report(folder).details,
+        [member.read() for member in members_at([folder])],
+    )
     for seed in range(5):
         random.Random(seed).shuffle(files)
         result = import_inputs(files)
@@ -68,7 +72,7 @@ def test_the_order_of_files_changes_nothing(folder):
 @pytest.mark.parametrize("content", ["", "<html>403 Forbidden</html>", OWN_MAP[:-30]])
 def test_a_failed_download_in_a_folder_is_a_failure(folder, content):
     (folder / "deep" / "xyz00020.xml").write_text(content)
-    result = import_files(folder).value
+    result = import_report(folder).details
     assert [report.file for report in result.failures] == [str(folder / "deep/xyz00020.xml")]
     assert result.dataset.ids == ("a", "b", "xyz")
 
@@ -180,7 +184,7 @@ def test_kegg_2018_names_and_lineages(kegg2018, shared_data):
 
 def test_keggs_own_maps_of_human_and_mouse(shared_data):
     maps = shared_data / "kegg-2018/maps"
-    dataset = import_files(maps / "mmu", maps / "hsa").value.dataset
+    dataset = import_files(maps / "mmu", maps / "hsa")
     assert dataset.ids == ("hsa", "mmu")
     assert dataset.count(dataset.catalogue.reactions).tolist() == [1777, 1722]
 

@@ -6,10 +6,11 @@ import pytest
 
 import metaphylo
 from metaphylo.analyses.phylogeny.reference import own_reference
-from metaphylo.api import importing
-from metaphylo.api.importing import ImportOptions, NothingImported
+from metaphylo.api import own_tables
+from metaphylo.api.importing import NothingImported, Visit
 from metaphylo.sources import atlas
 from metaphylo.sources.atlas.with_atlas import with_atlas
+from tests.builders import upload_report
 from tests.importing.test_own_homologs import PAIR, PAIRED, hits, nodes, ring
 from tests.sources.samples import reactions_of
 
@@ -20,9 +21,7 @@ LINEAGES = "organism\tlineage\nmyeco\tBacteria;Pseudomonadota;Gammaproteobacteri
 
 
 def dropped(files, earlier=None, purpose="describe", selected=()):
-    uploads = [(n, text if isinstance(text, bytes) else text.encode()) for n, text in files.items()]
-    options = ImportOptions(purpose=purpose if earlier else "new")
-    return importing.import_uploads(uploads, options, earlier, None, selected).value
+    return upload_report(files, Visit(purpose if earlier else "new", earlier, selected)).details
 
 
 def genomes(*codes):
@@ -132,7 +131,7 @@ def test_an_old_table_of_homologs_blocks_no_new_networks():
 def test_each_table_can_be_removed(own):
     tables = {"q.tsv": CHECKM, "m.csv": "genome,site\nmyeco,gut\nmybsu,soil\n"}
     dataset = dropped(tables | {"t.nwk": "(myeco,(mybsu,mymja));"}, own).dataset
-    assert list(importing.tables_of(dataset)) == ["tree", "metadata", "completeness"]
-    for table in importing.tables_of(dataset):
-        dataset = importing.without_table(dataset, table, own.ids)
+    assert list(own_tables.tables_of(dataset)) == ["tree", "metadata", "completeness"]
+    for table in own_tables.tables_of(dataset):
+        dataset = own_tables.without_table(dataset, table, own.ids)
     assert dataset.digest == own.digest

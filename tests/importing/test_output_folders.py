@@ -5,10 +5,10 @@ import io
 import openpyxl
 import pytest
 
-from metaphylo.api.importing import import_files, import_uploads
-from metaphylo.importing.formats import ImportOptions
+from metaphylo.api.importing import Visit, import_files
 from metaphylo.sources import atlas
 from metaphylo.sources.annotations import roles
+from tests.builders import upload_report
 from tests.sources.annotations.test_features import GENBANK, GFF
 from tests.sources.samples import reactions_of
 
@@ -33,9 +33,9 @@ def tabbed(content):
     return content if isinstance(content, bytes) else content.replace("|", "\t").encode()
 
 
-def uploaded(files, earlier=None, **options):
-    contents = [(name, tabbed(content)) for name, content in files.items()]
-    return import_uploads(contents, ImportOptions(**options), earlier, None)
+def uploaded(files, earlier=None, max_lines=None, **options):
+    contents = {name: tabbed(content) for name, content in files.items()}
+    return upload_report(contents, Visit(earlier=earlier, max_lines=max_lines), **options)
 
 
 FOLDERS = {
@@ -87,26 +87,26 @@ def test_a_whole_output_folder_gives_each_genome_once(cli, tmp_path, tool):
         (path := tmp_path / "run" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(tabbed(content))
     cli("import", tmp_path / "run", "-o", tmp_path / "out")
-    dataset = import_files(tmp_path / "run").value.dataset
+    dataset = import_files(tmp_path / "run")
     assert dataset.ids == (("a", "b") if tool == "DRAM" else ("a",))
     assert dataset.organisms[0].source.startswith(tool)
 
 
 @pytest.mark.parametrize("tool", ["Prokka", "Bakta", "eggNOG-mapper"])
 def test_so_do_all_its_files_when_they_are_named(tool):
-    imported = uploaded(FOLDERS[tool]).value
+    imported = uploaded(FOLDERS[tool]).details
     assert (imported.dataset.ids, imported.failures) == (("a",), [])
 
 
 def test_default_names_give_way_to_folders():
     files = {"x/bin1/prokka/PROKKA_01042027.tsv": PROKKA, "x/GCF_1.1/genomic.gbff": GENBANK}
-    assert uploaded(files).value.dataset.ids == ("GCF_1.1", "bin1")
+    assert uploaded(files).details.dataset.ids == ("GCF_1.1", "bin1")
 
 
 def test_eggnog_mapper_2_and_3_give_one_network():
     third = "g1|1.a|0.0|9|og|x|y|C|ldh|GO:1|ec:1.1.1.27|K00016" + "|-" * 10 + "\n"
     files = {"two": EGGNOG.format("R00200"), "three": EGGNOG.format("-"), "bare": third}
-    dataset = uploaded(files).value.dataset
+    dataset = uploaded(files).details.dataset
     assert len({frozenset(own) for own in reactions_of(dataset).values()}) == 1
     assert list(dataset.sources) == ["eggNOG-mapper KOs"]
 
@@ -114,7 +114,7 @@ def test_eggnog_mapper_2_and_3_give_one_network():
 def test_the_sheets_of_drams_summary_are_one_table():
     sheets = {"carbon": f"{SUMMARY}K00016|ldh|m|h||1|0", "energy": f"{SUMMARY}K00873|ldh|m|h||1|2"}
     found = uploaded({"s.xlsx": workbook(**sheets, Notes="Made on Monday")})
-    assert found.value.dataset.kos.has().tolist() == [[True, True], [False, True]]
+    assert found.details.dataset.kos.has().tolist() == [[True, True], [False, True]]
     assert "s.xlsx: only its largest sheet was read, not Notes" in found.warnings
 
 
@@ -124,8 +124,8 @@ def test_a_sheet_for_each_genome_is_not_merged_in_silence():
         for name, ko in {"a": "K00873", "b": "K00024"}.items()
     }
     files = {"s.xlsx": workbook(**sheets), "c.txt": "K00016"}
-    assert "'sheet' repeats names" in uploaded(files).value.failures[0].problem
-    assert uploaded(files, columns={"s.xlsx": roles.parse("genome=sheet")}).value.dataset.ids == (
+    assert "'sheet' repeats names" in uploaded(files).details.failures[0].problem
+    assert uploaded(files, columns={"s.xlsx": roles.parse("genome=sheet")}).details.dataset.ids == (
         "a",
         "b",
         "c",
@@ -143,12 +143,12 @@ def test_a_sheet_for_each_genome_is_not_merged_in_silence():
 )
 def test_a_table_of_pairs_beside_genomes_is_no_organism(pairs, metadata):
     genomes = {"bin1.ko": "K00016", "bin2.ko": "K00873"}
-    imported = uploaded({**genomes, "pairs.tsv": pairs}).value
+    imported = uploaded({**genomes, "pairs.tsv": pairs}).details
     assert (imported.dataset.ids, imported.failures) == (("bin1", "bin2"), [])
     assert imported.dataset.metadata == metadata
     assert any(report.file == "pairs.tsv" for report in imported.reports)
     if metadata:
-        alone = uploaded({"pairs.tsv": pairs}, uploaded(genomes).value.dataset).value
+        alone = uploaded({"pairs.tsv": pairs}, uploaded(genomes).details.dataset).details
         assert (alone.new_ids, alone.dataset.metadata) == ((), metadata)
 
 
@@ -156,14 +156,14 @@ def test_a_table_of_pairs_beside_genomes_is_no_organism(pairs, metadata):
 def test_homologs_come_out_as_such_beside_their_networks_or_after_them(rest):
     networks = {"yeast.edges": "y1 y2\ny2 y3\n", "fly.edges": "f1 f2\nf2 f3\n"}
     hits = {"hits.tsv": "".join(f"f{n}|y{n}|{rest}\n" for n in (1, 2, 3, 3))}
-    earlier = uploaded(networks).value.dataset
+    earlier = uploaded(networks).details.dataset
     for found in (
         uploaded(networks | hits),
         uploaded(hits, earlier),
         uploaded(networks | hits, max_lines=3),
     ):
-        assert (found.value.dataset.ids, found.warnings) == (("fly", "yeast"), ())
-        assert len(found.value.dataset.homologs.between(["fly", "yeast"]).hits) == 3
+        assert (found.details.dataset.ids, found.warnings) == (("fly", "yeast"), ())
+        assert len(found.details.dataset.homologs.between(["fly", "yeast"]).hits) == 3
 
 
 def enzymes_of(code):
@@ -181,10 +181,10 @@ def test_a_genome_with_almost_no_reactions_is_left_out_but_a_reduced_one_stays()
         **thin,
     }
     found = uploaded(files)
-    assert found.value.dataset.ids == ("carsonella", "eco", "nasuia")
+    assert found.details.dataset.ids == ("carsonella", "eco", "nasuia")
     assert "left out 1 with too few reactions to be placed in a tree: thin" in found.warnings[0]
     for kept in uploaded(files, keep_small=True), uploaded(thin):
-        assert "thin" in kept.value.dataset.ids and "so few reactions: thin" in kept.warnings[0]
+        assert "thin" in kept.details.dataset.ids and "so few reactions: thin" in kept.warnings[0]
 
 
 def test_genomes_that_are_all_alike_are_noticed():

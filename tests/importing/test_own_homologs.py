@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import metaphylo
-from metaphylo.api.importing import import_uploads
+from metaphylo.api.importing import Visit
 from metaphylo.errors import InputError
-from metaphylo.importing.formats import ImportOptions
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.unused import without_unused
+from tests.builders import upload_report
 
 BLAST = "\t50\t9\t0\t0\t1\t9\t1\t9\t1e-20\t50\n"
 
@@ -26,8 +26,7 @@ def hits(a, b, rest="\t0.5\n"):
 
 
 def imported(files, earlier=None):
-    uploads = [(name, text.encode()) for name, text in files.items()]
-    return import_uploads(uploads, ImportOptions(), earlier, None).value
+    return upload_report(files, Visit(earlier=earlier)).details
 
 
 def nodes(dataset):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from metaphylo.analyses.selection import choosing
 from metaphylo.api import datasets
+from metaphylo.api.reporting import reported
 from metaphylo.errors import InputError
 from metaphylo.importing.importer import import_inputs
 from metaphylo.io.archives import members_at
@@ -16,6 +17,10 @@ from metaphylo.sources import atlas
 from tests.sources.samples import reactions_of
 
 OWN = ["bin.1", "bin.11", "GCF_000005845.2_ASM584v2", "007", "Ars. A. floccissimus(ARAF)"]
+
+
+def sentences_on(organisms):
+    return reported(datasets.load, organisms=organisms)[1].sentences
 
 
 def matcher(ids=OWN, **more):
@@ -63,7 +68,7 @@ def test_names_in_the_atlas(name, id_):
 def test_a_species_is_its_strain_in_the_selection_else_the_reference_and_that_is_said():
     selected = Matcher.of(atlas.load(), ["ece", "bsu"]).match(["E. coli"])
     assert selected.ids == {"E. coli": "ece"} and "is ece" in selected.chosen_strains
-    (note,) = datasets.load(organisms="E. coli").notes
+    (note,) = sentences_on("E. coli")
     assert "'E. coli' is eco (Escherichia coli" in note
 
 
@@ -74,7 +79,7 @@ def test_every_species_with_several_strains_gets_one_and_that_is_said():
     matches = Matcher.of(whole).match(several, distinct=False)
     assert len(several) > 400 and not matches.unmatched
     assert all(name in species_of(whole.organism(id_)) for name, id_ in matches.ids.items())
-    (note,) = datasets.load(organisms="Bacillus thuringiensis").notes
+    (note,) = sentences_on("Bacillus thuringiensis")
     assert "'Bacillus thuringiensis' is bt" in note
 
 
@@ -109,7 +114,7 @@ def test_an_initial_that_fits_several_genera_is_not_guessed():
 
 
 def test_common_names_and_codes_are_told_apart():
-    (note,) = datasets.load(organisms="rat,cow,eco,human").notes
+    (note,) = sentences_on("rat,cow,eco,human")
     assert "'rat' is Riemerella" in note and "'cow' is Caldi" in note and "eco" not in note
     assert "such as Rattus norvegicus" in note
     with pytest.raises(InputError, match="that is Mus musculus, which these data lack"):

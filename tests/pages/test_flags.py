@@ -20,9 +20,18 @@ def texts(folder):
     for path in set(folder.rglob("*.py")) - set(folder.glob("cli/**/*.py")):
         nodes = list(ast.walk(ast.parse(path.read_text())))
         docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        for node in set(nodes) - docstrings:
+        for node in set(nodes) - docstrings - set(of_options(nodes)):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 yield re.sub(r"var\(--", "", node.value)
+
+
+def of_options(nodes):
+    """The help and the ``flags`` of each ``Option(…)``."""
+    for node in nodes:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Option":
+            named = [each.value for each in node.keywords if each.arg in ("help", "flags")]
+            for argument in *node.args[:1], *named:
+                yield from ast.walk(argument)
 
 
 def flags(text):

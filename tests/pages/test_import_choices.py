@@ -6,21 +6,21 @@ from streamlit.testing.v1 import AppTest
 def import_page():
     import streamlit as st
 
-    from metaphylo.api.importing import ImportOptions, NothingImported, import_uploads
+    from metaphylo.api.importing import NothingImported
     from pages.parts.data import import_choices, import_report
     from pages.parts.data.answers import Answers
+    from tests.builders import upload_report
 
     state = st.session_state
 
     def run(slot, options):
-        uploads = [(name, text.encode()) for name, text in state["files"].items()]
         try:
-            return import_uploads(uploads, options, None, None).value
+            return upload_report(state["files"], **options).details
         except NothingImported as nothing:
             return nothing
 
     if state["files"]:
-        found = import_choices.settled(run, ImportOptions(), state.setdefault("said", Answers()))
+        found = import_choices.settled(run, state.setdefault("said", Answers()))
         import_report.reports(found.outcome.reports)
         state["ids"], state["waiting"] = getattr(found.outcome, "new_ids", None), found.waiting
 

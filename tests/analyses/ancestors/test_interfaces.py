@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from Bio import Phylo
-from metaphylo.api.ancestors_figure import ancestors_figure
 
 import metaphylo
 from metaphylo.analyses.ancestors.titles import node_titles
-from metaphylo.api.ancestors import ancestors, backbone_of, with_ancestor
+from metaphylo.api.ancestors import ancestors, ancestors_figure, with_ancestor
+from metaphylo.api.backbone import backbone_of
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.id_lists import IdLists
@@ -23,7 +23,7 @@ HISTIDINE = "M00026"
 
 
 def table(dataset, name, **more):
-    return ancestors(dataset, name, **more).value
+    return ancestors(dataset, name, **more)
 
 
 def with_kos(dataset, lists, completeness=None):
@@ -76,12 +76,12 @@ def test_identical_organisms_have_no_events():
         assert table(dataset, "events").empty
         assert table(dataset, "repeated").empty
         assert table(dataset, "branches")[["gains", "losses"]].to_numpy().max() < 0.5
-        assert "<svg" in ancestors_figure(dataset).value
+        assert "<svg" in ancestors_figure(dataset)
 
 
 def test_an_ancestor_is_an_organism_but_no_evidence():
     dataset = with_kos(EIGHT, [["K00001", "K00002"]] * 2 + [["K00001"]] * 6)
-    both = with_ancestor(dataset, "o00,o01").value
+    both = with_ancestor(dataset, "o00,o01")
     both = dataset_file.from_bytes(dataset_file.to_bytes(both), "saved")
     [ancestor] = [organism for organism in both.organisms if organism.ancestor]
     alone = both.select([ancestor.id])
@@ -91,7 +91,7 @@ def test_an_ancestor_is_an_organism_but_no_evidence():
     assert alone.kos.ids == ("K00001", "K00002")
     assert 0 < metaphylo.distances(both, "rdl").loc[ancestor.id, "o00"] < 2
     assert table(both, "states").equals(table(dataset, "states"))
-    assert with_ancestor(both, "o00,o01").value.ids == both.ids
+    assert with_ancestor(both, "o00,o01").ids == both.ids
 
 
 def test_a_node_is_called_after_a_taxon_only_if_it_holds_just_that_taxon():
@@ -102,18 +102,18 @@ def test_a_node_is_called_after_a_taxon_only_if_it_holds_just_that_taxon():
 
 def test_the_annotated_tree_holds_the_table_of_branches():
     branches = table(EIGHT, "branches")
-    tree = Phylo.read(io.StringIO(ancestors_figure(EIGHT, format="nexus").value), "nexus")
+    tree = Phylo.read(io.StringIO(ancestors_figure(EIGHT, format="nexus")), "nexus")
     pair = tree.common_ancestor("o00", "o01")
     facts = dict(re.findall(r'(\w+)="?([^,"\]]+)', pair.comment))
     assert facts["name"] == "A b"
     assert float(facts["losses"]) == pytest.approx(branches.loc["A, (b)", "losses"])
-    named = Phylo.read(io.StringIO(ancestors_figure(EIGHT, format="newick").value), "newick")
+    named = Phylo.read(io.StringIO(ancestors_figure(EIGHT, format="newick")), "newick")
     assert {clade.name for clade in named.find_clades()} == {"root", *branches.index}
 
 
 def test_the_figure_of_a_clade_has_that_clades_numbers():
     lost = table(EIGHT, "branches").loc["o06", "losses"]
-    drawn = ancestors_figure(EIGHT, node="o04,o07").value
+    drawn = ancestors_figure(EIGHT, node="o04,o07")
     assert f"{lost:.1f} losses" in drawn
     assert "Organism o00" not in drawn
 

@@ -12,7 +12,7 @@ PROTOCHLOROPHYLLIDE_REDUCTASE, CHLOROPHYLL_SYNTHASE = "R06282", "R06284"
 
 
 def branch_to(dataset, ids, **more):
-    return ancestors(dataset, "branches", node=",".join(ids), **more).value.iloc[0]
+    return ancestors(dataset, "branches", node=",".join(ids), **more).iloc[0]
 
 
 def test_hanseniaspora_lost_far_more_than_it_gained(shared_data):
@@ -30,7 +30,7 @@ def test_buchnera_lost_far_more_than_it_gained_but_still_makes_histidine():
     )
     branch = branch_to(dataset, buchnera)
     assert branch["losses"] > 20 * branch["gains"]
-    lost = set(ancestors(dataset, of="modules", node=branch.name).value["id"])
+    lost = set(ancestors(dataset, of="modules", node=branch.name)["id"])
     assert "M00011" in lost  # the citrate cycle's second half
     assert "M00026" not in lost
 
@@ -46,7 +46,7 @@ def test_vertically_transmitted_arsenophonus_lost_more_than_they_gained(shared_d
     ids = dict(zip(strains["strain"], strains["id"], strict=True))
     for tip in tree.get_terminals():
         tip.name = ids.get(tip.name, tip.name)
-    branches = ancestors(genomes, "branches", of="kos", reference=tree).value
+    branches = ancestors(genomes, "branches", of="kos", reference=tree)
     vertical = set(strains[strains["mode"] == "vertical"]["id"])
     own = branches[[set(tips.split(",")) <= vertical for tips in branches["tips"]]]
     assert (own["losses"] > own["gains"]).all()
@@ -54,7 +54,7 @@ def test_vertically_transmitted_arsenophonus_lost_more_than_they_gained(shared_d
 
 
 def test_the_cyanobacterias_ancestor_gained_chlorophyll_synthesis():
-    events = ancestors(metaphylo.load(preset="familiar"), node="syn,ana").value.set_index("id")
+    events = ancestors(metaphylo.load(preset="familiar"), node="syn,ana").set_index("id")
     own = events.loc[[PROTOCHLOROPHYLLIDE_REDUCTASE, CHLOROPHYLL_SYNTHASE]]
     assert (own["change"] == "gain").all()
     assert (own["probability"] > 0.9).all()

@@ -138,7 +138,7 @@ def familiar():
 
 @pytest.mark.parametrize("width", [360, 950, 1250])
 def test_every_pathway_of_a_large_region_has_all_its_names_and_none_overlap(familiar, width):
-    found = familiar.about.value
+    found = familiar.found
     listed = parts.pathway_nodes(found, found.region(1))
     assert len(found.region(1).nodes) > 100 and len(listed) > 10
     for pathway in list(listed)[:12]:
@@ -153,7 +153,7 @@ def test_every_pathway_of_a_large_region_has_all_its_names_and_none_overlap(fami
 def test_graphml_holds_the_part_that_is_drawn(familiar):
     nodes, _ = drawn(familiar.svg(pathway="map00240"))
     graph = nx.parse_graphml(familiar.graphml(1, "00240"))
-    assert set(graph) == {familiar.about.value.networks.view.nodes[node] for node, _ in nodes}
+    assert set(graph) == {familiar.found.networks.view.nodes[node] for node, _ in nodes}
     assert "Orotate" in dict(graph.nodes(data="name")).values()
     with pytest.raises(InputError, match="no pathway 99999, but 00"):
         familiar.svg(pathway="99999")

@@ -8,6 +8,7 @@ from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import own_reference, reference_of
 from metaphylo.analyses.selection.presets import PRESETS
 from metaphylo.api import comparison
+from metaphylo.api.reporting import reported
 from metaphylo.errors import InputError
 from metaphylo.methods import rdl
 from metaphylo.methods.recipe import Recipe
@@ -74,9 +75,9 @@ def test_a_catalogue_fits_a_laptop_in_single_precision(monkeypatch):
 def test_without_lineages_there_is_no_score():
     dataset = random_dataset(5)
     bare = replace(dataset, organisms=tuple(replace(o, lineage=()) for o in dataset.organisms))
-    result = comparison.compare(bare)
-    assert result.value["clade_recovery"].isna().all()
-    assert "no score" in result.notes[-1]
+    table, said = reported(comparison.compare, bare)
+    assert table["clade_recovery"].isna().all()
+    assert "no score" in said.notes[-1]
 
 
 def test_options_go_to_the_methods_that_have_them():

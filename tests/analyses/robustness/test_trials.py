@@ -10,6 +10,7 @@ from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.rogue_taxa import branches_crossed
 from metaphylo.analyses.robustness.simulation import known_tree
 from metaphylo.analyses.robustness.trials import Outcome, Trial
+from metaphylo.api.reporting import reported
 from metaphylo.api.robustness import moving_organisms, robustness
 from metaphylo.methods.recipe import Recipe
 from metaphylo.trees.formats import read_newick
@@ -37,7 +38,7 @@ def test_a_seed_repeats_whatever_the_threads_and_the_cache(kind, monkeypatch):
         with jobs.running(threads=threads):
             rows = robustness(DATASET, rates=[0.1, 0.4], **settings)
             moves = moving_organisms(DATASET, rate=[0.1, 0.4], **settings)
-        return rows.value.to_csv() + moves.value.to_csv()
+        return rows.to_csv() + moves.to_csv()
 
     memory.clear()
     first = table(1)
@@ -68,7 +69,7 @@ def test_the_cached_original_data_is_never_changed():
         kinds.perturbed_view(DATASET, recipe, "links", 0, 1)
     before = snapshot()
     for kind in kinds.KINDS:
-        assert robustness(DATASET, kind=kind, rates=0.6, replicates=2).value.shared_splits.min() < 1
+        assert robustness(DATASET, kind=kind, rates=0.6, replicates=2).shared_splits.min() < 1
     assert snapshot() == before
 
 
@@ -101,10 +102,11 @@ def test_survival_counts_the_replicates_trees():
 
 
 def test_replicates_without_a_tree_are_named_and_leave_the_curve():
-    found = robustness(DATASET, "rdl", kind="incomplete", rates=[0.1, 1], replicates=2)
-    table = found.value
+    table, said = reported(
+        robustness, DATASET, "rdl", kind="incomplete", rates=[0.1, 1], replicates=2
+    )
     assert table.shared_splits.isna().tolist() == [False, False, True, True]
-    assert "RDL without a tree in some replicates (2 at 100%)" in found.warnings[0]
+    assert "RDL without a tree in some replicates (2 at 100%)" in said.warnings[0]
     table.loc[2, "shared_splits"] = 0.5
     assert summary.curve(table, "rate", "shared_splits").rate.tolist() == [0.1]
 

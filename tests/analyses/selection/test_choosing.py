@@ -3,6 +3,7 @@ import pytest
 from metaphylo.analyses.selection import choosing
 from metaphylo.api.arguments import ids_of
 from metaphylo.api.choosing import read_list
+from metaphylo.api.reporting import reported
 from metaphylo.errors import InputError
 from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import name_at
@@ -38,8 +39,8 @@ def test_a_name_is_never_split_to_make_a_match(name):
 
 def test_each_name_of_a_list_is_accounted_for():
     text = "eco, human, B. thuringiensis, E. coli, rat, M. bovis, Bacillus subtilus, Bos taurus"
-    found = read_list(atlas.load(), text)
-    by_name = {each.written: each for each in found.value}
+    readings, said = reported(read_list, atlas.load(), text)
+    by_name = {each.written: each for each in readings}
     assert {name: each.how.partition(":")[0] for name, each in by_name.items()} == {
         "M. bovis": "Left out",
         "Bacillus subtilus": "Left out",
@@ -51,7 +52,7 @@ def test_each_name_of_a_list_is_accounted_for():
         "human": "As a common name",
     }
     assert "bsu" in by_name["Bacillus subtilus"].choices and "mboi" in by_name["M. bovis"].choices
-    assert "'rat' is Riemerella" in found.warnings[0]
+    assert "'rat' is Riemerella" in said.warnings[0]
 
 
 def test_search_finds_codes_first_and_short_genus_names():

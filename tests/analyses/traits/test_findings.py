@@ -8,7 +8,7 @@ import pytest
 import metaphylo
 from metaphylo import memory
 from metaphylo.analyses.traits import predictors
-from metaphylo.api import traits
+from metaphylo.api.reporting import reported
 from metaphylo.model import dataset_file
 from metaphylo.model.taxonomy import name_at
 from metaphylo.trees.formats import read_newick
@@ -24,6 +24,10 @@ def yeasts(shared_data, tmp_path_factory):
 @pytest.fixture(scope="module")
 def example():
     return metaphylo.load(preset="traits")
+
+
+def report_on(dataset, trait):
+    return reported(metaphylo.traits, dataset, trait)[1]
 
 
 def with_trait(dataset, value_of):
@@ -68,7 +72,7 @@ def test_the_example_finds_known_biology_and_says_who_labelled_it(example, trait
 
 
 def test_groups_are_patterns_and_counts_are_counts(example):
-    found = traits.tested(example, "Phototroph").value
+    found = report_on(example, "Phototroph").details
     values = pd.DataFrame(found.characters.values.T, found.table.index, found.dataset.ids)
     assert found.table["group"].nunique() == len(values.drop_duplicates()) < len(values)
     assert values.groupby(found.table["group"]).nunique().max().max() == 1
@@ -93,14 +97,14 @@ def test_a_trait_of_drafts_does_not_find_every_gene(example):
     )
     noisy = dict(zip(example.ids, complete + generator.normal(0, 0.05, len(example)), strict=True))
     drafts = with_trait(drafts, lambda each: noisy[each.id] < 0.6)
-    untold = traits.tested(drafts, "x")
-    assert untold.value.significant > 20
+    untold = report_on(drafts, "x")
+    assert untold.details.significant > 20
     assert any("import their completeness" in note for note in untold.notes)
     told = (
         replace(o, completeness=float(c))
         for o, c in zip(drafts.organisms, complete**2, strict=True)
     )
-    assert traits.tested(replace(drafts, organisms=tuple(told)), "x").value.significant == 0
+    assert report_on(replace(drafts, organisms=tuple(told)), "x").details.significant == 0
 
 
 def test_an_unknown_value_is_that_of_the_nearest_relatives():

@@ -6,6 +6,7 @@ from metaphylo.api.importing import import_files
 from metaphylo.errors import InputError
 from metaphylo.importing.importer import import_inputs
 from metaphylo.model.taxonomy import name_at
+from tests.builders import import_report
 from tests.sources.annotations.test_readers import profiles
 from tests.sources.samples import file, reactions_of
 
@@ -50,11 +51,11 @@ def test_a_file_that_is_cut_short_is_refused(text):
 
 
 def imported(path):
-    return import_files(path).value.dataset
+    return import_files(path)
 
 
 def test_real_files_give_the_counts_of_their_readme(shared_data):
-    found = import_files(shared_data / "annotations/genbank", keep_small=True).value
+    found = import_report(shared_data / "annotations/genbank", keep_small=True).details
     counts = {report.organism[:13]: report.read for report in found.reports if report.organism}
     assert counts == {
         "NC_000117.1": 197,

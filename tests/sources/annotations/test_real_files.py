@@ -4,15 +4,15 @@ import csv
 
 import pytest
 
-from metaphylo.api.importing import import_files
 from metaphylo.errors import InputError
 from metaphylo.model.taxonomy import name_at
+from tests.builders import import_report
 
 
 @pytest.fixture
 def read(shared_data):
     folder = shared_data / "annotations" / "formats"
-    return lambda name, split="": import_files(folder / name, split=split).value
+    return lambda name, split="": import_report(folder / name, split=split).details
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_dram_gives_lineage_and_completeness(read):
 
 def test_ten_whole_genomes(shared_data):
     folder = shared_data / "annotations" / "emapper-10"
-    result = import_files(folder).value
+    result = import_report(folder).details
     reports = {report.organism: report for report in result.reports}
     assert not any(report.problem for report in result.reports)
     with (folder / "organisms.tsv").open() as table:

@@ -7,6 +7,7 @@ import pytest
 from metaphylo.api.importing import import_files
 from metaphylo.errors import InputError
 from metaphylo.sources.reports import Report
+from tests.builders import import_report
 from tests.sources.annotations.test_readers import parsed, profiles
 
 KOS = [f"K{n:05}" for n in range(1, 31)]
@@ -147,7 +148,7 @@ def test_the_report_names_each_column():
 def test_columns_may_be_given_for_one_file_and_must_exist(tmp_path):
     (path := tmp_path / "a.tsv").write_text(table("Isolat gene KO", BY_SITE))
     for columns in "a.tsv:genome=Isolat", {"genome": 1}:
-        assert import_files(path, columns=columns).value.dataset.ids == ("a", "b")
+        assert import_files(path, columns=columns).ids == ("a", "b")
     for columns, message in ("genome=Isolate", "column 'Isolate'"), ("bin=1", "Unknown role"):
         with pytest.raises(InputError, match=message):
             import_files(path, columns=columns)
@@ -244,7 +245,7 @@ def test_a_sum_under_any_heading_is_asked_about():
 def test_joined_genomes_that_no_split_parts_are_noticed(tmp_path):
     rows = [(f"g{copy}{n}", f"K{n:05}") for copy in range(2) for n in range(1866, 1894)]
     (tmp_path / "joined.txt").write_text(table("", rows))
-    assert "may hold several genomes" in " ".join(import_files(tmp_path / "joined.txt").warnings)
+    assert "may hold several genomes" in " ".join(import_report(tmp_path / "joined.txt").warnings)
 
 
 def test_names_of_two_parts_stay_whole():

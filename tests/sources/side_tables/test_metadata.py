@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from metaphylo.api.datasets import with_metadata
+from metaphylo.api.reporting import reported
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.dataset import Organism
@@ -13,7 +14,7 @@ DATASET = replace(random_dataset(0, organisms=2), organisms=ORGANISMS)
 
 
 def read(text):
-    return with_metadata(DATASET, File.of("table", text.encode())).value.metadata
+    return with_metadata(DATASET, File.of("table", text.encode())).metadata
 
 
 @pytest.mark.parametrize(
@@ -55,8 +56,10 @@ def test_signs_and_none_are_values():
 
 
 def test_unknown_rows_and_organisms_without_a_row_are_named():
-    found = with_metadata(DATASET, File.of("t", b"id,pH\neco,6\nNostoc azolae,7\nx,8\n"))
-    assert found.warnings == (
+    _, said = reported(
+        with_metadata, DATASET, File.of("t", b"id,pH\neco,6\nNostoc azolae,7\nx,8\n")
+    )
+    assert said.warnings == (
         "t: 1 of 3 rows match an organism. Left out: 'Nostoc azolae' (did you mean nan (Nostoc "
         "azollae)?), 'x'",
         "t: has no row for 1 of the 2 organisms: nan",
