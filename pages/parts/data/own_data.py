@@ -20,8 +20,9 @@ def datasets() -> None:
         return
     index, in_use = revisit.locker().index(), own_datasets.id_in_use()
     with place, st.expander("Your datasets", expanded=True, icon=":material/folder:"):
-        for id_, entry in listed.items():
-            _row(id_, entry, index.size_of(entry), id_ == in_use)
+        with st.container(height=300 if len(listed) > 4 else "content", border=False):
+            for id_, entry in listed.items():
+                _row(id_, entry, index.size_of(entry), id_ == in_use)
         st.caption(
             f"They are kept for this browser only, until {kept_days()} days after your last "
             "visit. Save a dataset to keep it longer, or to open it on another computer."

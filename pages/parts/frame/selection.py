@@ -234,7 +234,9 @@ def _given() -> _Given:
 def _stored(locker: Locker, files: Mapping[str, str]) -> Dataset:
     if "data" not in files:
         return built_in()
-    return opened(locker.file(files["data"]) or b"", "The stored dataset")
+    if not (content := locker.file(files["data"])):
+        raise InputError("This dataset is no longer on the server. Upload its files again.")
+    return opened(content, "The stored dataset")
 
 
 def _tables(locker: Locker, files: Mapping[str, str]) -> dict[str, bytes]:

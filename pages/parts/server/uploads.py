@@ -97,6 +97,7 @@ class Locker:
             _store().put(self.secret, msgspec.json.encode(index), evict=False)
             for key in unwanted:
                 _store().discard(self._name(key))
+            self.renew()  # or the list would outlast its files
 
     def _name(self, key: str) -> str:
         return f"{self.secret} {key}"
