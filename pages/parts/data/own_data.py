@@ -48,14 +48,6 @@ def choices(whole: Dataset, chosen: Dataset) -> None:
         st.button(f"Back to {selection.built_in_name()}", on_click=selection.switch_to, args=[None])
 
 
-def save_button(whole: Dataset) -> None:
-    show.download(
-        "Save my organisms",
-        f"genomes{dataset_file.SUFFIX}",
-        lambda: dataset_file.to_bytes(whole.select(own_ids(whole))),
-    )
-
-
 def _row(id_: str, entry: Entry, size: int, is_in_use: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"dataset {id_}"):
         mark = " :blue-badge[In use]" * is_in_use
