@@ -205,7 +205,7 @@ def name_dataset(id_: str) -> None:
     _state().values["data"] = id_
 
 
-def attach(name: str, content: bytes) -> None:
+def _attach(name: str, content: bytes) -> None:
     """Keep a file as a setting."""
     state = _state()
     state.values[name] = key = key_of(content)
@@ -222,7 +222,7 @@ def attachment(name: str) -> bytes | None:
 
 def _set(name: str, value: str) -> None:
     if len(value) > LONGEST_VALUE or value.startswith(ATTACHED):
-        attach(name, value.encode())
+        _attach(name, value.encode())
     else:
         _state().values[name] = value
         _state().unchecked.discard(name)
