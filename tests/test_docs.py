@@ -5,7 +5,7 @@ import re
 import pytest
 
 import metaphylo
-from metaphylo.cli import app
+from metaphylo.cli.commands import COMMANDS
 from tests.manual import BLOCK, ROOT, follow
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -54,4 +54,4 @@ def test_the_commands_page_names_every_command():
         r"^\|([^|]*)", (ROOT / "docs" / "commands.md").read_text(), re.MULTILINE
     )
     named = re.findall(r"`([\w-]+)", " ".join(first_cells))
-    assert {command.name for command in app.registered_commands} - set(named) == set()
+    assert COMMANDS.keys() - set(named) == set()

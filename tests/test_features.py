@@ -1,99 +1,186 @@
 """Every feature is in Python, in a command and on a page, with the same defaults and notes."""
 
+import functools
 import inspect
 import io
 import re
+import sys
 import warnings
-from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import pytest
-import typer.main
 
 import metaphylo
-from metaphylo.cli import app
+from metaphylo.api.options import options_of
+from metaphylo.cli.commands import COMMANDS
+from pages.parts.frame import show
+from tests.pages.test_settings import opened
 
-ROOT = Path(__file__).parents[1]
+FEW = "eco,stm,bsu,sau,mja,afu"
+
+
+class Feature(NamedTuple):
+    command: str
+    page: str
+    settings: str = ""
+    chosen: str = ""
+    """The options that the page must choose. All others stay at the job's defaults."""
+    button: str = ""
+
+
+TRAIT, ONE = "--preset traits --trait Phototroph", "--method jaccard --replicates 1"
+TRIALS = "methods kind rate replicates"
 FEATURES = {
-    # function: its command, and how a page calls the same job
-    "select": ("select", "datasets.select("),
-    "info": ("info", "datasets.info("),
-    "with_metadata": ("select --metadata", "with_metadata"),
-    "with_reference": ("select --reference", "with_reference"),
-    "table": ("table", "modules.table_text("),
-    "modules": ("modules", "modules.modules("),
-    "module_steps": ("module-steps", "modules.module_steps("),
-    "ancestors": ("ancestors", "ancestors.history("),
-    "ancestors_figure": ("ancestors", "ancestors_figure.painted("),
-    "with_ancestor": ("with-ancestor", "ancestors.with_ancestor("),
-    "traits": ("traits", "traits.tested("),
-    "trait_figure": ("traits --group", "traits_figure.trait_figure("),
-    "predicted_lineages": ("lineages", "neighbours.predicted_lineages("),
-    "with_predicted_lineages": ("lineages --format", "neighbours.with_predicted_lineages("),
-    "import_files": ("import", "import_uploads("),
-    "fetch": ("fetch", "api.fetch("),
-    "fetch_cost": ("fetch --dry-run", "api.fetch_cost("),
-    "search_kegg": ("fetch --search", "api.directory("),
-    "refresh_kegg": ("fetch --refresh", "api.refresh_kegg("),
-    "distances": ("distances", "trees.distances("),
-    "tree": ("tree", "trees.tree("),
-    "taxonomy": ("tree --against", "figures.REFERENCE"),
-    "figure": ("tree", "figures.figure("),
-    "compare": ("compare", "comparison.compare("),
-    "named_taxa": ("named-taxa", "comparison.named_taxa("),
-    "signature": ("signature", "comparison.signature("),
-    "explain": ("explain", "pairs.explain("),
-    "misfits": ("misfits", "comparison.misfits("),
-    "pathway_curve": ("pathway-curve", "comparison.pathway_curve("),
-    "ordination": ("ordination", "comparison.ordination("),
-    "ordination_figure": ("ordination", "partial(figures.ordination_figure,"),
-    "neighbours": ("neighbours", "neighbours.neighbours_of_all("),
-    "with_neighbours": ("select --neighbours", "neighbours.with_neighbours("),
-    "robustness": ("robustness", "Experiment.of("),
-    "perturbed_tree": ("perturbed-tree", "robustness.perturbed_tree("),
-    "split_survival": ("robustness --report", "robustness.split_survival("),
-    "moving_organisms": ("robustness --report", "robustness.moving_organisms("),
-    "triangle_inequality": ("robustness --report", "robustness.triangle_inequality("),
-    "simulated_drift": ("robustness --report", "robustness.simulated_drift("),
-    "simulated_recovery": ("robustness --report", "robustness.simulated_recovery("),
-    "conserved": ("conserved", "conserved.conserved("),
-    "align_pathway": ("align-pathway", "modules.table("),
+    "select": Feature("select -o a.metaphylo", "data", chosen="preset"),
+    "info": Feature("info", "data"),
+    "table": Feature("table", "data", chosen="of"),
+    "modules": Feature("modules", "data"),
+    "modules_figure": Feature("modules -o a.svg", "data", chosen="part width"),
+    "distances": Feature("distances", "compare", "tab=distances", "method"),
+    "figure": Feature("tree", "compare", chosen="method against format width"),
+    "compare": Feature("compare", "compare", chosen="methods"),
+    "named_taxa": Feature("named-taxa", "compare", "tab=scores", "methods"),
+    "signature": Feature("signature eco,stm", "compare", "clade=eco,stm", "of"),
+    "explain": Feature("explain eco stm", "compare", "tab=pair", "method of"),
+    "misfits": Feature("misfits", "compare", "tab=misfits", "method"),
+    "pathway_curve": Feature("pathway-curve", "compare", "tab=pathways", "method orders"),
+    "ordination": Feature("ordination", "compare", "tab=distances", "method"),
+    "ordination_figure": Feature(
+        "ordination -o a.svg", "compare", "tab=distances", "method format width"
+    ),
+    "ancestors": Feature("ancestors", "ancestors", chosen="table of node"),
+    "ancestors_figure": Feature("ancestors -o a.svg", "ancestors", chosen="clade format width"),
+    "with_ancestor": Feature(
+        "with-ancestor eco,stm -o a.metaphylo", "ancestors", "node=eco,stm", button="Add to the sel"
+    ),
+    "traits": Feature(f"traits {TRAIT}", "traits"),
+    "trait_figure": Feature(f"traits {TRAIT} -o a.svg", "traits", chosen="labels format"),
+    "perturbed_figure": Feature(
+        "perturbed-tree --rate 0.1 -o a.svg", "robustness", chosen="method kind width"
+    ),
+    "perturbed_tree": Feature("perturbed-tree --rate 0.1", "robustness", chosen="method kind"),
+    "robustness": Feature(f"robustness {ONE}", "robustness", chosen=f"{TRIALS} rates"),
+    "split_survival": Feature(f"robustness --report splits {ONE}", "robustness", chosen=TRIALS),
+    "survival_figure": Feature(
+        f"robustness --report splits --rates 0.1 {ONE} -o a.svg",
+        "robustness",
+        chosen=f"{TRIALS} width",
+    ),
+    "moving_organisms": Feature(
+        f"robustness --report organisms {ONE}", "robustness", chosen=TRIALS
+    ),
+    "triangle_inequality": Feature(
+        "robustness --report triangles", "robustness", "check=triangles", "methods"
+    ),
+    "simulated_drift": Feature(
+        f"robustness --report drift {ONE}",
+        "robustness",
+        "check=simulation",
+        "methods ancestor replicates",
+    ),
+    "simulated_recovery": Feature(
+        f"robustness --report recovery {ONE}",
+        "robustness",
+        "check=simulation",
+        "methods ancestor replicates",
+    ),
+    "conserved": Feature("conserved", "conserved", chosen="radius threshold pairs"),
+    "align_pathway": Feature("align-pathway 00020", "conserved", "kept=modules"),
 }
-NO_FEATURES = {
+ONLY_COMMANDS_HERE = {
+    # Their pages need an upload or a click on a figure, so tests/browser clicks through them.
+    "module_steps": "module-steps M00001 eco",
+    "neighbours": "neighbours eco",
+    "with_neighbours": "info --neighbours 1",
+    "predicted_lineages": "lineages",
+    "with_predicted_lineages": "lineages -o a.metaphylo",
+    "with_metadata": "info --metadata a.tsv",
+    "with_reference": "info --reference a.nwk",
+    "import_files": "import a.edges -o a.metaphylo",
+}
+ELSEWHERE = {
+    *("fetch", "fetch_cost", "search_kegg", "refresh_kegg"),  # tests/sources/kegg
+    *("tree", "taxonomy"),  # commands and pages get these trees through `figure`
     # They only turn Python's objects into ours, or look after this computer.
-    *("Conserved", "Dataset", "InputError", "running", "load", "save"),
+    *("Conserved", "Dataset", "Figure", "InputError", "running", "load", "save"),
     *("from_enzymes", "from_graphs", "compound_graph", "build_tree", "score"),
     *("cache_info", "clear_cache"),
 }
-ONLY_IN_PYTHON = {"dataset", "paths", "into", "width", "settings", "choices"}
-SPELT_AS = {"methods": "method", "organisms": "codes"}
-COMMANDS = typer.main.get_command(app).commands
 
 
-@cache
-def page_source():
-    return "".join(file.read_text() for file in [ROOT / "app.py", *(ROOT / "pages").rglob("*.py")])
+@pytest.fixture
+def calls(monkeypatch):
+    """Watches a job. Gives the list of its calls, each as the options that were passed."""
+
+    def watch(name):
+        job, seen = getattr(metaphylo, name), []
+
+        @functools.wraps(job)
+        def watched(*arguments, **options):
+            seen.append(
+                dict(zip(inspect.signature(job).parameters, arguments, strict=False)) | options
+            )
+            return job(*arguments, **options)
+
+        for module in (metaphylo, sys.modules[job.__module__]):
+            monkeypatch.setattr(module, name, watched)
+        return seen
+
+    return watch
 
 
-def test_the_table_lists_every_function_and_command():
-    assert set(metaphylo.__all__) - NO_FEATURES == FEATURES.keys()
-    listed = {command.split()[0] for command, _ in FEATURES.values()}
-    assert COMMANDS.keys() - listed == {"app", "cache"}
+def changed(name, call):
+    """The options that have a default, and another value here."""
+    declared = options_of(getattr(metaphylo, name))
+    with_default = {n: each.default for n, each in declared.items() if n in call}
+    return {
+        name
+        for name, default in with_default.items()
+        if default is not inspect.Parameter.empty
+        and call[name] != default
+        and not (default in ((), None) and call[name] in ([], {}))
+    }
+
+
+def test_the_tables_list_every_function_and_command():
+    assert set(metaphylo.__all__) == {*FEATURES, *ONLY_COMMANDS_HERE, *ELSEWHERE}
+    lines = [*(each.command for each in FEATURES.values()), *ONLY_COMMANDS_HERE.values()]
+    assert COMMANDS.keys() - {line.split()[0] for line in lines} == {"app", "cache", "fetch"}
+
+
+@pytest.mark.parametrize("name", [*FEATURES, *ONLY_COMMANDS_HERE])
+def test_a_command_calls_the_public_function_with_only_what_was_typed(
+    name, calls, cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.tsv").write_text("organism\thost\neco\tgut\nbsu\tsoil\n")
+    (tmp_path / "a.nwk").write_text("(eco,(stm,bsu));")
+    (tmp_path / "a.edges").write_text("a b\nb c\n")
+    line, seen = ONLY_COMMANDS_HERE.get(name) or FEATURES[name].command, calls(name)
+    cli(*line.split(), *["--organisms", FEW] * (not re.match("import|traits", line)))
+    typed = {flag.rstrip("s") for flag in re.findall(r"--(\w+)", line)}
+    by_load = {"organism", "rename", "among", "top"} if re.match("info -|select", line) else set()
+    assert seen
+    assert {option.rstrip("s") for option in changed(name, seen[0])} <= {
+        *typed,
+        *by_load,
+        "organism",
+        "format",
+    }
 
 
 @pytest.mark.parametrize("name", FEATURES)
-def test_a_feature_is_in_all_three_with_the_same_defaults(name):
-    (command, *flags), on_page = FEATURES[name][0].split(), FEATURES[name][1]
-    assert on_page in page_source()
-    parameters = {each.name.rstrip("_"): each for each in COMMANDS[command].params}
-    assert set(flags) <= {flag for each in parameters.values() for flag in each.opts}
-    own = inspect.signature(getattr(metaphylo, name)).parameters if not flags else {}
-    for each in own.values():
-        if each.name not in ONLY_IN_PYTHON:
-            flag = parameters.get(each.name) or parameters[SPELT_AS[each.name]]
-            if flag.default and each.default is not each.empty:
-                assert flag.default == each.default, each.name
+def test_a_page_calls_the_public_function_with_its_defaults(name, calls, monkeypatch):
+    feature, seen = FEATURES[name], calls(name)
+    quick = (".pdf", ".png", ".html")
+    monkeypatch.setattr(show, "download", lambda _, file, make: file.endswith(quick) or make())
+    settings = dict([feature.settings.split("=")] if feature.settings else [])
+    app = opened(feature.page, {"organisms": FEW, "tries": "1", "orders": "3", **settings})
+    if feature.button:
+        next(each for each in app.button if each.label.startswith(feature.button)).click().run()
+    assert seen
+    assert {option for call in seen for option in changed(name, call)} <= {*feature.chosen.split()}
 
 
 @pytest.fixture(scope="module")
@@ -131,8 +218,8 @@ def test_a_command_and_its_function_give_one_table_and_the_same_notes(cli, mixed
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         table = getattr(metaphylo, name)(metaphylo.load(mixed), *arguments.split())
-    command = FEATURES[name][0].replace("--report", "--report triangles")
-    printed = cli(*command.split(), *arguments.split(), "--data", mixed)
+    command = FEATURES[name].command.split()
+    printed = cli(*(command[:1] if arguments else command), *arguments.split(), "--data", mixed)
     written = pd.read_csv(io.StringIO(printed.out), sep="\t")
     numbers = list(table.select_dtypes("number"))
     assert written[numbers].to_numpy() == pytest.approx(table[numbers].to_numpy(), nan_ok=True)

@@ -55,9 +55,8 @@ def biased_ids(sources: Sequence[Source]) -> frozenset[str]:
 
 def common_steps(sources: Sequence[Source]) -> dict[str, list[Step]]:
     """The reactions that all can report, with the steps of the source that has most of them."""
-    common = frozenset.intersection(*(source.reportable for source in sources)) - biased_ids(
-        sources
-    )
+    common = frozenset.intersection(*(source.reportable for source in sources))
+    common -= biased_ids(sources)
     fullest = max(sources, key=lambda source: len(common.intersection(source.steps_of)))
     return {id_: steps for id_, steps in fullest.steps_of.items() if id_ in common}
 
