@@ -36,7 +36,8 @@ def page(title: str) -> Iterator[None]:
     link.follow()
     show.forget_results()
     widgets.forget_unless_on(title)
-    entered, places, address = False, {}, {}
+    entered, address = False, {}
+    places: dict[str, Any] = {}
     with _without_tracebacks():
         revisit.recall()
         st.session_state.setdefault("nodes", {}).pop(title, None)
