@@ -26,6 +26,8 @@ class Option:
     is_argument: bool = False
     """Whether a command takes it without a flag, though it has a default."""
     python_only: bool = False
+    check: Callable[[str], object] | None = None
+    """Refuses bad text, where ``choices`` cannot say what is good."""
 
 
 class Parameter(NamedTuple):
@@ -48,6 +50,8 @@ class Parameter(NamedTuple):
 
     def checked(self, value: Any) -> Any:
         option, name = self.option, self.declared.name
+        if option.check and isinstance(value, str):
+            option.check(value)
         if option.choices and isinstance(value, str):
             return one_of(option.choices, value, option.metavar.lower())
         if value is not None and option.least is not None and not value >= option.least:

@@ -52,7 +52,8 @@ class Report:
         """What tables carry in ``attrs``, and trees and figures in ``provenance``."""
         made = self.provenance
         by_method = {str(each["method"]): each for each in made} if isinstance(made, list) else made
-        return {**by_method, "answer": self.answer, "notes": self.sentences}
+        notes = _distinct((*self.sentences, self.answer))
+        return {**by_method, "answer": self.answer, "notes": notes}
 
     def add(self, inner: "Report") -> None:
         """Takes in the report of a job that this one has called."""

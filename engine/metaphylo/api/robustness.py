@@ -28,12 +28,19 @@ NARROWEST_FOR_COUNT = 600
 ErrorKind = Annotated[
     str | None,
     Option(
-        "reactions, links, incomplete or seed. Default: reactions; for networks, links.", "KIND"
+        "reactions, links, incomplete or seed. Default: reactions; for networks, links.",
+        "KIND",
+        check=kinds.kind_named,
     ),
 ]
 Rates = Annotated[
     float | str | Iterable[float | str],
-    Option("From 0 to 1, with commas. Default: eight up to 0.5.", "RATES", flags=("--rates",)),
+    Option(
+        "From 0 to 1, with commas. Default: eight up to 0.5.",
+        "RATES",
+        flags=("--rates",),
+        check=kinds.rates_of,
+    ),
 ]
 Replicates = Annotated[int, Option("At each rate.", least=1, most=trials.MOST_REPLICATES)]
 

@@ -58,6 +58,7 @@ def _run(reports: dict[str, list[Job]], own: Options, given: Given) -> None:
         options = values_for(_options(job), given)
         written = {name: options.pop(name) for name in options_of(writer.write) if name in options}
         options |= _method_options(given.pop("option", []), _options(job))
+        _check_unused(given, reports)
         value = job(dataset, **options, **({"format": format_} if writer.is_the_jobs else {}))
         warn(*(f"--{key.replace('_', '-')} is not used for this result." for key in given))
         is_read = not (output or asked) and terminal.is_watched()
@@ -65,6 +66,13 @@ def _run(reports: dict[str, list[Job]], own: Options, given: Given) -> None:
         content = writer.write(value, format_, **written) if content is None else content
     terminal.emit(content, output, format_, aligned=is_read)
     terminal.tell(said, verbose)
+
+
+def _check_unused(given: Given, reports: dict[str, list[Job]]) -> None:
+    """A bad value is refused, even where only another report would read it."""
+    for options in (_options(job) for jobs in reports.values() for job in jobs):
+        for name, value in values_for(options, dict(given)).items():
+            options[name].checked(value)
 
 
 def _by_format(jobs: list[Job]) -> dict[str, Job]:

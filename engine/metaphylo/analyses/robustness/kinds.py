@@ -51,6 +51,10 @@ def explained(kind: str, rate: float) -> str:
 def kind_for(dataset: Dataset, name: str | None = None) -> str:
     if name is None:
         return REACTIONS if dataset.has_reactions else LINKS
+    return kind_named(name)
+
+
+def kind_named(name: str) -> str:
     return one_of([*KINDS, NEW_SEED], name, "kind of error")
 
 
