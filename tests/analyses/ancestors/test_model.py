@@ -38,7 +38,7 @@ def test_both_passes_equal_the_enumeration_of_all_states(seed):
     found = np.array(found.posteriors(np.arange(len(parents)), np.arange(3)))
     for row, pattern in enumerate(patterns):
         seen, expected = [None if state == UNKNOWN else state for state in pattern], 0
-        for k, (rate, share) in enumerate(zip(rates.rate, rates.share, strict=True)):
+        for k, (rate, share) in enumerate(zip(rates.rate, rates.stationary, strict=True)):
             steps = [
                 oracle.transition(rate, share, *b) for b in zip(lengths, *factors, strict=True)
             ]
