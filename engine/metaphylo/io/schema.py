@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from metaphylo.io.cells import heading, id_problem
-from metaphylo.io.files import File, quoted
+from metaphylo.io.cells import heading, id_problem, is_blank, number
+from metaphylo.io.files import File
 from metaphylo.io.lines import tidy
 from metaphylo.io.tables import Table
 
 _MOST_COLUMNS = 1000
 """Among which a known heading is looked for."""
+_LEAST_LIKENESS = 0.82
+"""Of ``oder`` or ``phylun``, but not of ``genes`` to ``genus``."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Schema:
     """A table must have one or more of these."""
     lists: frozenset[str] = frozenset()
     """As the last column, these may hold the separator without quotes."""
+    texts: frozenset[str] = frozenset()
+    """A column of numbers is none of these, whatever its heading."""
+    siblings: frozenset[str] = frozenset()
+    """Beside two others of these, a heading may be misspelt."""
 
     def table(self, file: File) -> Table | None:
         """The file under the first header that has these columns."""
@@ -42,8 +49,15 @@ class Schema:
         free = {heading: place for place, heading in enumerate(table.headings)}
         places = {}
         for name, headings in self.headings.items():
-            if best := next((each for each in headings.split() if each in free), None):
-                places[name] = free.pop(best)
+            for word in filter(free.__contains__, headings.split()):
+                if name not in self.texts or not _are_numbers(table.column(free[word])):
+                    places[name] = free.pop(word)
+                    break
+        if len(self.siblings & places.keys()) > 1:
+            for name in sorted(self.siblings - places.keys()):
+                no_longer = [word for word in free if len(word) <= len(name)]
+                for word in get_close_matches(name, no_longer, 1, _LEAST_LIKENESS):
+                    places[name] = free.pop(word)
         if self.key not in places and table.header[:1] == [""] and any(table.column(0)):
             places[self.key] = 0
         return places
@@ -55,10 +69,7 @@ class Schema:
     def rows(self, table: Table) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row's line number, and its stripped cells by column."""
         places = self.places(table)
-        for place in places.values():
-            if table.header[place] and table.headings.count(table.headings[place]) > 1:
-                cause = f"two columns are headed {quoted(table.header[place])}"
-                raise table.file.error(cause, table.skipped)
+        table.check_namesakes(places.values())
         for line, cells in table.rows(self._ends_in_list(table)):
             values = tidy([cells[place] for place in places.values()])
             row = dict.fromkeys(places, "") | dict(zip(places, values, strict=False))
@@ -75,3 +86,8 @@ class Schema:
         widths = {len(row.cells) for row in table.body}
         is_title = table.separator == " " and self.unused(table) and widths != {len(table.header)}
         return self.key in places and not self.values.isdisjoint(places) and not is_title
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    values = [cell for cell in cells if not is_blank(cell)]
+    return 2 * sum(number(cell) is not None for cell in values) > len(values)

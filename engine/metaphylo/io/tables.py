@@ -9,7 +9,7 @@ from itertools import islice, repeat
 from typing import NamedTuple
 
 from metaphylo.io.cells import heading
-from metaphylo.io.files import File
+from metaphylo.io.files import File, quoted
 from metaphylo.io.lines import (
     MAX_LINES_ABOVE_HEADER,
     first_lines,
@@ -115,6 +115,17 @@ class Table:
     def starting_at(self, row: Row, width: int) -> "Table":
         """Without a header."""
         return replace(self, header=[""] * width, skipped=row.line - 1)
+
+    def check_namesakes(self, places: Iterable[int]) -> None:
+        """Joining tables repeats columns. That is harmless unless they differ."""
+        for place in places:
+            word = self.headings[place]
+            others = [p for p, own in enumerate(self.headings) if own == word and p != place]
+            if word and others:
+                for line, cells in self.rows():
+                    if any(cells[other].strip() != cells[place].strip() for other in others):
+                        cause = f"two columns are headed {quoted(self.header[place])}"
+                        raise self.file.error(f"{cause}, and differ in line {line}", self.skipped)
 
     def rows(self, ends_in_list: bool = False, stray_quotes: bool = False) -> Records:
         """The rows of values, as wide as the header, without a spreadsheet's row of totals.

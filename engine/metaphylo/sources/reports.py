@@ -73,6 +73,7 @@ def summarised(reports: Iterable[Report]) -> list[str]:
         key = each if each.organism else each.problem or each.remark
         alike.setdefault(key, []).append(each)
     return [
-        str(replace(own[0], file=some((each.file for each in own), 50 if own[0].failed else 3)))
+        str(replace(own[0], file=some(files, 50 if own[0].failed else 3)))
         for own in alike.values()
+        for files in [dict.fromkeys(each.file for each in own)]
     ]

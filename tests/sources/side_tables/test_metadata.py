@@ -40,7 +40,7 @@ def test_tables_as_people_save_them(text):
         ("eco,gut\nnan,fern", "line 1: needs a header"),
         ("id,habitat\neco,gut\neco,soil", "line 3: 'eco' has two values"),
         ("id,habitat\neco,gut,warm\nnan,fern", "line 2: 3 cells in a table of 2"),
-        ("id,a,a\neco,1,2", "same heading"),
+        ("id,a,a\neco,1,2", "headed .a., and differ in line 2"),
     ],
 )
 def test_what_is_ambiguous_is_named(text, message):
@@ -64,3 +64,27 @@ def test_unknown_rows_and_organisms_without_a_row_are_named():
         "azollae)?), 'x'",
         "t: has no row for 1 of the 2 organisms: nan",
     )
+
+
+def test_the_same_column_twice_counts_once():
+    assert read("id,pH,pH\neco,6,6\nnan,7,7\n") == {"pH": {"eco": "6", "nan": "7"}}
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("genome,motile", "{id},{value}"),
+        ('"","genome","motile"', '"{row}",{id},{value}'),
+        ('"genome" "motile"', '"{row}" {id} {value}'),
+        ("Unnamed: 0,Isolat,motile", "{row},{id},{value}"),
+        ("site,genome,motile", "north,{id},{value}"),
+        ("rank,genome,motile", "{row},{id},{value}"),
+    ],
+)
+def test_ids_that_are_numbers_are_not_mistaken_for_row_numbers(header, row):
+    values = {"3": "0", "4": "1", "1": "0", "5": "1", "2": "1"}
+    organisms = tuple(Organism(id_, id_, "test") for id_ in sorted(values))
+    dataset = replace(random_dataset(0, organisms=5), organisms=organisms)
+    rows = [row.format(row=n, id=i, value=values[i]) for n, i in enumerate(values, 1)]
+    table = File.of("table", "\n".join([header, *rows]).encode())
+    assert with_metadata(dataset, table).metadata["motile"] == values

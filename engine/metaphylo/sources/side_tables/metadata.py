@@ -1,19 +1,23 @@
 """A table of the user's own facts about organisms, such as their habitat."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from metaphylo.errors import some
-from metaphylo.io.cells import decimal_mark, is_blank, number, plain_number
+from metaphylo.io.cells import decimal_mark, heading, is_blank, number, plain_number
 from metaphylo.io.files import File, quoted
 from metaphylo.io.lines import is_remark, tidy
 from metaphylo.io.tables import Row, Table
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
+from metaphylo.sources.profiles import ORGANISM_HEADINGS
 
 MAX_COLUMNS = 1000
 _MOST_NAME_COLUMNS = 10
+_HEADINGS = [*ORGANISM_HEADINGS.split(), "isolate", "mag", "taxid"]
+_OF_ROW_NUMBERS = frozenset({"", "x", "1", "index", "unnamed0", "row", "no", "nr"})
 Metadata = dict[str, dict[str, str]]
 
 
@@ -60,9 +64,13 @@ def _name_columns(rows: list[Row], matcher: Matcher) -> dict[int, Matches]:
     """The one that matches best, then those that never contradict it."""
     found = {
         place: matches
-        for place, names in islice(_possible_names(rows), _MOST_NAME_COLUMNS)
+        for are_numbers in (False, True)
+        for place, names in islice(_possible_names(rows, are_numbers), _MOST_NAME_COLUMNS)
         if (matches := matcher.match_rows(names)).ids
     }
+    numeric = [p for p, own in found.items() if all(number(name) is not None for name in own.ids)]
+    if len(numeric) > 1 or (numeric and len(found) > 1):
+        found = _without_chance_numbers(found, numeric, rows)
     keys: dict[int, Matches] = {}
     for place in sorted(found, key=lambda place: -len(found[place].ids)):
         own = {place: found[place]}
@@ -72,11 +80,40 @@ def _name_columns(rows: list[Row], matcher: Matcher) -> dict[int, Matches]:
     return keys
 
 
-def _possible_names(rows: list[Row]) -> Iterator[tuple[int, list[str]]]:
+def _without_chance_numbers(
+    found: dict[int, Matches], numeric: list[int], rows: list[Row]
+) -> dict[int, Matches]:
+    """Where ids are numbers, row numbers and measurements match some too. One column at most stays.
+
+    A heading such as ``genome`` decides, else the most matches; row numbers lose a tie.
+    """
+    width = max(len(row.cells) for row in rows)
+    above = takewhile(lambda row: not _name_in(row.cells, found), rows)
+    # R leaves out the title of its row names.
+    headers = [[""] * (len(row.cells) == width - 1) + row.cells for row in above]
+
+    def rank(place: int) -> tuple[int, int, bool]:
+        words = {heading(cells[place]) for cells in headers if place < len(cells)}
+        headed = next((n for n, word in enumerate(_HEADINGS) if word in words), len(_HEADINGS))
+        return headed, -len(found[place].ids), not any(words - _OF_ROW_NUMBERS)
+
+    best = min(numeric, key=rank)
+    texts = {place: own for place, own in found.items() if place not in numeric}
+    is_needed = rank(best)[0] < len(_HEADINGS) or all(
+        len(own.ids) < len(found[best].ids) and rank(place)[0] == len(_HEADINGS)
+        for place, own in texts.items()
+    )
+    return texts | ({best: found[best]} if is_needed else {})
+
+
+def _possible_names(rows: list[Row], are_numbers: bool) -> Iterator[tuple[int, list[str]]]:
+    """A later column of numbers may hold ids if it hardly repeats any."""
     for place in range(max((len(row.cells) for row in rows), default=0)):
         cells = [row.cells[place] for row in rows if place < len(row.cells)]
         texts = {cell for cell in cells if number(cell) is None}
-        if place == 0 or (len(texts) > 1 and 3 * len(texts) > len(cells)):
+        is_text = place == 0 or (len(texts) > 1 and 3 * len(texts) > len(cells))
+        is_distinct = 10 * len(set(cells)) > 9 * len(cells)
+        if (not is_text and is_distinct) if are_numbers else is_text:
             yield place, list(filter(None, cells))
 
 
@@ -120,8 +157,8 @@ def _columns(
         for place, title in enumerate(table.header)
         if title and (len(keys) > 1 if place in keys else title not in without)
     }
-    if len(set(titles.values())) < len(titles):
-        raise table.file.error("two columns have the same heading", table.skipped)
+    uses = Counter(titles.values())
+    table.check_namesakes(place for place, title in titles.items() if uses[title] > 1)
     rows: dict[str, list[str]] = {}
     ids: dict[str, str] = {}
     unmatched: list[str] = []

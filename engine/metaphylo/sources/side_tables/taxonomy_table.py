@@ -23,9 +23,11 @@ LINEAGES = "lineages"
 MAX_LINEAGE_LENGTH = 100
 SCHEMA = Schema(
     {
-        "organism": f"stem assemblyaccession magid mag genomeaccession {ORGANISM_HEADINGS} "
+        "organism": f"stem assemblyaccession magid mag genomeaccession refseqaccession "
+        f"genbankaccession ncbiaccession gtdbaccession {ORGANISM_HEADINGS} "
         "binname genomename isolate isolateid file filename",
-        "name": "name organismname scientificname genomename fullname label organism",
+        "name": "name organismname scientificname genomename fullname label organism "
+        "ncbiorganismname",
         "lineage": "lineage fulllineage taxonomy classification gtdbtaxonomy "
         "gtdbclassification ncbilineage ncbitaxonomy",
         **{rank: rank for rank in RANKS},
@@ -34,12 +36,15 @@ SCHEMA = Schema(
     key="organism",
     values=frozenset({"name", "lineage", *RANKS}),
     lists=frozenset({"lineage"}),
+    texts=frozenset({"lineage", *RANKS}),
+    siblings=frozenset(RANKS),
 )
 _PREFIXED_LINEAGE = re.compile(r"[dk]__\w+[;,\t] ?[a-z]__")
 _OF_GTDB = re.compile(r"d__(Bacteria|Archaea)\W+p__")
 _RANK_BY_PREFIX = {rank[0]: rank for rank in RANKS}
 _PREFIXED = re.compile(r"([a-z])__(.*)")
 _ABOVE_DOMAINS = ("root", "cellular organisms")
+_DOMAINS = ("Archaea", "Bacteria", "Eukaryota")
 
 
 class Description(NamedTuple):
@@ -72,6 +77,7 @@ def read(table: Table) -> Iterator[Taxonomy]:
     listed: dict[str, Description] = {}
     for line, row in SCHEMA.rows(table):
         by_rank = [taxon for rank in RANKS if (taxon := _taxon(row.get(rank, ""), rank))]
+        by_rank = list(dict.fromkeys(by_rank))
         lineage = _ranked(_listed(row.get("lineage", "")), by_rank) or tuple(by_rank)
         if len(lineage) > MAX_LINEAGE_LENGTH:
             raise file.error(f"a lineage of more than {MAX_LINEAGE_LENGTH} names", line)
@@ -120,6 +126,8 @@ def _taxon(text: str, rank: str = "") -> Taxon | None:
     name = " ".join(text.split())
     if prefixed := _PREFIXED.fullmatch(name):  # GTDB's and QIIME's p__Firmicutes
         name, rank = prefixed[2], rank or _RANK_BY_PREFIX.get(prefixed[1], "")
+    if rank == "kingdom" and name in _DOMAINS:  # as QIIME and many tables have it
+        rank = "domain"
     return None if is_blank(name) or name.casefold() in _ABOVE_DOMAINS else Taxon(name, rank)
 
 

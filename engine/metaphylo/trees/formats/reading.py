@@ -37,6 +37,8 @@ _TRANSLATE = re.compile(r"^[ \t]*+translate\s", re.IGNORECASE | re.MULTILINE)
 _NUMBER = r"(?:-?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)?"
 _SUPPORT = re.compile(rf"({_NUMBER}(?:/{_NUMBER})*+)(?:$|:)")
 """GTDB writes a node's taxon after its support: ``100:p__Bacillota``."""
+_MISSING = frozenset({"NA", "NaN", "nan", "None"})
+"""As R and Python write a branch length or an inner node's label that they lack."""
 _DECIMAL_COMMA = re.compile(r"-?\d++,\d++(?:[eE][-+]?\d++)?\s*+[,);]")
 
 
@@ -76,6 +78,8 @@ def read_newick(text: str, name: str) -> Tree:
     for node, label in enumerate(labels):
         if node not in inner:
             labels[node] = full_names.get(label, label)
+        elif label in _MISSING:
+            labels[node] = ""
         elif match := _SUPPORT.match(label):
             labels[node], support[node] = label[match.end() :], match[1] * bool(match[1].strip("/"))
     return checked_tree(parents, lengths, labels, name, () if _are_serial(support) else support)
@@ -123,26 +127,28 @@ def _nodes(text: str, start: int) -> tuple[list[int], list[float], list[str], in
     """Parents, lengths and labels in preorder, and where the tree ends."""
     parents, lengths, labels = [-1], [0.0], [""]
     words: list[str] = []
-    node, previous, measured, end = 0, "(", False, len(text)
+    node, previous, measured, end = 0, "(", "", len(text)
     for mark, word, place in _tokens(text, start):
         if words and mark:
             labels[node], words = " ".join(" ".join(words).split()), []
         if previous == ":" and not mark:
-            lengths[node], measured = _length(text, word, place), True
+            lengths[node], measured = _length(text, word, place), word
+        elif mark == ":" and measured and node < len(parents) - 1 and not labels[node]:
+            labels[node], measured = measured, ""  # ):support:length
         elif mark == ";":
             end = place + 1
             break
         elif mark in (",", ")") and node == 0:
             raise _Misread(place, f"this {mark} is outside the tree's brackets")
         elif mark == ")":
-            node, measured = parents[node], False
+            node, measured = parents[node], ""
         elif mark == "," or (mark == "(" and previous in ("(", ",")):
             if len(parents) >= MAX_NODES:
                 raise _Misread(place, f"a tree may have at most {MAX_NODES:,} nodes")
             parents.append(node if mark == "(" else parents[node])
             lengths.append(0.0)
             labels.append("")
-            node, measured = len(parents) - 1, False
+            node, measured = len(parents) - 1, ""
         elif mark == "(" or measured:
             raise _Misread(place, f"expected a comma or a closing bracket before {word[:30]!r}")
         elif not mark:
@@ -156,6 +162,8 @@ def _nodes(text: str, start: int) -> tuple[list[int], list[float], list[str], in
 
 
 def _length(text: str, word: str, place: int) -> float:
+    if word in _MISSING:
+        return 0.0
     if _DECIMAL_COMMA.match(text, place):
         raise _Misread(place, "this branch length has a decimal comma; Newick needs a point")
     try:
