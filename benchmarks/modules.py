@@ -63,8 +63,10 @@ def rows(files: Path, scratch: Path, usual: int = 1000) -> Iterator[Row]:
 
 
 def _peer(dataset: Dataset, scratch: Path) -> float:
-    lists = zip(dataset.ids, dataset.kos.has(), strict=True)
-    lines = ("\t".join([id_, *compress(dataset.kos.ids, has)]) + "\n" for id_, has in lists)
+    lists = zip(dataset.ids, dataset.families["kos"].has(), strict=True)
+    lines = (
+        "\t".join([id_, *compress(dataset.families["kos"].ids, has)]) + "\n" for id_, has in lists
+    )
     (listed := scratch / "peer.tsv").write_text("".join(lines))
     line = [sys.executable, "-m", "kegg_pathways_completeness.bin.give_completeness"]
     line += ["--input", str(listed), "--add-per-contig", "--outdir", str(scratch / "peer")]

@@ -40,7 +40,9 @@ def peer_completeness(kos: Sequence[str], scratch: Path) -> dict[str, float]:
 def own_entry_distance(data: Path, code: str) -> float:
     """From an organism's real KO list to its entry in the atlas, by Jaccard."""
     both = metaphylo.import_files(data / f"kegg-rest/link_ko_{code}.txt.gz", with_atlas=True)
-    own = next(each.id for each in both.organisms if both.kos.listed[both.row(each.id)])
+    own = next(
+        each.id for each in both.organisms if both.families["kos"].annotated[both.row(each.id)]
+    )
     pair = both.select([own, f"{code}.atlas" if own == code else code])
     return float(metaphylo.distances(pair, "jaccard").iloc[0, 1])
 

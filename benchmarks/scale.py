@@ -61,7 +61,7 @@ def largest_rows(files: Path, scratch: Path, genomes: int = 25_000) -> Iterator[
 
 def write_catalogue(files: Path, table: Path, genomes: int) -> None:
     """Each new genome descends from a random earlier one, and is then written with gaps."""
-    real = [metaphylo.import_files(files / each).kos for each in REAL_LISTS]
+    real = [metaphylo.import_files(files / each).families["kos"] for each in REAL_LISTS]
     enzymes = (files / "kegg-2018" / "ko-enzymes.tsv").read_text().splitlines()[1:]
     kos = np.unique([*(ko for each in real for ko in each.ids), *(line[:6] for line in enzymes)])
     known = [np.isin(kos, np.array(each.ids)[row]) for each in real for row in each.has()]

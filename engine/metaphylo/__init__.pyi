@@ -31,7 +31,6 @@ from .api.kegg import search_kegg as search_kegg
 from .api.modules import module_steps as module_steps
 from .api.modules import modules as modules
 from .api.modules import modules_figure as modules_figure
-from .api.modules import table as table
 from .api.neighbours import neighbours as neighbours
 from .api.neighbours import predicted_lineages as predicted_lineages
 from .api.neighbours import with_neighbours as with_neighbours
@@ -48,6 +47,7 @@ from .api.robustness import survival_figure as survival_figure
 from .api.simulations import simulated_drift as simulated_drift
 from .api.simulations import simulated_recovery as simulated_recovery
 from .api.simulations import triangle_inequality as triangle_inequality
+from .api.tables import table as table
 from .api.traits import trait_figure as trait_figure
 from .api.traits import traits as traits
 from .api.trees import build_tree as build_tree

@@ -24,7 +24,7 @@ def mixed():
     return Dataset.merged([own, atlas.load().select(["eco", "mja", "sce"])])
 
 
-@pytest.mark.parametrize("of", characters.KINDS)
+@pytest.mark.parametrize("of", ["reactions", "kos", "enzymes", "modules"])
 def test_the_text_holds_the_table(mixed, of):
     table = metaphylo.table(mixed, of)
     text = writer_of(metaphylo.table).write(table, "tsv")

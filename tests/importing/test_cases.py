@@ -32,8 +32,8 @@ def run(cli, tmp_path, monkeypatch):
 
 def kos_of(dataset):
     return {
-        id_: {ko for ko, has in zip(dataset.kos.ids, row, strict=True) if has}
-        for id_, row in zip(dataset.ids, dataset.kos.has(), strict=True)
+        id_: {ko for ko, has in zip(dataset.families["kos"].ids, row, strict=True) if has}
+        for id_, row in zip(dataset.ids, dataset.families["kos"].has(), strict=True)
     }
 
 

@@ -114,7 +114,7 @@ def test_eggnog_mapper_2_and_3_give_one_network():
 def test_the_sheets_of_drams_summary_are_one_table():
     sheets = {"carbon": f"{SUMMARY}K00016|ldh|m|h||1|0", "energy": f"{SUMMARY}K00873|ldh|m|h||1|2"}
     found = uploaded({"s.xlsx": workbook(**sheets, Notes="Made on Monday")})
-    assert found.details.dataset.kos.has().tolist() == [[True, True], [False, True]]
+    assert found.details.dataset.families["kos"].has().tolist() == [[True, True], [False, True]]
     assert "s.xlsx: only its largest sheet was read, not Notes" in found.warnings
 
 

@@ -25,8 +25,8 @@ CHANGES = [
     "d.catalogue.compound_names['x'] = 'z'",
     "d.catalogue.reactions.steps[0] = 1",
     "d.bits[0] = 0",
-    "d.kos.bits[0] = 0",
-    "d.kos.listed[0] = False",
+    "d.families['kos'].bits[0] = 0",
+    "d.families['kos'].annotated[0] = False",
     "d.genes.starts[0] = 1",
 ]
 

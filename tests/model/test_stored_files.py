@@ -66,7 +66,10 @@ def test_version_1_keeps_the_digest_that_links_hold():
     dataset = dataset_file.from_bytes(zipped("dataset", DATASET), "old")
     # As metaphylo 0.1.0 computes it.
     assert dataset.digest == "32df535e018b25b394383a0ba525466355bd0ac36c5347e46f5fab167d52ff45"
-    assert not dataset.kos.listed.any() and not dataset.enzymes.listed.any()
+    assert (
+        not dataset.families["kos"].annotated.any()
+        and not dataset.families["enzymes"].annotated.any()
+    )
 
 
 def test_a_newer_version_is_refused():

@@ -9,7 +9,7 @@ from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.catalogue import Step
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from metaphylo.model.mixing import comparable, mixing_note
 from metaphylo.sources import atlas
 from metaphylo.sources.atlas.calibration import calibrated
@@ -71,12 +71,15 @@ def test_different_clades_of_two_tools_keep_their_differences():
 
 def test_methods_read_kos_of_mixed_sources_only_without_their_habits():
     def with_kos(name, ids, kos):
-        return replace(as_tool(name, ids), kos=IdLists.of(kos, np.ones((len(ids), len(kos)), bool)))
+        return replace(
+            as_tool(name, ids),
+            families={"kos": Families.of(kos, np.ones((len(ids), len(kos)), bool))},
+        )
 
     ids = members("Bacteria")
     both = Dataset.merged([with_kos("x", ids, ["K1", "K2"]), with_kos("y", ids, ["K1"])])
-    assert not comparable(both).kos.listed.any()
-    assert comparable(calibrated(both)).kos.ids == ("K1",)
+    assert not comparable(both).families["kos"].annotated.any()
+    assert comparable(calibrated(both)).families["kos"].ids == ("K1",)
 
 
 @pytest.mark.parametrize("taxon", ["Viridiplantae", "Apicomplexa", "Eukaryota"])

@@ -19,7 +19,7 @@ def step(**fields):
         st.builds(step, pathway=PATHWAYS, reactions=IDS, enzymes=IDS, orthologs=IDS), min_size=1
     ),
     st.lists(st.tuples(IDS, st.none() | st.frozensets(PATHWAYS)), min_size=1),
-    st.sampled_from(IdKind),
+    st.sampled_from(list(FIELDS)),
 )
 def test_an_organism_has_the_steps_that_its_ids_name(steps, listed, kind):
     profiles = [

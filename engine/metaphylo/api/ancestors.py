@@ -16,7 +16,7 @@ from metaphylo.analyses.ancestors.tables import CONFIDENT as CONFIDENT
 from metaphylo.analyses.ancestors.titles import node_titles as node_titles
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import Data, Kind
+from metaphylo.api.arguments import Data, Kind, kind_of
 from metaphylo.api.backbone import TREE_OPTIONS, backbone_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
@@ -41,7 +41,7 @@ def ancestors(
     dataset: Data,
     table: Annotated[str, Option("What to list.", "TABLE", TABLES)] = "events",
     *,
-    of: Kind = "reactions",
+    of: Kind = None,
     node: Node = None,
     character: Characters = (),
     least: Annotated[
@@ -87,7 +87,7 @@ def ancestors_figure(
     True
     """
     look = taken(options, figures.LOOK)
-    of, character = options.pop("of", "reactions"), options.pop("character", ())
+    of, character = options.pop("of", None), options.pop("character", ())
     found, clade = _reconstructed(dataset, of, character, options.pop("node", None), options)
     if format in TREE_FILES:
         if clade is not None:
@@ -127,9 +127,10 @@ def with_ancestor(
 
 
 def _reconstructed(
-    dataset: Dataset, of: str, character: Characters, node: str | None, tree: dict[str, Any]
+    dataset: Dataset, of: Kind, character: Characters, node: str | None, tree: dict[str, Any]
 ) -> tuple[History, int | None]:
     """The history of these characters, and the number of the node."""
+    of = kind_of(dataset, of)
     listed = character.split(",") if isinstance(character, str) else character
     ids = [id_.strip() for id_ in listed if id_.strip()]
     for pattern, kind in _KIND_OF_ID.items():

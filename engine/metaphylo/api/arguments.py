@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
-from metaphylo.analyses.modules.characters import KINDS
+from metaphylo.analyses.modules.characters import KINDS, usual_kind
 from metaphylo.analyses.selection import choosing
 from metaphylo.api.options import Option, options_of
 from metaphylo.errors import InputError
@@ -42,7 +42,10 @@ Methods = Annotated[
     str | Sequence[str] | Sequence[Recipe] | None,
     Option(f"Some of {_METHODS}. Default: all.", "NAME", flags=("--method",), repeats=True),
 ]
-Kind = Annotated[str, Option("What to look at.", "KIND", KINDS)]
+Kind = Annotated[
+    str | None,
+    Option("What to look at. Default: reactions, or the data's gene families.", "KIND", KINDS),
+]
 OneOrganism = Annotated[str, Option("An organism's id or name.", "ID")]
 Outgroup = Annotated[Organisms, Option("Root the tree on these organisms.", "IDS")]
 Reference = Annotated[TreeFile | None, Option("Your tree, in place of the taxonomy.", "FILE")]
@@ -53,6 +56,10 @@ Rename = Annotated[
 WithAtlas = Annotated[bool, Option("Add the atlas's organisms.")]
 Seed = Annotated[int, Option("Equal seeds give equal results.", least=0, most=MAX_SEED)]
 Builder = Annotated[str | None, Option("nj, upgma, bme or kitsch. Default: the method's.", "NAME")]
+
+
+def kind_of(dataset: Dataset, of: Kind) -> str:
+    return of or usual_kind(dataset)
 
 
 def recipe_of(

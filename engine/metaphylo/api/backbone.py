@@ -44,7 +44,7 @@ def backbone_of(
     **settings: Any,
 ) -> Backbone:
     """``settings`` are those of a method's tree. Its notes and warnings are the caller's to say."""
-    if len(dataset) and not dataset.has_reactions:
+    if len(dataset) and dataset.is_plain:
         raise InputError(
             "These are plain networks, without reactions or genes, so there is nothing to trace "
             "along a tree: only RDL and conserved regions apply to them"

@@ -1,28 +1,26 @@
-"""What each organism has and can do: tables of ids, and KEGG modules."""
+"""What each organism can do: KEGG modules."""
 
 from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
-from metaphylo import memory
 from metaphylo.analyses.modules import definitions
-from metaphylo.analyses.modules.characters import TITLES as TITLES
-from metaphylo.analyses.modules.characters import Characters, characters
+from metaphylo.analyses.modules.characters import Characters
 from metaphylo.analyses.modules.completeness import share_text
 from metaphylo.analyses.modules.search import found_by, module_named, most_telling
 from metaphylo.analyses.modules.steps import ModuleStep, steps_in
 from metaphylo.api import reporting
-from metaphylo.api.arguments import Data, Kind, OneOrganism, id_of
+from metaphylo.api.arguments import Data, OneOrganism, id_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
 from metaphylo.api.pictures import Figure, Format, figure_job, picture
 from metaphylo.api.reporting import counted
-from metaphylo.api.writing import DECIMALS, SHARES
+from metaphylo.api.tables import characters_of
+from metaphylo.api.writing import DECIMALS
 from metaphylo.errors import InputError, some
 from metaphylo.figures.module_heatmap import module_heatmap, width_for
 from metaphylo.figures.module_heatmap import most_columns as most_columns
-from metaphylo.model.dataset import Dataset
 
 SHOWN = 40
 MOST_DRAWN = 80
@@ -32,25 +30,6 @@ Search = Annotated[
     Option("Words such as 'methanogenesis', or ids. Commas part several searches.", "TEXT"),
 ]
 Top = Annotated[int | None, Option(f"How many. Default: all found, else {SHOWN}.", least=1)]
-
-
-@job(writer=SHARES)
-def table(dataset: Data, of: Kind = "reactions") -> pd.DataFrame:
-    """Organisms × reactions, KOs, EC numbers or modules.
-
-    A value is 0 or 1, or a module's completeness from 0 to 1; it is NaN where it cannot be known.
-
-    >>> metaphylo.table(metaphylo.load(organisms="eco,mja"), "modules")["M00567"].to_dict()
-    {'eco': 0.0, 'mja': 1.0}
-    """
-    found = _characters(dataset, of)
-    if of == "modules":
-        values = found.values.astype(float).round(DECIMALS)
-    else:
-        values = found.values if np.isnan(found.values).any() else found.values.astype(np.int32)
-    reporting.answer(f"{counted(len(dataset), 'organism')} by {len(found.ids):,} {TITLES[of]}.")
-    organisms = pd.Index(found.organisms, name="organism")
-    return pd.DataFrame(values, organisms, list(found.ids), copy=False)
 
 
 @job()
@@ -63,7 +42,7 @@ def modules(dataset: Data, search: Search = "", top: Top = None) -> pd.DataFrame
     >>> found.loc["M00529", ["eco", "pae"]].tolist()
     [0.25, 1.0]
     """
-    found = _characters(dataset, "modules")
+    found = characters_of(dataset, "modules")
     chosen, fruitless = found_by(search)
     if fruitless and not chosen:
         raise InputError(
@@ -135,7 +114,7 @@ def module_steps(
     [1.0, 0.0, 0.0, 0.0]
     """
     chosen, own = module_named(module), dataset.select([id_of(dataset, organism)])
-    found = _characters(own, "modules")
+    found = characters_of(own, "modules")
     share, name = found.values[0, found.position[chosen.id]], own.organisms[0].name
     if np.isnan(share):
         verdict = f"cannot be judged in {name}, whose source reports too few of its steps"
@@ -143,21 +122,3 @@ def module_steps(
         verdict = f"is {share_text(share)} in {name}"
     reporting.answer(f"{chosen.id} ({chosen.name}) {verdict}.")
     return pd.DataFrame(steps_in(own, chosen), columns=ModuleStep._fields).set_index("step")
-
-
-def kinds_in(dataset: Dataset) -> dict[str, str]:
-    """The kinds that these organisms have anything of, with titles for a menu."""
-    has_kos = dataset.kos.listed.any()
-    held = {"kos": has_kos, "enzymes": has_kos or dataset.enzymes.listed.any()}
-    titles = {"modules": "Modules", "reactions": "Reactions", "kos": "KOs", "enzymes": "EC numbers"}
-    return {kind: title for kind, title in titles.items() if held.get(kind, dataset.has_reactions)}
-
-
-def _characters(dataset: Dataset, of: str) -> Characters:
-    """Nothing is compared, so the rule for mixed sources and its warning do not apply."""
-    key = ("characters", dataset.digest, of)
-    found = memory.results.remember(key, lambda: characters(dataset, of))
-    release = {"definitions": definitions.release()} if of == "modules" else {}
-    reporting.record(dataset, of=of, **release)
-    reporting.note(*found.notes)
-    return found

@@ -9,8 +9,8 @@ from metaphylo.analyses.modules.characters import (
     TITLES,
     Characters,
     characters,
-    comparable_characters,
 )
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.definitions import class_order, modules
 from metaphylo.api import reporting
 from metaphylo.errors import InputError, some

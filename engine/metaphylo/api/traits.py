@@ -18,7 +18,7 @@ from metaphylo.analyses.traits.findings import Findings as Findings
 from metaphylo.analyses.traits.findings import findings
 from metaphylo.analyses.traits.trait import read_trait, testable
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import Data, Kind, Outgroup, Seed
+from metaphylo.api.arguments import Data, Kind, Outgroup, Seed, kind_of
 from metaphylo.api.backbone import TreeChoice, backbone_of
 from metaphylo.api.datasets import with_column
 from metaphylo.api.job import job
@@ -46,7 +46,7 @@ def traits(
     dataset: Data,
     trait: Trait,
     *,
-    of: Kind = "reactions",
+    of: Kind = None,
     tree: TreeChoice = AUTO,
     outgroup: Outgroup = (),
     seed: Seed = 0,
@@ -61,7 +61,7 @@ def traits(
     """
     dataset, asked = with_column(dataset, trait, "trait")
     column = read_trait(dataset.metadata, dataset.ids, asked).column  # refused before any work
-    base = backbone_of(dataset, tree=tree, outgroup=outgroup)
+    base, of = backbone_of(dataset, tree=tree, outgroup=outgroup), kind_of(dataset, of)
     found = memory.results.remember(
         ("traits", base.key, asked, of, seed),
         lambda: findings(base, read_trait(dataset.metadata, base.dataset.ids, asked), of, seed),

@@ -28,7 +28,9 @@ def checked(dataset: Dataset, parsed: ParsedInputs, keep_small: bool) -> Dataset
     few_ids = {
         r.organism for r in parsed.reports if r.unit in set(IdKind) and r.mapped < FEWEST_IDS
     }
+    of_reactions = {o.id for o in dataset.organisms if dataset.sources[o.source].steps}
     small = [id_ for id_, size in sizes.items() if size < FEWEST_REACTIONS or id_ in few_ids]
+    small = [id_ for id_ in small if id_ in of_reactions]
     rest = sizes.keys() - set(small)
     listed = some((f"{id_} ({sizes[id_]})" for id_ in small), 50)
     if small and not keep_small and any(sizes[id_] >= FULL_GENOME for id_ in rest):
@@ -52,7 +54,11 @@ def _on_identical(dataset: Dataset, parsed: ParsedInputs) -> Iterator[Report]:
     for ids in by_source.values():
         bits = dataset.select(ids).bits
         everyone = np.packbits(np.ones(len(ids), bool))
-        if len(ids) > 1 and ((bits == everyone).all(axis=1) | ~bits.any(axis=1)).all():
+        if (
+            len(ids) > 1
+            and bits.any()
+            and ((bits == everyone).all(axis=1) | ~bits.any(axis=1)).all()
+        ):
             yield Report(
                 CHECK,
                 problem=f"{some(ids, 3)} all have exactly the same reactions. Unless they are "

@@ -67,7 +67,7 @@ class Recipe:
 
     def listed_view(self, dataset: Dataset) -> CharacterSets | None:
         """The view, if it holds KOs or EC numbers and so does not follow from the steps."""
-        if self.method.view_type is CharacterSets and (dataset.kos.ids or dataset.enzymes.ids):
+        if self.method.view_type is CharacterSets and dataset.vocabularies:
             return CharacterSets.of_lists(comparable(dataset))
         return None
 

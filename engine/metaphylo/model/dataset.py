@@ -14,10 +14,10 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
+from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.model.frozen import Frozen, FrozenDict
 from metaphylo.model.genes import GeneRecords, Genes
 from metaphylo.model.homologs import HomologTables
-from metaphylo.model.id_lists import LIST_KINDS, IdLists, ListKind
 from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
@@ -112,8 +112,8 @@ class Dataset(Frozen):
     provenance: Mapping[str, str] = field(default_factory=dict)
     reference: str | None = None
     """A Newick tree that stands in for the taxonomy."""
-    kos: IdLists = field(default_factory=lambda: IdLists.none(0))
-    enzymes: IdLists = field(default_factory=lambda: IdLists.none(0))
+    families: Mapping[str, Families] = field(default_factory=dict)
+    """By vocabulary. Those that are not given are filled in, with no organism annotated."""
     genes: GeneRecords = field(default_factory=lambda: GeneRecords.none(0))
     metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """The user's columns: name → organism id → value."""
@@ -121,14 +121,14 @@ class Dataset(Frozen):
     """What pairs the proteins of its plain networks."""
 
     def __post_init__(self) -> None:
+        given = {name: each for name, each in self.families.items() if each.annotated.any()}
+        filled = dict.fromkeys(VOCABULARIES, Families.none(len(self))) | given
+        object.__setattr__(self, "families", filled)
         super().__post_init__()
-        for kind in LIST_KINDS:
-            if not self.id_lists(kind).listed.any():
-                object.__setattr__(self, kind, IdLists.none(len(self)))
         if not len(self.genes.data):
             object.__setattr__(self, "genes", GeneRecords.none(len(self)))
-        if {len(self.kos.listed), len(self.enzymes.listed), len(self.genes)} != {len(self)}:
-            raise ValueError("The id lists and genes are those of other organisms")
+        if {len(self.genes), *(len(each.annotated) for each in filled.values())} != {len(self)}:
+            raise ValueError("The gene families and genes are those of other organisms")
 
     @classmethod
     def of(
@@ -175,8 +175,7 @@ class Dataset(Frozen):
             sources,
             {k: v for each in datasets[::-1] for k, v in each.provenance.items()},
             next((each.reference for each in datasets if each.reference), None),
-            IdLists.merged([each.kos for each in datasets], order),
-            IdLists.merged([each.enzymes for each in datasets], order),
+            {v: Families.merged([d.families[v] for d in datasets], order) for v in VOCABULARIES},
             GeneRecords.merged([each.genes for each in datasets], order),
             metadata,
             HomologTables.of(t for each in datasets if each.homologs for t in each.homologs.tables),
@@ -224,18 +223,30 @@ class Dataset(Frozen):
         ]
         content = self.catalogue.digest, organisms, self.bits, sources, self.reference
         homologs = [self.homologs.digest] if self.homologs else []
-        return content_key(*content, *self._since_format_1(), *homologs)
+        return content_key(*content, *self._since_format_1(), *homologs, *self._since_format_2())
 
     @cached_property
     def has_reactions(self) -> bool:
-        """False for plain networks, also where they share a catalogue with the atlas."""
+        """False for plain networks and pangenomes, also on a catalogue shared with the atlas."""
         return bool(self.bits[self.catalogue.reactions.steps].any())
 
-    def id_lists(self, kind: ListKind) -> IdLists:
-        return self.kos if kind == "kos" else self.enzymes
+    @cached_property
+    def vocabularies(self) -> tuple[str, ...]:
+        """Those in which some organism has a family."""
+        return tuple(name for name, each in self.families.items() if each.ids)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether these are plain networks: they have neither reactions nor gene families."""
+        return not (self.has_reactions or self.vocabularies)
 
     def genes_of(self, id_: str) -> Genes:
-        return self.genes.read(self.row(id_))
+        row = self.row(id_)
+        genes = self.genes.read(row)
+        counts = dict(genes.counts)
+        for name in self.vocabularies:
+            counts |= self.families[name].copies_in(row)
+        return replace(genes, counts=counts)
 
     def metadata_of(self, ids: Sequence[str]) -> dict[str, dict[str, str]]:
         """The columns that have a value for some of these organisms, cut down to them."""
@@ -246,8 +257,9 @@ class Dataset(Frozen):
         }
 
     def network_labels(self) -> dict[str, list[str]]:
-        """The nodes of each plain network: of each organism that has no reactions."""
-        plain = np.flatnonzero(self.count(self.catalogue.reactions) == 0)
+        """The nodes of each plain network: of each organism that has no reactions or genes."""
+        annotated = np.any([each.annotated for each in self.families.values()], axis=0)
+        plain = np.flatnonzero((self.count(self.catalogue.reactions) == 0) & ~annotated)
         if not len(plain):
             return {}
         index = self.catalogue.compounds
@@ -274,8 +286,7 @@ class Dataset(Frozen):
             self,
             organisms=organisms,
             bits=columns(self.bits, rows),
-            kos=self.kos.select(rows),
-            enzymes=self.enzymes.select(rows),
+            families={each: self.families[each].select(rows) for each in self.vocabularies},
             genes=self.genes.select(rows),
             metadata=self.metadata_of([organism.id for organism in organisms]),
             homologs=self.homologs and self.homologs.touching(each.id for each in organisms),
@@ -322,7 +333,10 @@ class Dataset(Frozen):
             "Ids": some(self.ids),
             "Sources": some(f"{name} ({count:,})" for name, count in sources.most_common()),
             "Reactions": f"{reactions:,}" if reactions else "",
-            "KOs": f"{len(self.kos.ids):,}" if self.kos.ids else "",
+            "Families": ", ".join(
+                f"{len(self.families[each].ids):,} {VOCABULARIES[each]}"
+                for each in self.vocabularies
+            ),
             "Lineages": known(sum(bool(each.lineage) for each in self.organisms)),
             "Completeness": known(sum(each.completeness is not None for each in self.organisms)),
             "Metadata": some(self.metadata),
@@ -338,11 +352,20 @@ class Dataset(Frozen):
             for each in self.organisms
             if each.ancestor or each.predicted_lineage
         ]
-        kos, enzymes, genes = self.kos, self.enzymes, self.genes
+        kos, enzymes, genes = self.families["kos"], self.families["enzymes"], self.genes
         if not (inferred or self.metadata or kos.ids or enzymes.ids or len(genes.data)):
             return []
-        lists = [part for each in (kos, enzymes) for part in (each.ids, each.bits, each.listed)]
+        lists = [part for each in (kos, enzymes) for part in (each.ids, each.bits, each.annotated)]
         return [inferred, self.metadata, *lists, genes.starts, genes.data]
+
+    def _since_format_2(self) -> list[object]:
+        """Nothing for a dataset that format 2 can hold."""
+        parts: list[object] = []
+        for name, own in self.families.items():
+            if own.counted.any() or own.names or (own.ids and name not in ("kos", "enzymes")):
+                parts += [name, own.ids, own.bits, own.annotated, own.counted, own.names]
+                parts += [own.copies.starts, own.copies.families, own.copies.numbers]
+        return parts
 
 
 def in_id_order(organisms: Sequence[Organism]) -> list[int]:

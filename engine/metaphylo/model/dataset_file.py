@@ -12,10 +12,11 @@ from metaphylo.errors import InputError
 from metaphylo.model.archive import Archive
 from metaphylo.model.arrays import Bits
 from metaphylo.model.catalogue import Catalogue, Step
+from metaphylo.model.copies import Copies
 from metaphylo.model.dataset import Dataset, Organism, Source
+from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.model.genes import GeneRecords
 from metaphylo.model.homologs import Homologs, HomologTables
-from metaphylo.model.id_lists import LIST_KINDS, IdLists
 from metaphylo.model.structures import FINGERPRINT_BITS
 from metaphylo.store import content_key, write_atomically
 
@@ -34,10 +35,14 @@ class _StoredSource:
 
 
 @dataclass
-class _StoredLists:
+class _StoredFamilies:
     ids: tuple[str, ...]
     listed: list[int]
-    """The rows of the organisms that have a list."""
+    """The rows of the organisms that were annotated."""
+    # Format 2 ends here.
+    counted: list[int] = field(default_factory=list)
+    copy_starts: list[int] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -52,7 +57,7 @@ class _Contents:
     provenance: dict[str, str]
     reference: str | None
     # Format 1 ends here.
-    id_lists: dict[str, _StoredLists] = field(default_factory=dict)
+    id_lists: dict[str, _StoredFamilies] = field(default_factory=dict)
     gene_starts: list[int] = field(default_factory=list)
     metadata: list[tuple[str, dict[str, str]]] = field(default_factory=list)
     # Format 2 ends here.
@@ -90,7 +95,7 @@ def to_bytes(dataset: Dataset) -> bytes:
     compounds = catalogue.all_compounds
     reactions = catalogue.reactions.position
     fingerprinted = sorted(compounds & catalogue.fingerprints.keys())
-    lists = {kind: each for kind in LIST_KINDS if (each := dataset.id_lists(kind)).listed.any()}
+    families = {name: each for name, each in dataset.families.items() if each.annotated.any()}
     contents = _Contents(
         catalogue.steps,
         dict(catalogue.pathway_names),
@@ -109,7 +114,7 @@ def to_bytes(dataset: Dataset) -> bytes:
         ],
         dict(dataset.provenance),
         dataset.reference,
-        {k: _StoredLists(v.ids, np.flatnonzero(v.listed).tolist()) for k, v in lists.items()},
+        {name: _stored(each) for name, each in families.items()},
         dataset.genes.starts.tolist() if len(dataset.genes.data) else [],
         list(dataset.metadata_of(dataset.ids).items()),
         dataset.homologs.tables if dataset.homologs else (),
@@ -118,9 +123,13 @@ def to_bytes(dataset: Dataset) -> bytes:
         "contents.json": msgspec.json.encode(contents, order="deterministic"),
         "steps.bits": dataset.bits.tobytes(),
         "fingerprints.bits": b"".join(catalogue.fingerprints[c] for c in fingerprinted),
-        **{f"{kind}.bits": each.bits.tobytes() for kind, each in lists.items()},
         "genes.z": dataset.genes.data.data,
     }
+    for name, each in families.items():
+        members[f"{name}.bits"] = each.bits.tobytes()
+        if len(each.copies.numbers):
+            members[f"{name}.repeated"] = each.copies.families.astype("<i4").tobytes()
+            members[f"{name}.copies"] = each.copies.numbers.astype("<u2").tobytes()
     if (size := sum(map(len, members.values()))) > MAX_UNPACKED_BYTES - _ROOM_FOR_THE_ZIP:
         raise InputError(
             f"The dataset takes {size >> 20:,} MB, and a dataset file holds at most "
@@ -166,8 +175,7 @@ def _assemble(
         sources,
         contents.provenance,
         contents.reference,
-        _id_lists("kos", contents, member),
-        _id_lists("enzymes", contents, member),
+        {name: _families(name, contents, member) for name in VOCABULARIES},
         _genes(contents, member),
         dict(contents.metadata),
         # A digest keys results that all visitors share, so it is never taken on trust.
@@ -179,13 +187,36 @@ def _bits(content: bytes, rows: int, organisms: int) -> Bits:
     return np.frombuffer(content, np.uint8).reshape(rows, (organisms + 7) // 8)
 
 
-def _id_lists(kind: str, contents: _Contents, member: Callable[[str], bytes]) -> IdLists:
+def _stored(families: Families) -> _StoredFamilies:
+    return _StoredFamilies(
+        families.ids,
+        np.flatnonzero(families.annotated).tolist(),
+        np.flatnonzero(families.counted).tolist(),
+        families.copies.starts.tolist() if len(families.copies.numbers) else [],
+        dict(families.names),
+    )
+
+
+def _families(name: str, contents: _Contents, member: Callable[[str], bytes]) -> Families:
     count = len(contents.organisms)
-    if (stored := contents.id_lists.get(kind)) is None:
-        return IdLists.none(count)
-    listed = np.zeros(count, bool)
-    listed[stored.listed] = True
-    return IdLists(stored.ids, _bits(member(f"{kind}.bits"), len(stored.ids), count), listed)
+    if (stored := contents.id_lists.get(name)) is None:
+        return Families.none(count)
+    annotated, counted = np.zeros((2, count), bool)
+    annotated[stored.listed] = counted[stored.counted] = True
+    copies = Copies.none(count)
+    if starts := stored.copy_starts:
+        rows = np.frombuffer(member(f"{name}.repeated"), "<i4")
+        numbers = np.frombuffer(member(f"{name}.copies"), "<u2")
+        if (
+            starts != sorted(starts)
+            or (len(starts), starts[0], starts[-1]) != (count + 1, 0, len(rows))
+            or len(numbers) != len(rows)
+            or not 0 <= rows.min() <= rows.max() < len(stored.ids)
+        ):
+            raise ValueError("inconsistent copy numbers")
+        copies = Copies(np.array(starts, np.int64), rows, numbers)
+    bits = _bits(member(f"{name}.bits"), len(stored.ids), count)
+    return Families(stored.ids, bits, annotated, counted, copies, stored.names)
 
 
 def _genes(contents: _Contents, member: Callable[[str], bytes]) -> GeneRecords:

@@ -17,11 +17,11 @@ MAX_RECORD_BYTES = 1 << 28
 
 @dataclass(frozen=True)
 class Genes:
-    """Of one organism. An id is a KO, an EC number or a reaction."""
+    """Of one organism. An id is a gene family or a reaction."""
 
     by_id: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     counts: Mapping[str, int] = field(default_factory=dict)
-    """Copy numbers above 1, where the input gave numbers and no genes."""
+    """Copy numbers above 1. A record holds only those that `Families` does not."""
 
     def copies(self, id_: str) -> int:
         """Of an id that the organism has."""

@@ -17,7 +17,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Ints
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset, Organism, Source
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from metaphylo.model.unused import unused_reactions
 
 
@@ -41,8 +41,8 @@ def comparable(dataset: Dataset) -> Dataset:
     else:
         catalogue, rows = _common_catalogue(dataset.catalogue, sources)
         bits = with_evidence(dataset)[rows]
-        kos, enzymes = (_fair(each, sources) for each in (dataset.kos, dataset.enzymes))
-        dataset = replace(dataset, kos=kos, enzymes=enzymes)
+        fair = {name: _fair(dataset.families[name], sources) for name in dataset.vocabularies}
+        dataset = replace(dataset, families=fair)
     return replace(dataset, catalogue=catalogue, bits=bits, sources={})
 
 
@@ -71,11 +71,11 @@ def with_evidence(dataset: Dataset) -> Bits:
     return bits
 
 
-def _fair(lists: IdLists, sources: Sequence[Source]) -> IdLists:
+def _fair(lists: Families, sources: Sequence[Source]) -> Families:
     """Without the biased ids. Where those are not known, no lists: methods use reactions."""
     dropped = biased_ids(sources)
     biased = np.array([id_ in dropped for id_ in lists.ids], bool)
-    return lists.only(~biased) if biased.any() else IdLists.none(len(lists.listed))
+    return lists.only(~biased) if biased.any() else Families.none(len(lists.annotated))
 
 
 def _gaps(organism: Organism) -> list[str]:

@@ -16,7 +16,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 
 
 def require_reactions(dataset: Dataset) -> None:
@@ -68,24 +68,24 @@ class CharacterSets:
     @classmethod
     def of_lists(cls, dataset: Dataset) -> "CharacterSets | None":
         """None unless every organism has KOs, or every one has complete EC numbers."""
-        if _all_have(kos := dataset.kos):
+        if _all_have(kos := dataset.families["kos"]):
             return cls(dataset.ids, kos.ids, kos.has(), "KO")
-        enzymes = dataset.enzymes.only(
-            np.array(["-" not in ec for ec in dataset.enzymes.ids], bool)
+        enzymes = dataset.families["enzymes"].only(
+            np.array(["-" not in ec for ec in dataset.families["enzymes"].ids], bool)
         )
         if _all_have(enzymes):
             return cls(dataset.ids, enzymes.ids, enzymes.has(), "EC number")
         return None
 
 
-def _all_have(lists: IdLists) -> bool:
+def _all_have(lists: Families) -> bool:
     holders = np.bitwise_count(np.bitwise_or.reduce(lists.bits, axis=0)).sum()
-    return bool(holders == len(lists.listed))
+    return bool(holders == len(lists.annotated))
 
 
 def without_lists(dataset: Dataset) -> Dataset:
     """For work that changes steps, which KOs and EC numbers would hide from `CharacterSets`."""
-    return replace(dataset, kos=IdLists.none(0), enzymes=IdLists.none(0))
+    return replace(dataset, families={})
 
 
 @dataclass(frozen=True, eq=False)

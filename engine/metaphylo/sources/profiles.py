@@ -1,4 +1,4 @@
-"""From "this organism has these EC numbers, KOs or reaction ids" to a dataset."""
+"""From "this organism has these gene families or reaction ids" to a dataset."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,8 @@ from metaphylo.model.arrays import Bits
 from metaphylo.model.bits import columns
 from metaphylo.model.catalogue import Catalogue, StepIndex, once_a_catalogue
 from metaphylo.model.dataset import Dataset, Organism, Source, in_id_order
+from metaphylo.model.families import VOCABULARIES, Families, agreed_names
 from metaphylo.model.genes import GeneRecords, Genes
-from metaphylo.model.id_lists import IdLists
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources import atlas
 from metaphylo.sources.reports import Report
@@ -27,9 +27,19 @@ ORGANISM_HEADINGS = (
 
 
 class IdKind(StrEnum):
-    ENZYME = "EC numbers"
-    ORTHOLOG = "KOs"
+    """In the order in which they are preferred as an organism's main list."""
+
+    ORTHOLOG = VOCABULARIES["kos"]
     REACTION = "reaction ids"
+    ENZYME = VOCABULARIES["enzymes"]
+    FAMILY = VOCABULARIES["families"]
+    PFAM = VOCABULARIES["pfams"]
+    COG = VOCABULARIES["cogs"]
+    CAZY = VOCABULARIES["cazy"]
+
+    @property
+    def names_reactions(self) -> bool:
+        return self in _INDEXES
 
 
 @dataclass(frozen=True)
@@ -57,11 +67,17 @@ class Profile:
     """Copy numbers above 1, where the file has numbers and no genes."""
     others: tuple["Profile", ...] = ()
     """The organism's full lists of other kinds. They are kept, but give it no reactions."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the file calls the ids. A file's profiles may share one mapping."""
 
     @property
     def parts(self) -> tuple["Profile", ...]:
         """Those that give the organism its reactions."""
         return (self, self.supplement) if self.supplement else (self,)
+
+    def full_list(self, kind: IdKind) -> "Profile | None":
+        """A supplement is only part of one."""
+        return next((each for each in (self, *self.others) if each.kind is kind), None)
 
 
 def dataset_from_profiles(
@@ -70,7 +86,10 @@ def dataset_from_profiles(
     """Give each organism its ids and the steps that they name, and report on each.
 
     All of them come from one source. An organism with no step is left out, and its report says so.
+    Where the ids are of a kind that names no reactions, organisms have gene families alone.
     """
+    if profiles and not any(each.kind.names_reactions for each in profiles):
+        return _without_reactions(profiles, source_name)
     kinds = {part.kind for each in profiles for part in each.parts}
     indexes = {kind: _INDEXES[kind](catalogue) for kind in kinds}
     naming = {kind: _id_lists(kind, [each.parts for each in profiles]) for kind in kinds}
@@ -90,12 +109,6 @@ def dataset_from_profiles(
     rows = rows[in_id_order([_organism(profiles[row], source_name) for row in rows.tolist()])]
     kept = [profiles[row] for row in rows.tolist()]
 
-    def all_ids(kind: IdKind) -> IdLists:
-        """A supplement is only part of a list."""
-        if all(each.kind is kind for each in profiles) and kind in naming:
-            return naming[kind].select(rows)
-        return _id_lists(kind, [(each, *each.others) for each in kept])
-
     reachable = {step for index in indexes.values() for step in index.steps.tolist()}
     reportable = frozenset(r for step in reachable for r in catalogue.steps[step].reactions)
     dataset = Dataset(
@@ -103,11 +116,58 @@ def dataset_from_profiles(
         tuple(_organism(each, source_name) for each in kept),
         columns(bits, rows),
         {source_name: Source(source_name, reportable, frozenset(catalogue.steps))},
-        kos=all_ids(IdKind.ORTHOLOG),
-        enzymes=all_ids(IdKind.ENZYME),
-        genes=GeneRecords.of([_genes(each).packed() for each in kept]),
     )
-    return dataset, reports
+    return _with_genes(dataset, kept), reports
+
+
+def _without_reactions(profiles: Sequence[Profile], source: str) -> tuple[Dataset, list[Report]]:
+    """An organism with no family stays: to have no CAZyme is a finding."""
+    kept = [profiles[row] for row in in_id_order([_organism(each, source) for each in profiles])]
+    dataset = Dataset(
+        Catalogue(()),
+        tuple(_organism(each, source) for each in kept),
+        np.zeros((0, (len(kept) + 7) // 8), np.uint8),
+        {source: Source(source, frozenset(), frozenset())},
+    )
+    reports = [
+        Report(
+            p.file, p.format, p.organism, len(p.ids), p.kind.value, len(p.ids), contents=p.contents
+        )
+        for p in profiles
+    ]
+    return _with_genes(dataset, kept), reports
+
+
+def _with_genes(dataset: Dataset, profiles: Sequence[Profile]) -> Dataset:
+    families = {name: _families(IdKind(title), profiles) for name, title in VOCABULARIES.items()}
+    genes = GeneRecords.of([_genes(each).packed() for each in profiles])
+    return replace(dataset, families=families, genes=genes)
+
+
+def _families(kind: IdKind, profiles: Sequence[Profile]) -> Families:
+    """Counts are real in a file that names genes, or that gives any number above 1."""
+    lists = [each.full_list(kind) for each in profiles]
+    if not (given := [each for each in lists if each]):
+        return Families.none(len(profiles))
+    families = Families.from_lists(
+        [each.ids if each else () for each in lists], lambda row: _copies(lists[row])
+    )
+    # A genome may have no CAZyme, but one without any KO has not been annotated.
+    annotated = families.annotated if kind.names_reactions else np.array(list(map(bool, lists)))
+    with_counts = {each.file for each in given if each.genes or each.copies}
+    counted = annotated & [each is not None and each.file in with_counts for each in lists]
+    names = agreed_names(list({id(each.names): each.names for each in given}.values()))
+    names = {id_: names[id_] for id_ in families.ids if id_ in names}
+    return replace(families, annotated=annotated, counted=counted, names=names)
+
+
+def _copies(profile: Profile | None) -> dict[str, int]:
+    if profile is None:
+        return {}
+    copies = {id_: len(genes) for id_, genes in profile.genes.items() if len(genes) > 1}
+    if profile.copies:
+        copies |= {id_: profile.copies[id_] for id_ in profile.copies.keys() & profile.ids}
+    return copies
 
 
 @once_a_catalogue
@@ -158,8 +218,8 @@ def _inverted(values_by_key: Mapping[str, Sequence[str]]) -> dict[str, list[str]
     return keys
 
 
-def _id_lists(kind: IdKind, parts_by_organism: Sequence[Sequence[Profile]]) -> IdLists:
-    return IdLists.from_lists(
+def _id_lists(kind: IdKind, parts_by_organism: Sequence[Sequence[Profile]]) -> Families:
+    return Families.from_lists(
         [sum((p.ids for p in parts if p.kind is kind), ()) for parts in parts_by_organism]
     )
 
@@ -184,7 +244,7 @@ def _genes(profile: Profile) -> Genes:
     counts: dict[str, int] = {}
     for part in profile.parts + profile.others:  # a full list takes the place of a supplement
         by_id |= part.genes
-        counts |= part.copies
+        counts |= part.copies if part.kind is IdKind.REACTION else {}
     return Genes(by_id, counts)
 
 

@@ -9,7 +9,7 @@ import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.ancestors import node_titles
 from metaphylo.api.labels import part_of
-from metaphylo.api.modules import TITLES
+from metaphylo.api.tables import TITLES
 from pages.parts.ancestors import summary
 from pages.parts.ancestors.traced import Traced
 from pages.parts.frame import kegg_links, link, selection, show, widgets

@@ -11,7 +11,7 @@ import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.ancestors import NothingToTrace
 from metaphylo.api.backbone import Backbone, backbone_of
-from metaphylo.api.modules import kinds_in
+from metaphylo.api.tables import kinds_in
 from pages.parts.frame import link, selection
 
 

@@ -7,8 +7,9 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.modules import TITLES, kinds_in, most_columns
+from metaphylo.api.modules import most_columns
 from metaphylo.api.reporting import reported
+from metaphylo.api.tables import TITLES, kinds_in
 from metaphylo.api.writing import SHARES
 from pages.parts.frame import show, tree_menus, tree_view, widgets
 

@@ -10,8 +10,8 @@ import streamlit as st
 import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.figures import AUTO, NONE, RANKS
-from metaphylo.api.modules import kinds_in
 from metaphylo.api.pictures import PICTURES
+from metaphylo.api.tables import kinds_in
 from metaphylo.api.tracks import COLUMN, RANK, column_title, track_titles
 from pages.parts.frame import link, options, show, widgets
 

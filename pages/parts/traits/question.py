@@ -7,7 +7,7 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.modules import kinds_in
+from metaphylo.api.tables import kinds_in
 from metaphylo.api.traits import PRESET, trait_titles
 from pages.parts.ancestors import tree_choice
 from pages.parts.frame import options, own_tables, selection, widgets

@@ -13,7 +13,7 @@ from metaphylo.api.ancestors import ancestors, ancestors_figure, with_ancestor
 from metaphylo.api.backbone import backbone_of
 from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from tests.builders import random_dataset
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -28,7 +28,9 @@ def table(dataset, name, **more):
 
 def with_kos(dataset, lists, completeness=None):
     organisms = (replace(o, completeness=(completeness or {}).get(o.id)) for o in dataset.organisms)
-    return replace(dataset, organisms=tuple(organisms), kos=IdLists.from_lists(lists))
+    return replace(
+        dataset, organisms=tuple(organisms), families={"kos": Families.from_lists(lists)}
+    )
 
 
 def test_the_tables_agree_with_each_other_and_with_the_organisms():
@@ -88,7 +90,7 @@ def test_an_ancestor_is_an_organism_but_no_evidence():
     had = table(dataset, "states").loc["A, (b)"] > 0.5
     index = alone.catalogue.reactions
     assert set(np.array(index.items)[alone.has(index)[0]]) == set(had.index[had])
-    assert alone.kos.ids == ("K00001", "K00002")
+    assert alone.families["kos"].ids == ("K00001", "K00002")
     assert 0 < metaphylo.distances(both, "rdl").loc[ancestor.id, "o00"] < 2
     assert table(both, "states").equals(table(dataset, "states"))
     assert with_ancestor(both, "o00,o01").ids == both.ids

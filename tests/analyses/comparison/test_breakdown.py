@@ -6,7 +6,7 @@ import pytest
 from metaphylo.analyses.comparison.breakdown import BASELINE, breakdown, module_differences
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.methods.recipe import Recipe
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from metaphylo.sources import atlas
 from tests.builders import random_dataset
 
@@ -34,8 +34,8 @@ def test_mmal_blames_no_pathway_in_which_the_two_are_identical():
 
 
 def test_weighted_explains_in_the_kos_that_it_reads():
-    kos = IdLists.from_lists([["K00370", "K00001"], ["K00001", "K99999"]])
-    dataset = replace(random_dataset(0, organisms=2), kos=kos)
+    kos = Families.from_lists([["K00370", "K00001"], ["K00001", "K99999"]])
+    dataset = replace(random_dataset(0, organisms=2), families={"kos": kos})
     parts = breakdown(dataset, Recipe.of("weighted"), "o00", "o01")
     assert parts.attrs["unit"] == "KO"
     assert parts["only_in"].to_dict() == {"K00370": "o00", "K99999": "o01"}

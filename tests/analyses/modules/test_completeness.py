@@ -8,7 +8,8 @@ import pytest
 import metaphylo
 from benchmarks.modules_accuracy import agreement_with_anvio, peer_completeness
 from metaphylo.analyses.modules import formulas
-from metaphylo.analyses.modules.characters import characters, comparable_characters
+from metaphylo.analyses.modules.characters import characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.completeness import completeness
 from metaphylo.analyses.modules.definitions import modules, modules_holding
 from metaphylo.model.dataset import Dataset

@@ -11,7 +11,7 @@ from metaphylo.analyses.phylogeny.support import Jackknife, support
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from tests.builders import dataset_of, random_dataset
 
 
@@ -52,10 +52,13 @@ def test_plain_networks_drop_edges():
 def test_weighted_drops_the_kos_that_it_reads():
     dataset, recipe = random_dataset(7, organisms=9), Recipe.of("weighted")
     ids, has = [f"K{n:05}" for n in range(100)], np.random.default_rng(0).random((9, 100)) < 0.7
-    dataset = replace(dataset, kos=IdLists.of(ids, has))
+    dataset = replace(dataset, families={"kos": Families.of(ids, has)})
     masks = list(map(Jackknife.of(dataset, recipe).kept, range(5)))
     assert {mask.sum() for mask in masks} == {63}
-    trees = [inference.tree(replace(dataset, kos=dataset.kos.only(m)), recipe) for m in masks]
+    trees = [
+        inference.tree(replace(dataset, families={"kos": dataset.families["kos"].only(m)}), recipe)
+        for m in masks
+    ]
     found = support(dataset, recipe, 5)
     assert found.shares == {s: sum(s in tree.splits for tree in trees) / 5 for s in found.shares}
     assert "37% of the KOs" in found.note

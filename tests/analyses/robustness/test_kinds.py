@@ -10,15 +10,18 @@ from metaphylo.analyses.robustness.evolution import Evolution
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from tests.builders import random_dataset
 
 
 @pytest.mark.parametrize(("kind", "lost", "gained"), [("reactions", 1, 1), ("incomplete", 2, 0)])
 def test_errors_reach_the_kos_that_weighted_reads(kind, lost, gained):
     has = np.arange(400) // 100 == np.arange(4)[:, None]
-    kos = IdLists.of([f"K{number:05}" for number in range(400)], has)
-    dataset, recipe = replace(random_dataset(0, organisms=4), kos=kos), Recipe.of("weighted")
+    kos = Families.of([f"K{number:05}" for number in range(400)], has)
+    dataset, recipe = (
+        replace(random_dataset(0, organisms=4), families={"kos": kos}),
+        Recipe.of("weighted"),
+    )
     none, low, high = (
         kinds.perturbed_view(dataset, recipe, kind, rate, 1).present for rate in (0, 0.2, 0.5)
     )

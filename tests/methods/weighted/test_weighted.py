@@ -13,7 +13,7 @@ from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.weighted import containment, prior, redundancy, stability
 from metaphylo.methods.weighted.patterns import Patterns
 from metaphylo.model.dataset import Dataset, Organism
-from metaphylo.model.id_lists import IdLists
+from metaphylo.model.families import Families
 from metaphylo.model.views import CharacterSets
 from metaphylo.trees.formats import read_newick
 from metaphylo.trees.rooting import at_midpoint
@@ -64,16 +64,16 @@ def test_the_prior_is_what_the_atlas_teaches():
 
 def test_the_richest_shared_characters_are_read():
     dataset = random_dataset(0, organisms=3)
-    kos = IdLists.from_lists([["K00001"], ["K00001", "K99999"], ["K00002"]])
-    enzymes = IdLists.from_lists([["1.1.1.1", "1.1.1.-"], ["1.1.1.1"], ["2.7.1.1"]])
-    gappy = IdLists.from_lists([["K00001"], [], ["K00002"]])
-    partial = IdLists.from_lists([["1.1.1.-"], ["1.1.1.1"], ["2.7.1.1"]])
+    kos = Families.from_lists([["K00001"], ["K00001", "K99999"], ["K00002"]])
+    enzymes = Families.from_lists([["1.1.1.1", "1.1.1.-"], ["1.1.1.1"], ["2.7.1.1"]])
+    gappy = Families.from_lists([["K00001"], [], ["K00002"]])
+    partial = Families.from_lists([["1.1.1.-"], ["1.1.1.1"], ["2.7.1.1"]])
     for lists, said in [
         ({"kos": kos, "enzymes": enzymes}, "3 KOs"),
         ({"kos": gappy, "enzymes": enzymes}, "2 EC numbers"),
         ({"kos": gappy, "enzymes": partial}, "reactions"),
     ]:
-        assert f" {said}, " in inference.notes(replace(dataset, **lists), RECIPE)[0]
+        assert f" {said}, " in inference.notes(replace(dataset, families=lists), RECIPE)[0]
 
 
 def test_a_large_selection_changes_only_in_rounding_and_redundancy(monkeypatch):
@@ -155,8 +155,10 @@ def test_the_same_tree_with_ids_scrambled_and_lineages_removed(kegg2018, shared_
     codes = [f"x{number}" for number in rng.permutation(len(sample))]
     organisms = [Organism(c, "", o.source) for c, o in zip(codes, sample.organisms, strict=True)]
     bare = Dataset.of(sample.catalogue, organisms, sample.has_step(), sample.sources.values())
-    lists = IdLists.of(sample.enzymes.ids, sample.enzymes.has()[np.argsort(codes)])
-    bare = replace(bare, enzymes=lists)
+    lists = Families.of(
+        sample.families["enzymes"].ids, sample.families["enzymes"].has()[np.argsort(codes)]
+    )
+    bare = replace(bare, families={"enzymes": lists})
     names, expected = dict(zip(codes, sample.ids, strict=True)), inference.tree(sample, RECIPE)
     assert renamed(inference.tree(bare, RECIPE), names).splits == expected.splits
 

@@ -76,7 +76,7 @@ def test_gff_gives_the_ids_of_its_tools_table(shared_data, gff, table, kind):
         imported(shared_data / "annotations" / p) for p in (f"genbank/{gff}", f"formats/{table}")
     )
     assert (one.ids, one.sources.keys()) == (other.ids, other.sources.keys())
-    assert one.id_lists(kind).ids == other.id_lists(kind).ids
+    assert one.families[kind].ids == other.families[kind].ids
 
 
 def test_ravens_table_gives_the_reactions_and_kos_of_its_model(shared_data):
@@ -89,4 +89,4 @@ def test_ravens_table_gives_the_reactions_and_kos_of_its_model(shared_data):
     dataset = imported(folder / f"raven-{species}.tsv.gz")
     (own,) = reactions_of(dataset).values()
     assert own >= listed("reactions.tsv.gz") & set(dataset.catalogue.reactions.items)
-    assert set(dataset.kos.ids) == listed("kos.tsv.gz")
+    assert set(dataset.families["kos"].ids) == listed("kos.tsv.gz")

@@ -69,7 +69,7 @@ def test_names_lineages_enzymes_genes_and_dates_come_along(server):
     assert name_at(human.lineage, "class") == "Mammalia"
     assert human.lineage[-1].name == "Homo sapiens"
     assert "hsa:2271" in dataset.genes_of("hsa").by_id["K01679"]  # fumarate hydratase
-    assert "K04451" in dataset.kos.ids  # p53, which is on no metabolic map
+    assert "K04451" in dataset.families["kos"].ids  # p53, which is on no metabolic map
     assert {s.enzymes for s in dataset.catalogue.steps if "R01082" in s.reactions} == {("4.2.1.2",)}
     assert dataset.catalogue.fingerprints
     assert "pathway 2026/10/09" in dataset.provenance[f"{human.source}: release"]

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import bdtr
 
 from metaphylo.analyses.ancestors.passes import PRESENT, UNKNOWN
-from metaphylo.analyses.modules.characters import Characters, comparable_characters
+from metaphylo.analyses.modules.characters import Characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.definitions import modules
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bits, Bools, Floats, Ints

@@ -10,7 +10,7 @@ from metaphylo.analyses.ancestors.history import LIKELY, history
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset, Organism
-from metaphylo.model.id_lists import LIST_KINDS, IdLists
+from metaphylo.model.families import Families
 from metaphylo.store import content_key
 
 
@@ -31,15 +31,14 @@ def ancestor_at(backbone: Backbone, node: int, clade: str) -> Dataset:
         has_step[place] = bool(own) and reactions.issuperset(own)
     if not has_step.any():
         raise InputError(f"No reaction is likely to have been in the ancestor of {clade}")
-    kos, enzymes = (
-        IdLists.from_lists([_likely(backbone, node, kind) if dataset.id_lists(kind).ids else []])
-        for kind in LIST_KINDS
-    )
+    families = {
+        of: Families.from_lists([_likely(backbone, node, of)]) for of in dataset.vocabularies
+    }
     # Another tree or selection gives the same clade another ancestor, which needs another id.
     id_ = f"ancestor-{content_key(has_step, sorted(tree.tips_below(node)))[:6]}"
     organism = Organism(id_, f"Inferred ancestor of {clade}", source, ancestor=True)
     alone = Dataset.of(dataset.catalogue, [organism], has_step[None], dataset.sources.values())
-    return replace(alone, kos=kos, enzymes=enzymes)
+    return replace(alone, families=families)
 
 
 def _likely(backbone: Backbone, node: int, of: str) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.analyses.modules import names
-from metaphylo.analyses.modules.characters import comparable_characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.errors import InputError
 from metaphylo.methods.explanation import Part
 from metaphylo.methods.recipe import Recipe

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.analyses.modules import definitions
-from metaphylo.analyses.modules.characters import Characters, comparable_characters
+from metaphylo.analyses.modules.characters import Characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.completeness import NEARLY_COMPLETE
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.reference import reference_with_splits

@@ -7,7 +7,8 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.modules.characters import comparable_characters, genes_by_reaction
+from metaphylo.analyses.modules.characters import genes_by_reaction
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.completeness import NEARLY_COMPLETE
 from metaphylo.analyses.modules.definitions import modules_holding
 from metaphylo.analyses.phylogeny.losses import CONTRAST, is_by_loss, is_sharp

@@ -1,10 +1,10 @@
-"""Organisms × reactions, KOs, EC numbers or modules: what tables and analyses of traits read."""
+"""Organisms × reactions, modules or gene families: what tables and analyses of traits read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress
-from typing import Literal, get_args
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,19 +12,16 @@ from metaphylo.analyses.modules import names
 from metaphylo.analyses.modules.completeness import completeness
 from metaphylo.analyses.modules.definitions import modules
 from metaphylo.analyses.modules.formulas import Shares
-from metaphylo.errors import InputError, some
+from metaphylo.errors import InputError, one_of, some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.bits import unpacked
+from metaphylo.model.copies import Copies
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.id_lists import IdLists
-from metaphylo.model.mixing import biased_ids, comparable, mixing_note, sources_of
+from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.sources import atlas
 from metaphylo.sources.profiles import steps_by_enzyme, steps_by_ortholog
 
-Kind = Literal["reactions", "kos", "enzymes", "modules"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_CELLS = 500_000_000
-TITLES = {"reactions": "reactions", "kos": "KOs", "enzymes": "EC numbers", "modules": "modules"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,36 +77,39 @@ class Characters:
         return np.array(list(kept.values()), np.int64)
 
 
+class Kind(NamedTuple):
+    title: str
+    """In the plural, as within a sentence."""
+    of: Callable[[Dataset], Characters]
+    is_in: Callable[[Dataset], bool]
+
+
 def characters(dataset: Dataset, of: str) -> Characters:
     """Each organism as its own source gave it."""
-    if of not in KINDS:
-        raise InputError(f"Unknown kind {of!r}: choose {', '.join(KINDS[:-1])} or {KINDS[-1]}")
-    if not dataset.has_reactions:
-        raise InputError(f"These are plain networks, which have no {TITLES[of]}")
-    if of == "modules":
-        return _modules(dataset)
-    return _reactions(dataset) if of == "reactions" else _listed(dataset, of)
+    kind = KINDS[one_of(KINDS, of, "kind")]
+    if dataset.is_plain:
+        raise InputError(f"These are plain networks, which have no {kind.title}")
+    if not kind.is_in(dataset):
+        raise InputError(
+            f"None of these organisms has a list of {kind.title}"
+            + ("" if dataset.vocabularies else ": the atlas, models and KGML give reactions only")
+            + f". Choose {' or '.join(kinds_of(dataset))}"
+        )
+    return kind.of(dataset)
 
 
-def comparable_characters(dataset: Dataset, of: str) -> Characters:
-    """Under the rule for mixed sources, so that differences are not those between tools."""
-    if len(dataset.sources) < 2 or len(sources_of(dataset)) < 2 or of not in KINDS:
-        return characters(dataset, of)
-    biased = biased_ids(sources_of(dataset))
-    if of == "modules" and dataset.kos.listed.all():
-        known = {ko for module in modules().values() for ko in module.kos} - biased
-        return _as_modules(dataset, completeness(dataset.kos.ids, dataset.kos.has(), known), False)
-    if of in ("kos", "enzymes"):
-        found = characters(dataset, of)
-        return found.only([column for id_, column in found.position.items() if id_ not in biased])
-    found = characters(replace(comparable(dataset), kos=IdLists.none(0)), of)
-    if of == "modules":
-        found = replace(found, notes=("All modules are estimated from those reactions.",))
-    return replace(found, notes=(mixing_note(dataset) or "", *found.notes))
+def kinds_of(dataset: Dataset) -> list[str]:
+    """Those that these organisms have anything of."""
+    return [name for name, kind in KINDS.items() if kind.is_in(dataset)]
+
+
+def usual_kind(dataset: Dataset) -> str:
+    """Reactions, or else the vocabulary that trees prefer."""
+    return "reactions" if dataset.has_reactions or dataset.is_plain else dataset.vocabularies[0]
 
 
 def genes_behind(dataset: Dataset, organism: str, id_: str) -> tuple[str, ...]:
-    """The genes that give an organism a KO, an EC number or a reaction, if its file named them."""
+    """The genes that give an organism a gene family or a reaction, if its file named them."""
     if id_ in dataset.catalogue.reactions.position:
         return genes_by_reaction(dataset, organism).get(id_, ())
     return dataset.genes_of(organism).by_id.get(id_, ())
@@ -166,31 +166,31 @@ def _reactions(dataset: Dataset) -> Characters:
     return Characters("reactions", dataset.ids, ids, titles, ("",) * len(ids), values, exact)
 
 
-def _listed(dataset: Dataset, of: str) -> Characters:
-    lists = dataset.kos if of == "kos" else _with_enzymes_of_kos(dataset)
-    if not lists.listed.any():
-        raise InputError(
-            f"None of these organisms has a list of {TITLES[of]}: the atlas, models, KGML and "
-            "datasets made by metaphylo 0.1 give reactions only. Choose reactions or modules"
-        )
-    _check_size(dataset, len(lists.ids))
-    values = lists.has().astype(np.float32)
-    values[~lists.listed] = np.nan
-    estimated = lists.listed & ~(dataset.kos if of == "kos" else dataset.enzymes).listed
+def _families(dataset: Dataset, of: str) -> Characters:
+    given, title = dataset.families[of], VOCABULARIES[of]
+    families = _with_enzymes_of_kos(dataset) if of == "enzymes" else given
+    _check_size(dataset, len(families.ids))
+    values = families.has().astype(np.float32)
+    values[~families.annotated] = np.nan
+    estimated = families.annotated & ~given.annotated
     notes = []
-    if unlisted := list(compress(dataset.ids, ~lists.listed)):
-        notes.append(f"No {TITLES[of]} are known for {some(unlisted)}, only reactions.")
+    if unknown := list(compress(dataset.ids, ~families.annotated)):
+        notes.append(f"No {title} are known for {some(unknown)}.")
     if estimated.any():
         notes.append(f"The EC numbers of {some(compress(dataset.ids, estimated))} come from KOs.")
-    titles = tuple(map(names.ko_name if of == "kos" else names.enzyme_name, lists.ids))
-    blank = ("",) * len(titles)
-    return Characters(of, dataset.ids, lists.ids, titles, blank, values, estimated, tuple(notes))
+    titles, blank = _names(of, families), ("",) * len(families.ids)
+    return Characters(of, dataset.ids, families.ids, titles, blank, values, estimated, tuple(notes))
 
 
-def _with_enzymes_of_kos(dataset: Dataset) -> IdLists:
+def _names(of: str, families: Families) -> tuple[str, ...]:
+    usual: Callable[[str], str] = {"kos": names.ko_name, "enzymes": names.enzyme_name}.get(of, str)
+    return tuple(families.names.get(id_) or usual(id_) for id_ in families.ids)
+
+
+def _with_enzymes_of_kos(dataset: Dataset) -> Families:
     """An organism with KOs and no EC numbers has those of its KOs."""
-    kos, enzymes = dataset.kos, dataset.enzymes
-    lacking = kos.listed & ~enzymes.listed
+    kos, enzymes = dataset.families["kos"], dataset.families["enzymes"]
+    lacking = kos.annotated & ~enzymes.annotated
     if not lacking.any():
         return enzymes
     rows = dict(zip(enzymes.ids, enzymes.bits, strict=True))
@@ -200,25 +200,26 @@ def _with_enzymes_of_kos(dataset: Dataset) -> IdLists:
                 rows[enzyme] = rows.get(enzyme, 0) | holders
     ids = tuple(sorted(rows))
     bits = np.array([rows[id_] for id_ in ids], np.uint8).reshape(len(ids), kos.bits.shape[1])
-    return IdLists(ids, bits, enzymes.listed | lacking)
+    annotated, nobody = enzymes.annotated | lacking, np.zeros(len(dataset), bool)
+    return Families(ids, bits, annotated, nobody, Copies.none(len(dataset)), enzymes.names)
 
 
 def _modules(dataset: Dataset) -> Characters:
-    kos, index = dataset.kos, dataset.catalogue.reactions
+    kos, index = dataset.families["kos"], dataset.catalogue.reactions
     values = np.empty((len(dataset), len(modules())), np.float32)
-    if kos.listed.any():
+    if kos.annotated.any():
         wanted = {ko for module in modules().values() for ko in module.kos}
         kos = kos.only(np.array([ko in wanted for ko in kos.ids], bool))
         values[:] = completeness(kos.ids, kos.has())
-    if not kos.listed.all():
+    if not kos.annotated.all():
         has = dataset.has(index)
         for source, rows in _by_source(dataset).items():
-            if (rows := rows & ~kos.listed).any():
+            if (rows := rows & ~kos.annotated).any():
                 values[rows] = completeness(index.items, has[rows], reportable(dataset, source))
-    return _as_modules(dataset, values, ~kos.listed)
+    return as_modules(dataset, values, ~kos.annotated)
 
 
-def _as_modules(dataset: Dataset, values: Shares, estimated: Bools | bool) -> Characters:
+def as_modules(dataset: Dataset, values: Shares, estimated: Bools | bool) -> Characters:
     estimated = np.broadcast_to(estimated, len(dataset))
     notes = []
     if estimated.any():
@@ -233,3 +234,23 @@ def _as_modules(dataset: Dataset, values: Shares, estimated: Bools | bool) -> Ch
     return Characters(
         "modules", dataset.ids, tuple(modules()), titles, classes, values, estimated, tuple(notes)
     )
+
+
+def _has_reactions(dataset: Dataset) -> bool:
+    return dataset.has_reactions
+
+
+def _has_families(dataset: Dataset, of: str) -> bool:
+    return of in dataset.vocabularies or (of == "enzymes" and "kos" in dataset.vocabularies)
+
+
+KINDS = {
+    "modules": Kind("modules", _modules, _has_reactions),
+    "reactions": Kind("reactions", _reactions, _has_reactions),
+    **{
+        of: Kind(title, partial(_families, of=of), partial(_has_families, of=of))
+        for of, title in VOCABULARIES.items()
+    },
+}
+"""In the order of the pages' menus."""
+TITLES = {name: kind.title for name, kind in KINDS.items()}

@@ -32,9 +32,11 @@ class ModuleStep(NamedTuple):
 
 def steps_in(organism: Dataset, module: Module) -> list[ModuleStep]:
     """For a dataset of one organism. The steps are those of the best path through the module."""
-    (id_,), by_kos = organism.ids, bool(organism.kos.listed[0])
+    (id_,), by_kos = organism.ids, bool(organism.families["kos"].annotated[0])
     index = organism.catalogue.reactions
-    own = set(organism.kos.ids if by_kos else compress(index.items, organism.has(index)[0]))
+    own = set(
+        organism.families["kos"].ids if by_kos else compress(index.items, organism.has(index)[0])
+    )
     known = None if by_kos else reportable(organism, organism.organisms[0].source)
     showing = reading(module, by_kos, known).showing
     found = {ko: sorted(own.intersection(ids)) for ko, ids in showing.items()}

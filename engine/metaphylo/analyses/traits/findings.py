@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.modules.characters import TITLES, Characters, comparable_characters
+from metaphylo.analyses.modules.characters import TITLES, Characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.traits import predictors, tables

@@ -80,7 +80,7 @@ def by_content(file: File) -> IdTable | None:
 def holding(table: Table, place: int) -> IdKind | None:
     """The kind of id that most cells of a column hold."""
     cells = islice(filter(ids.ANY.search, table.column(place)), _ENOUGH)
-    found = Counter(kind for cell in cells for kind in IdKind if ids.within(kind, cell))
+    found = Counter(kind for cell in cells for kind in ids.BEST_FIRST if ids.within(kind, cell))
     return found.most_common(1)[0][0] if found else None
 
 

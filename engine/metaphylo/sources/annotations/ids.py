@@ -113,7 +113,7 @@ class _Words(dict[str, str]):
         return _tidy(self.kind, match[1])
 
 
-_WORDS = {kind: _Words(kind) for kind in IdKind}
+_WORDS = {kind: _Words(kind) for kind in BEST_FIRST}
 
 
 def _tidy(kind: IdKind, id_: str) -> str:

@@ -11,7 +11,7 @@ from metaphylo.model import annotation_bias
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import columns, unpacked
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.id_lists import LIST_KINDS, IdLists
+from metaphylo.model.families import Families
 from metaphylo.model.mixing import with_evidence
 from metaphylo.sources import atlas
 
@@ -84,15 +84,15 @@ def _between(dataset: Dataset, bits: Bits, sides: dict[str, Ints]) -> tuple[set[
     if not len(paired):
         return set(), set()
     excess = dict(zip(common, annotation_bias.excess(own[paired], others[partners]), strict=True))
-    for lists in map(dataset.id_lists, LIST_KINDS):
+    for lists in map(dataset.families.__getitem__, dataset.vocabularies):
         excess |= _excess_of_ids(lists, first[paired], second[partners])
     return {id_ for id_, sign in excess.items() if sign < 0}, {
         id_ for id_, sign in excess.items() if sign > 0
     }
 
 
-def _excess_of_ids(lists: IdLists, first: Ints, second: Ints) -> dict[str, int]:
-    if not (lists.listed[first].all() and lists.listed[second].all()):
+def _excess_of_ids(lists: Families, first: Ints, second: Ints) -> dict[str, int]:
+    if not (lists.annotated[first].all() and lists.annotated[second].all()):
         return {}
     sides = (unpacked(columns(lists.bits, rows), len(rows)) for rows in (first, second))
     return dict(zip(lists.ids, annotation_bias.excess(*sides).tolist(), strict=True))

@@ -20,7 +20,8 @@ KOS = st.sets(st.sampled_from([f"K{number}" for number in range(1, 12)]))
 def genomes(kos_by_id, source="s"):
     profiles = []
     for id_, kos in kos_by_id.items():
-        enzymes = Profile(id_, IdKind.ENZYME, (f"1.1.1.{len(kos)}",), "", "", copies={"x": 3})
+        ec = f"1.1.1.{len(kos)}"
+        enzymes = Profile(id_, IdKind.ENZYME, (ec,), "", "", copies={ec: 3})
         genes = {ko: (f"{id_} {ko}",) for ko in kos}
         own = Profile(id_, IdKind.ORTHOLOG, ("K0", *kos), "", "", genes=genes, others=(enzymes,))
         profiles.append(own)
@@ -29,8 +30,8 @@ def genomes(kos_by_id, source="s"):
 
 
 def listed(dataset, kind):
-    lists = dataset.id_lists(kind)
-    rows = zip(dataset.ids, lists.has(), lists.listed, strict=True)
+    lists = dataset.families[kind]
+    rows = zip(dataset.ids, lists.has(), lists.annotated, strict=True)
     return {o: {i for i, x in zip(lists.ids, has, strict=True) if x} for o, has, ok in rows if ok}
 
 
@@ -48,11 +49,13 @@ def test_lists_genes_and_metadata_follow_their_organisms(lists, random):
     assert again.digest == chosen.digest
     assert listed(again, "kos") == {id_: {"K0", *kos[id_]} for id_ in kept}
     assert listed(again, "enzymes") == {id_: {f"1.1.1.{len(kos[id_])}"} for id_ in kept}
-    assert set(again.kos.ids) == {"K0"}.union(*map(kos.get, kept))  # no trace of the others
+    assert set(again.families["kos"].ids) == {"K0"}.union(
+        *map(kos.get, kept)
+    )  # no trace of the others
     assert again.metadata == {"site": {id_: f"site of {id_}" for id_ in kept}}
     for id_ in kept:
         assert again.genes_of(id_).by_id == {ko: (f"{id_} {ko}",) for ko in kos[id_]}
-        assert again.genes_of(id_).copies("x") == 3
+        assert again.genes_of(id_).copies(f"1.1.1.{len(kos[id_])}") == 3
     assert not again.genes_of("o5 model").by_id
 
 
