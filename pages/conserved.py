@@ -8,6 +8,7 @@ from pages.parts.frame import frame, selection, show, widgets
 with frame.page("Conserved regions"):
     st.title("Conserved regions", anchor=False)
     dataset = controls.compared(selection.for_analysis())
+    explorer.follow_former_link(dataset)
 
     sliders, histogram = st.columns([2, 3], gap="large")
     with sliders:

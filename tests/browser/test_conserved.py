@@ -80,10 +80,11 @@ def test_protein_networks_with_uploaded_homologs(visit, tmp_path):
     visitor.bring(tmp_path / "fly.edges", tmp_path / "yeast.edges")
     visitor.go("Conserved regions")
     assert "no label in common: fly has f1, f2, f3; yeast has y1" in visitor.text
-    visitor.upload("Table of homologs", tmp_path / "wrong.tsv")
-    assert "match neither network" in visitor.text
-    visitor.click("Remove: Table of homologs")
-    visitor.upload("Table of homologs", tmp_path / "right.tsv")
+    with visitor.menu("Your homologs") as menu:
+        visitor.upload("table of homologs", tmp_path / "wrong.tsv")
+        menu.get_by_test_id("stAlert").filter(has_text="wrong.tsv").wait_for()
+        visitor.upload("table of homologs", tmp_path / "right.tsv")
+        menu.get_by_text("pair fly with yeast").wait_for()
     with visitor.answered():
         visitor.page.get_by_role("slider", name="Conserved up to this score").press("Home")
     assert "None of the 2 nodes" in visitor.text

@@ -10,9 +10,9 @@ WIDE, NARROW = {"width": 1440, "height": 1000}, {"width": 390, "height": 800}
 SELECTION = ("data", "organisms")
 FOLLOWERS = {
     "first": {"second"},
-    "one": {"other", "node", "part"},
-    "other": {"node", "part"},
-    "among": {"k", "k_of", "node", "part"},
+    "one": {"other", "centre", "part"},
+    "other": {"centre", "part"},
+    "among": {"k", "k_of", "centre", "part"},
     "trace": {"node", "match"},
     "of": {"match"},
     "map": {"module"},
@@ -23,6 +23,7 @@ FOLLOWERS = {
 """The settings whose choices depend on another, and which may give way when that one changes."""
 OF_ORGANISMS = {
     *("root", "first", "second", "one", "other", "ancestor", "node", "part", "match", "finding"),
+    "centre",
     *("k", "k_of", "map", "module", "colour", "tracks", "heatmap", "trait", "trait_of", "of"),
     *("left", "right", "tree", "errors"),
 }
@@ -110,8 +111,7 @@ class Wanderer:
         others = ".st-key-navigation a:not(.st-key-current-page a)"
         link = self.random.choice(self.page.locator(others).all())
         self.moves[-1] += f" {link.inner_text()}"
-        # Two pages have a node each.
-        expected = {name: value for name, value in self.visitor.settings.items() if name != "node"}
+        expected = self.visitor.settings
         with self.visitor.answered():
             link.click()
         return expected
@@ -125,8 +125,7 @@ class Wanderer:
             return None
         with self.visitor.answered():
             self.page.go_back()
-        expected = dict(parse_qsl(address.partition("?")[2]))
-        return {name: value for name, value in expected.items() if name != "node"}
+        return dict(parse_qsl(address.partition("?")[2]))
 
     def resize(self):
         self.page.set_viewport_size(WIDE if self.page.viewport_size == NARROW else NARROW)
@@ -204,8 +203,13 @@ class Wanderer:
             elif control["kind"] in ("stCheckbox", "stTextInput"):
                 assert shown == value, complaint
             else:
-                assert bool(shown) == bool(value) or name == "node", complaint
-                if name not in ("node", "module", "match", "finding"):  # their labels hold results
+                assert bool(shown) == bool(value) or name == "centre", complaint
+                if name not in (
+                    "centre",
+                    "module",
+                    "match",
+                    "finding",
+                ):  # labels hold results
                     labels = self.labels[name, *map(settings.get, SELECTION)]
                     assert labels.setdefault(value, shown) == shown, complaint
                     assert list(labels.values()).count(shown) == 1, complaint

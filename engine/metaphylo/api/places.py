@@ -7,11 +7,13 @@ import numpy as np
 
 from metaphylo.analyses.conserved import parts, pathways, reports
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
+from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.api.conserved import Conserved
 from metaphylo.api.pictures import Figure
 from metaphylo.errors import some
 from metaphylo.figures.conserved.graphs import neighbourhood_figure, node_tip, region_figure
+from metaphylo.model.dataset import Dataset
 
 LONGEST_MENU = 6000
 
@@ -124,6 +126,11 @@ class Place:
         if found.networks.pairs == 1 or np.isinf(overall := found.scores[self.node]):
             return sentence
         return f"{sentence} Its best {found.k:,} pairs of organisms score {overall:.3f} or less."
+
+
+def is_node(dataset: Dataset, id_: str) -> bool:
+    networks = networks_of(dataset)
+    return id_ in networks.position and bool(networks.holders[networks.position[id_]])
 
 
 def opening_node(conserved: Conserved, region: int) -> str:

@@ -5,22 +5,29 @@ from typing import Any
 
 import streamlit as st
 
-from metaphylo import Conserved
+from metaphylo import Conserved, Dataset
 from metaphylo.api.pictures import PRINT_WIDTH
-from metaphylo.api.places import Place, opening_node, region_titles
+from metaphylo.api.places import Place, is_node, opening_node, region_titles
 from pages.parts.conserved import controls, maps
 from pages.parts.frame import link, show, tree_menus, tree_view, widgets
 
 MOST_LINKS = 6
 
 
+def follow_former_link(dataset: Dataset) -> None:
+    """Links and analysis files of 0.1 and 0.2 call the centre ``node``, now an ancestor's name."""
+    if not link.has("centre") and is_node(dataset, former := link.text_of("node")):
+        link.put(centre=former)
+        link.drop("node")
+
+
 def section(found: Conserved) -> None:
     networks, pathway = found.found.networks, link.read("part", "", str)
-    place = link.read("node", "", lambda id_: Place.of(found, id_, pathway))
+    place = link.read("centre", "", lambda id_: Place.of(found, id_, pathway))
 
     def choose(_panel: int, clicked: int) -> None:
         if 0 <= clicked < len(networks.view.nodes):
-            link.put(node=networks.view.nodes[clicked])
+            link.put(centre=networks.view.nodes[clicked])
 
     names = networks.dataset.catalogue.pathway_names
     with st.container(horizontal=True):
@@ -54,7 +61,7 @@ def _menus(found: Conserved, place: Place, thing: str) -> None:
 
     def region_chosen() -> None:
         if (best := st.session_state["region menu"]) in regions:
-            link.put(node=opening_node(found, list(regions).index(best) + 1), part="")
+            link.put(centre=opening_node(found, list(regions).index(best) + 1), part="")
 
     st.selectbox(
         "Region",
@@ -71,7 +78,7 @@ def _menus(found: Conserved, place: Place, thing: str) -> None:
         list(titles).index(place.id),
         format_func=titles.__getitem__,
         filter_mode="contains",
-        **widgets.tied("node", place.id),
+        **widgets.tied("centre", place.id),
     )
 
 
@@ -81,9 +88,8 @@ def _pathway_menu(place: Place, names: Mapping[str, str]) -> None:
 
     def chosen() -> None:
         if (pathway := st.session_state["part menu"]) in listed:
-            link.put(
-                part=pathway, node=place.id if place.id in listed[pathway] else listed[pathway][0]
-            )
+            centre = place.id if place.id in listed[pathway] else listed[pathway][0]
+            link.put(part=pathway, centre=centre)
 
     st.session_state["part menu"] = place.part.pathway or None
     st.selectbox(

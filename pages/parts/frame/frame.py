@@ -20,8 +20,6 @@ PAGES = {
     "Conserved regions": "pages/conserved.py",
     "Methods": "pages/methods.py",
 }
-_WITH_A_NODE = ("Gains and losses", "Conserved regions")
-"""The setting ``node`` is an ancestor on one and a compound on the other, so each has its own."""
 _STYLE = Path(__file__).with_name("frame.css")
 
 
@@ -40,7 +38,6 @@ def page(title: str) -> Iterator[None]:
     places: dict[str, Any] = {}
     with _without_tracebacks():
         revisit.recall()
-        st.session_state.setdefault("nodes", {}).pop(title, None)
         places, share = _navigation(title)
         address = link.address()
         with progress.working(), show.messages():
@@ -56,8 +53,6 @@ def page(title: str) -> Iterator[None]:
         link.accept()
         revisit.keep()
     link.publish()
-    if title in _WITH_A_NODE and link.has("node"):
-        st.session_state.setdefault("nodes", {})[title] = link.address()["node"]
     if address != link.address():  # or the next page would get the settings from before this run
         for other, place in places.items():
             _menu_link(place, other)
@@ -69,12 +64,7 @@ def page(title: str) -> Iterator[None]:
 
 
 def link_to(title: str, label: str | None = None, icon: str | None = None) -> None:
-    st.page_link(PAGES[title], label=label or title, icon=icon, query_params=_address_of(title))
-
-
-def _address_of(title: str) -> dict[str, str]:
-    node = st.session_state["nodes"].get(title)
-    return link.address() | ({"node": node} if node else {})
+    st.page_link(PAGES[title], label=label or title, icon=icon, query_params=link.address())
 
 
 @contextmanager
@@ -113,4 +103,4 @@ def _navigation(current: str) -> tuple[dict[str, Any], bool]:
 
 def _menu_link(place: Any, title: str) -> Any:
     label = "**metaphylo**" if title == "Home" else title
-    return place.page_link(PAGES[title], label=label, query_params=_address_of(title))
+    return place.page_link(PAGES[title], label=label, query_params=link.address())
