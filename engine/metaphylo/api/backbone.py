@@ -4,6 +4,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Annotated, Any
 
+from metaphylo import memory
 from metaphylo.analyses.phylogeny.backbone import AUTO as AUTO
 from metaphylo.analyses.phylogeny.backbone import CIRCULAR, backbone
 from metaphylo.analyses.phylogeny.backbone import TAXONOMY as TAXONOMY
@@ -17,6 +18,7 @@ from metaphylo.api.arguments import (
     TreeFile,
     ids_of,
     is_tree,
+    matches_of,
     recipe_of,
 )
 from metaphylo.api.datasets import with_reference
@@ -24,6 +26,9 @@ from metaphylo.api.options import Option, options_of
 from metaphylo.api.trees import recipe_behind
 from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.matching import Matcher
+from metaphylo.model.matching.spellings import loosely
+from metaphylo.trees.formats import read_newick
 
 TreeChoice = Annotated[
     str | Recipe | TreeFile,
@@ -58,10 +63,37 @@ def backbone_of(
         on = recipe_of(on, **settings)
     elif unused := [name for name, value in settings.items() if name != "seed" and value]:
         raise InputError(f"{unused[0]} is no setting here, unless the tree is a method's")
-    found = backbone(dataset, on, ids_of(dataset, outgroup))
+    found = backbone(dataset, on, _outgroup_ids(dataset, on, outgroup))
     if on == AUTO and recipe_behind(reference):
         return replace(found, warnings=(*found.warnings, CIRCULAR))
     return found
+
+
+def tips_without_data(dataset: Dataset) -> list[str]:
+    """The tips of the user's tree that are no organisms here. They can still be its outgroup."""
+    if dataset.reference is None:
+        return []
+
+    def unmatched() -> list[str]:
+        tips = read_newick(dataset.reference or "", "Your tree").tips
+        matched = Matcher(dataset.organisms).match(tips).ids
+        return sorted(tip for tip in tips if tip not in matched and tip not in dataset.position)
+
+    return memory.results.remember(("tips without data", dataset.digest), unmatched)
+
+
+def _outgroup_ids(dataset: Dataset, on: str | Recipe, outgroup: Outgroup) -> list[str]:
+    matches = matches_of(Matcher.of(dataset), outgroup)
+    names = [*matches.ids, *matches.unmatched]
+    tips = tips_without_data(dataset) if names and on == AUTO else []
+    spelt = {loosely(tip): tip for tip in tips} | {tip: tip for tip in tips}
+    # A tip's own name comes before an organism that the name only resembles.
+    outsiders = {
+        name: tip
+        for name in names
+        if name not in dataset.position and (tip := spelt.get(name) or spelt.get(loosely(name)))
+    }
+    return [*outsiders.values(), *ids_of(dataset, [n for n in names if n not in outsiders])]
 
 
 TREE_OPTIONS = options_of(backbone_of) | SETTINGS

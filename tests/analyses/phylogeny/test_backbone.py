@@ -1,14 +1,13 @@
 from dataclasses import replace
 
+import pandas as pd
 import pytest
-from hypothesis import given
 
+import metaphylo
 from metaphylo.analyses.phylogeny.backbone import backbone
-from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
+from metaphylo.api.backbone import backbone_of
 from metaphylo.errors import InputError
-from metaphylo.sources import atlas
-from tests.builders import random_dataset
-from tests.trees.plain import depths, random_tree, seeds
+from tests.builders import ko_dataset, random_dataset
 
 SIX = random_dataset(0, 6)
 
@@ -86,16 +85,59 @@ def test_a_methods_tree_comes_only_on_request_and_with_a_warning():
     assert "circular" in backbone(bare, "Jaccard").warnings[0]
 
 
-def test_ranks_give_the_taxonomy_lengths():
-    found = backbone(atlas.load().select(["eco", "ece", "stm", "bsu", "mja"]))
+def test_a_polytomy_is_the_same_however_its_branches_of_length_0_are_ordered():
+    ways = [
+        "((#0:1,#1:1,#2:1,#3:1):1,(#4:1,#5:1):1);",
+        "(((#0:1,#1:1):0,(#2:1,#3:1):0):1,(#4:1,#5:1):1);",
+        "((((#0:1,#2:1):0,#1:1):0.000001,#3:1):1,(#4:1,#5:1):1);",
+    ]
+    first, *others = map(on, ways)
+    for other in others:
+        assert other.resolved == first.resolved
+        assert (other.tree, other.names) == (first.tree, first.names)
+        assert "length 0 (2 of them) are collapsed" in " ".join(other.notes)
+
+
+@pytest.mark.filterwarnings("ignore:On this tree the trait has a single origin")
+def test_an_arbitrary_order_of_a_polytomy_makes_no_independent_origins():
+    ids = [f"g{number:02}" for number in range(16)]
+    dataset = ko_dataset({id_: ["K00001", *["K00370"] * (id_ < "g06")] for id_ in ids})
+    motile = pd.Series({id_: int(id_ < "g06") for id_ in ids}, name="motile")
+    ladder = "g00:1,g06:1"
+    for number in (1, 7, 2, 8, 3, 9, 4, 10, 5, 11):
+        ladder = f"({ladder}):0,g{number:02}:1"
+    rest = "((g12:1,g13:1):1,(g14:1,g15:1):1):1"
+    flat, zeros = (
+        metaphylo.traits(replace(dataset, reference=f"(({clade}):1,{rest});"), motile, of="kos")
+        for clade in (",".join(f"{id_}:1" for id_ in ids[:12]), ladder)
+    )
+    pd.testing.assert_frame_equal(flat, zeros)
+    assert zeros["p"].min() > 0.05
+
+
+@pytest.mark.parametrize("text", ["((#0:1,#1:1),(#2:1,#3:1),#4:1);", "((#0,#1):1,(#2,#3):0.5,#4);"])
+def test_lengths_on_only_tips_or_only_inner_branches_are_no_lengths(text):
+    found = on(text)
+    assert len(found.tree.splits) == 2
+    assert not found.own_lengths
+
+
+@pytest.mark.parametrize("outgroup", ["out_sider", "Out sider", ["out_sider"]])
+def test_an_outgroup_needs_no_data(outgroup):
+    text = "(out_sider:3,((o00:9,o01:1):1,o02:1):1,((o03:1,o04:1):1,o05:1):1);"
+    dataset = replace(SIX, reference=text)
+    assert sides(backbone_of(dataset))[0] == ["o00"]
+    found = backbone_of(dataset, outgroup=outgroup)
+    assert sides(found) == [["o00", "o01", "o02"], ["o03", "o04", "o05"]]
+    assert "was left out, for want of data" in " ".join(found.notes)
+    with pytest.raises(InputError, match="Unknown organism 'stranger'"):
+        backbone_of(dataset, outgroup="stranger")
+
+
+def test_an_absurd_branch_is_named_and_does_not_flatten_the_others():
+    found = on("(((#0:1e7,#1:1):1,#2:2):1,((#3:1,#4:1):1,#5:2):1);")
+    assert "The branch to o00 is over 10 times" in found.warnings[0]
     length = dict(zip(found.names, found.lengths, strict=True))
-    assert length["eco"] == length["ece"] < length["stm"] < length["bsu"] < length["mja"]
-
-
-@given(seeds)
-def test_lengths_are_positive_and_scaled(seed):
-    for tree in (random_tree(seed), random_tree(seed, lengths=[0])):
-        lengths = model_lengths(tree, [])
-        assert (lengths[1:] > 0).all()
-        reach = depths(replace(tree, lengths=tuple(lengths))).values()
-        assert sum(reach) / len(reach) == pytest.approx(1)
+    assert (length["o00"], length["o02"]) == pytest.approx((20 * length["o01"], 2 * length["o01"]))
+    assert len(found.tree.splits) == 3
+    assert not on("(((#0:9,#1:1):1,#2:2):1,((#3:1,#4:1):1,#5:2):1);").warnings

@@ -1,5 +1,6 @@
 """The tree that questions about evolution are asked on: rooted, with lengths, every node named."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -10,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo import memory
-from metaphylo.analyses.phylogeny import inference
+from metaphylo.analyses.phylogeny import branch_lengths, inference
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
-from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
+from metaphylo.analyses.phylogeny.polytomies import collapsed
 from metaphylo.errors import InputError, one_of, some
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
@@ -31,6 +32,7 @@ CIRCULAR = (
     "Use a tree from sequences if you have one."
 )
 _OWN, _TAXONOMY = "Your tree", "Taxonomy"
+_WRITTEN_INNER_LENGTH = re.compile(r"\)[^,();]*:[^,();]*[,)]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,8 @@ class Backbone:
     warnings: tuple[str, ...]
     settings: dict[str, object]
     """For a result's provenance."""
+    own_lengths: bool
+    """Whether models use the tree's lengths. If not, gene content gives them."""
 
     @property
     def tree(self) -> Tree:
@@ -53,10 +57,24 @@ class Backbone:
         """All that a result on this tree depends on."""
         return self.dataset.digest, self.annotated.recipe, *self.settings.items()
 
-    @cached_property
+    @property
     def lengths(self) -> Floats:
         """For models: above 0 on every branch, and 1 on average from the root to a tip."""
-        return model_lengths(self.tree, self.dataset.organisms)
+        return self._for_models.lengths
+
+    @property
+    def resolved(self) -> Tree:
+        """With lengths for models. Where gene content gave them, it also resolved the polytomies.
+
+        The added clades are no result: they only say which organisms are not independent.
+        """
+        return self._for_models.resolved
+
+    @cached_property
+    def _for_models(self) -> branch_lengths.ModelLengths:
+        if self.own_lengths:
+            return branch_lengths.from_tree(self.tree)
+        return branch_lengths.from_gene_content(self.tree, self.dataset)
 
     @cached_property
     def rows(self) -> Ints:
@@ -94,7 +112,10 @@ class Backbone:
 
 
 def backbone(dataset: Dataset, on: str | Recipe = AUTO, outgroup: Sequence[str] = ()) -> Backbone:
-    """``on`` is `AUTO` (the user's tree, else the taxonomy), `TAXONOMY` or a method."""
+    """``on`` is `AUTO` (the user's tree, else the taxonomy), `TAXONOMY` or a method.
+
+    The outgroup is ids, or tips of the user's tree that are no organisms of the dataset.
+    """
     if isinstance(on, str) and (on := one_of([AUTO, TAXONOMY, *METHODS], on, "tree")) in METHODS:
         on = Recipe.of(on, {}, None, 0)
     if on == AUTO and dataset.reference is None:
@@ -108,12 +129,16 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     inferred = [each.id for each in dataset.organisms if each.ancestor]
     real = dataset.select(set(dataset.ids) - set(inferred))
     inference.require_three(real)
-    rooted = _rooted(_chosen(real, on), outgroup)
+    chosen = _chosen(real, on, outgroup)
+    rooted = _rooted(chosen, outgroup, real)
     tree, notes, warnings = rooted.tree, list(rooted.notes), []
-    if not tree.has_lengths:
-        notes.append("It has no branch lengths, so they are estimated.")
-    elif zeros := tree.lengths[1:].count(0):
-        notes.append(f"Branches without a length ({zeros:,} of them) count as very short.")
+    if chosen.has_lengths:
+        tree, remarks = _without_empty_branches(tree, bool(outgroup))
+        notes += remarks
+    if own_lengths := chosen.has_lengths and tree.has_lengths and not isinstance(on, Recipe):
+        warnings += _on_long_branches(tree)
+    else:
+        notes.append("Its branch lengths are estimated from gene content.")
     if inferred:
         notes.append(f"Inferred ancestors are no evidence, and are left out: {some(inferred)}.")
     if left_out := [id_ for id_ in real.ids if id_ not in tree.node_of]:
@@ -129,7 +154,8 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     if outgroup:
         settings["outgroup"] = ",".join(outgroup)
     drawn = replace(rooted, tree=_canonical(tree), notes=())
-    return Backbone(real.select(tree.tips), drawn, tuple(notes), tuple(warnings), settings)
+    kept = real.select(tree.tips)
+    return Backbone(kept, drawn, tuple(notes), tuple(warnings), settings, own_lengths)
 
 
 class _Choice(NamedTuple):
@@ -139,12 +165,13 @@ class _Choice(NamedTuple):
     """Where it is, unless an outgroup moves it."""
     names: Collection[str] = ()
     """Of its nodes, before any rooting."""
+    has_lengths: bool = False
 
 
-def _chosen(dataset: Dataset, on: str | Recipe) -> _Choice:
+def _chosen(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> _Choice:
     if isinstance(on, Recipe):
         which = f"The tree is the one that {on.method.title} builds."
-        return _Choice(AnnotatedTree.inferred(dataset, on), which, "at its midpoint")
+        return _Choice(AnnotatedTree.inferred(dataset, on), which, "at its midpoint", (), True)
     if on == TAXONOMY:
         if (tree := taxonomy_tree(dataset.organisms)) is None:
             raise InputError(
@@ -152,17 +179,27 @@ def _chosen(dataset: Dataset, on: str | Recipe) -> _Choice:
                 "Give a tree of your own or a taxonomy table, or choose a method's tree"
             )
         which = "The tree is the taxonomy."
-        if not tree.splits:
+        if not any(2 <= stop - start <= len(tree.tips) - 2 for start, stop in tree.spans):
             which += " It groups hardly any of these organisms: a tree of your own would say more."
         root = "the narrowest taxon that holds them all"
         return _Choice(AnnotatedTree(tree, _TAXONOMY), which, root, tree.labels)
+    return _own_tree(dataset, outgroup)
+
+
+def _own_tree(dataset: Dataset, outgroup: Sequence[str]) -> _Choice:
+    """With the tips of the outgroup that have no data."""
     whole, root = read_newick(text := dataset.reference or "", _OWN), "where your file has it"
     try:
         tree = match_tips(whole, dataset.organisms)
     except InputError as error:
         raise InputError(f"Your tree does not fit this selection. {error}") from error
     names = tree.labels
-    if not has_root(whole, text):
+    if outsiders := [id_ for id_ in outgroup if id_ not in dataset.position]:
+        ids = {tip: tip for tip in outsiders} | Matcher(dataset.organisms).match(whole.tips).ids
+        tree = whole.pruned(ids)
+        nodes = zip(tree.labels, tree.children, strict=True)
+        tree = replace(tree, labels=tuple(name if below else ids[name] for name, below in nodes))
+    elif not has_root(whole, text):
         # Before pruning, so that the root is the same for every selection.
         tree = match_tips(at_midpoint(whole), dataset.organisms)
         root = "at its midpoint, because your file has no root; choose an outgroup to move it"
@@ -173,19 +210,67 @@ def _chosen(dataset: Dataset, on: str | Recipe) -> _Choice:
         lengths[basal[0]] = lengths[basal[1]] = half
         tree = replace(tree, lengths=tuple(lengths))
         root = "halfway along the branch on which your file has it"
-    return _Choice(AnnotatedTree(tree, _OWN), "The tree is your own.", root, names)
+    return _Choice(
+        AnnotatedTree(tree, _OWN), "The tree is your own.", root, names, _has_lengths(whole, text)
+    )
 
 
-def _rooted(chosen: _Choice, outgroup: Sequence[str]) -> AnnotatedTree:
+def _has_lengths(tree: Tree, text: str) -> bool:
+    """Some programs give lengths to inner branches only (ASTRAL), or to tips only."""
+    inner = [tree.lengths[node] for node in range(1, len(tree.parents)) if tree.children[node]]
+    on_tips = any(tree.lengths[node] for node in tree.tip_nodes)
+    return on_tips and (any(inner) or not inner or bool(_WRITTEN_INNER_LENGTH.search(text)))
+
+
+def _rooted(chosen: _Choice, outgroup: Sequence[str], dataset: Dataset) -> AnnotatedTree:
     """With notes on where the root is, and on the names that moving it has cost."""
     if absent := [id_ for id_ in outgroup if id_ not in chosen.annotated.tree.node_of]:
         raise InputError(f"The outgroup {some(absent)} is not in the tree")
     rooted = chosen.annotated.rooted(outgroup)
     root = f"on the branch to {some(outgroup)}" if outgroup else chosen.root
+    if outsiders := [id_ for id_ in outgroup if id_ not in dataset.position]:
+        rooted = replace(rooted, tree=rooted.tree.pruned(dataset.ids))
+        root += f"; then {some(outsiders)} was left out, for want of data"
     notes = [chosen.which, f"Its root is {root}.", *rooted.notes]
     if lost := sorted({*chosen.names} - {"", *rooted.tree.labels}):
         notes.append(f"Under this root, these named groups are no longer clades: {some(lost)}.")
     return replace(rooted, notes=tuple(notes))
+
+
+def _without_empty_branches(tree: Tree, keep_root: bool) -> tuple[Tree, list[str]]:
+    """Programs write a polytomy as branches of length 0, in an order that means nothing."""
+    if not tree.has_lengths:
+        return tree, []
+    empty, notes = branch_lengths.without_length(tree), []
+    inner = [n for n in empty if tree.children[n] and (tree.parents[n] or not keep_root)]
+    if inner:
+        named = sorted(filter(None, (tree.labels[node] for node in inner)))
+        notes.append(
+            f"Inner branches of length 0 ({len(inner):,} of them) are collapsed"
+            + (f", and with them the nodes {some(named)}." if named else ".")
+        )
+    if tips := sum(not tree.children[node] for node in empty):
+        notes.append(f"Tips' branches without a length ({tips:,} of them) count as very short.")
+    return collapsed(tree, inner), notes
+
+
+def _on_long_branches(tree: Tree) -> list[str]:
+    nodes, _ = branch_lengths.absurdly_long(tree)
+    if not nodes:
+        return []
+    ends = [
+        f"the clade of {some(sorted(tree.tips_below(node)), 3)}"
+        if tree.children[node]
+        else tree.labels[node]
+        for node in nodes
+    ]
+    return [
+        f"The branch to {' and that to '.join(ends[:3])}"
+        f"{f' and {len(ends) - 3:,} more' if ends[3:] else ''} "
+        f"{'are' if ends[1:] else 'is'} over {branch_lengths.ABSURD} times as long as any other, "
+        f"and counted as just {branch_lengths.ABSURD} times as long. Unless that is a distant "
+        "outgroup, check the alignment, and where the root is."
+    ]
 
 
 def _canonical(tree: Tree) -> Tree:
