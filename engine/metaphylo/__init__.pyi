@@ -38,6 +38,8 @@ from .api.neighbours import with_predicted_lineages as with_predicted_lineages
 from .api.ordination import ordination as ordination
 from .api.ordination import ordination_figure as ordination_figure
 from .api.pictures import Figure as Figure
+from .api.prediction import predict as predict
+from .api.prediction import prediction_figure as prediction_figure
 from .api.robustness import moving_organisms as moving_organisms
 from .api.robustness import perturbed_figure as perturbed_figure
 from .api.robustness import perturbed_tree as perturbed_tree

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Union
 
 from metaphylo import memory
 from metaphylo.analyses.selection import choosing
 from metaphylo.analyses.selection.presets import PRESETS, preset_named
+from metaphylo.analyses.traits.cells import PREDICTED
 from metaphylo.analyses.traits.example import with_example
 from metaphylo.api import reporting
 from metaphylo.api.arguments import (
@@ -40,6 +41,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Metadata = Annotated[TableFile | None, Option("Your table, with a row an organism.", "FILE")]
+Trait = Annotated[
+    Union[str, "pd.Series"],
+    Option(
+        "A column of the metadata, or COLUMN=CLASS for one class against the rest.",
+        "COLUMN",
+        flags=("--trait",),
+    ),
+]
 _Among = Annotated[
     Dataset | None, Option("The dataset that this one was selected from.", python_only=True)
 ]
@@ -163,6 +172,8 @@ def with_column(dataset: Dataset, given: "str | pd.Series", unnamed: str) -> tup
     """A column's name, and a dataset that has it: a Series becomes a column."""
     if isinstance(given, str):
         return dataset, given
+    if given.attrs.get("is_predicted") and given.name != "value":
+        raise InputError(PREDICTED)
     name = unnamed if given.name is None else str(given.name)
     column = given.rename(name).rename(index=str).rename_axis("organism")
     return with_metadata(dataset, column), name

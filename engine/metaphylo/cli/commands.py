@@ -28,6 +28,7 @@ HEADINGS = {
             "Find what each branch gained and lost.", "ancestors ancestors_figure"
         ),
         "traits": Command("Find what goes with a trait, beyond descent.", "traits trait_figure"),
+        "predict": Command("Predict a trait from the genes.", "predict prediction_figure"),
         "table": Command("Write the matrix of organisms by genes or reactions.", "table"),
         "module-steps": Command("List a module's steps and genes in one organism.", "module_steps"),
         "signature": Command("List what is enriched or depleted in a clade.", "signature"),

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from metaphylo.analyses.traits.cells import (
     NO,
     NUMBER,
+    PREDICTED,
     YES,
     folded,
     key_of,
@@ -29,6 +30,8 @@ class Trait:
     """What 0 and 1 stand for; nothing for a number."""
     left_out: Mapping[str, Sequence[str]]
     """The other organisms, by their cell's text."""
+    bounds: Mapping[str, float] = field(default_factory=dict)
+    """The number that each cell such as ">32" counts as."""
 
     @property
     def title(self) -> str:
@@ -46,6 +49,8 @@ class Trait:
             )
         else:
             tested = f"{self.column} is read as a number, for {count:,} organisms."
+            counted = (f"{_quoted(text)} as {value:g}" for text, value in self.bounds.items())
+            tested += f" Bounds count as numbers: {some(counted)}." * bool(self.bounds)
         parts = [
             f"{len(ids):,} with {_quoted(text) if text else 'no value'} ({some(ids, 2)})"
             for text, ids in self.left_out.items()
@@ -56,6 +61,8 @@ class Trait:
 def read_trait(metadata: Mapping[str, Mapping[str, str]], ids: Sequence[str], asked: str) -> Trait:
     """``asked`` is a column, or ``COLUMN=CLASS`` for one of its classes against the rest."""
     column, wanted = _column_and_class(metadata, asked)
+    if column in ("predicted", "probability") and "unlike_training" in metadata:
+        raise InputError(PREDICTED)
     cells = {id_: metadata[column].get(id_, "").strip() for id_ in ids}
     keys, spelling = _known(cells)
     sizes = Counter(keys.values())
@@ -79,7 +86,8 @@ def read_trait(metadata: Mapping[str, Mapping[str, str]], ids: Sequence[str], as
     left_out: dict[str, list[str]] = {}
     for id_ in sorted(cells.keys() - values.keys(), key=lambda id_: (cells[id_], id_)):
         left_out.setdefault(cells[id_], []).append(id_)
-    return _large_enough(Trait(column, values, tuple(classes), left_out))
+    bounds = {spelling[key]: value_of[key] for key in sorted(value_of) if key[0] in "<>≤≥"}
+    return _large_enough(Trait(column, values, tuple(classes), left_out, bounds))
 
 
 def testable(metadata: Mapping[str, Mapping[str, str]], ids: Sequence[str]) -> dict[str, list[str]]:
@@ -128,16 +136,31 @@ def _known(cells: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _numbers(sizes: Counter[str]) -> dict[str, float] | None:
-    """Unless they are only 1 and 0, which are answers. A bound, such as ">64", is its number."""
+    """Unless they are only 1 and 0, which are answers."""
     plain = {key: key.replace(",", "") if _THOUSANDS.fullmatch(key) else key for key in sizes}
     if any("," in text for text in plain.values() if NUMBER.fullmatch(text)):
         plain = {key: key for key in sizes}  # decimal commas, so 1,250 is one too
     numbers = {
-        key: float(text.replace(",", ".").strip(" %<>≤≥"))
+        key: float(text.replace(",", ".").strip(" %<>≤≥="))
         for key, text in plain.items()
         if NUMBER.fullmatch(text) and len(text) < 100
     }
-    return numbers if mostly(sizes, [*numbers]) and numbers.keys() - {"0", "1"} else None
+    if not mostly(sizes, [*numbers]) or not numbers.keys() - {"0", "1"}:
+        return None
+    return {key: _beyond(key, numbers) for key in numbers}
+
+
+def _beyond(key: str, numbers: Mapping[str, float]) -> float:
+    """A bound is its number. But ">32" beside "32" is the next step, as in a dilution series."""
+    number, side = numbers[key], {"<": -1, ">": 1}.get(key[0], 0) * (key[1:2] != "=")
+    if not side or not any(v == number and k != key for k, v in numbers.items()):
+        return number
+    others = sorted(set(numbers.values()) - {number}, key=lambda other: abs(other - number))
+    if further := [other for other in others if (other - number) * side > 0]:
+        return (number + further[0]) / 2
+    if min(numbers.values()) <= 0:
+        return 2 * number - others[0] if others else number + side
+    return number * min(2, (number / others[0]) ** side if others else 2) ** side
 
 
 def _answers(sizes: Counter[str]) -> dict[str, float] | None:

@@ -1,0 +1,1 @@
+"""Predicting a trait from genes, and how well that works on clades that were not seen."""

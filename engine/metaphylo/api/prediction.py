@@ -1,0 +1,116 @@
+"""Predicting a trait for the organisms that have no value."""
+
+from typing import Annotated, Any
+
+import pandas as pd
+
+from metaphylo import memory
+from metaphylo.analyses.modules.characters import TITLES
+from metaphylo.analyses.phylogeny.backbone import AUTO
+from metaphylo.analyses.prediction.prediction import INTERVAL, prediction
+from metaphylo.analyses.prediction.prediction import Prediction as Prediction
+from metaphylo.analyses.traits.trait import read_trait
+from metaphylo.api import figures, reporting
+from metaphylo.api.arguments import Data, Kind, Outgroup, Seed
+from metaphylo.api.backbone import TreeChoice, backbone_of
+from metaphylo.api.datasets import Trait, with_column
+from metaphylo.api.job import job
+from metaphylo.api.options import Option, options_of, taken
+from metaphylo.api.pictures import PICTURES, Figure, figure_job
+from metaphylo.api.reporting import counted
+from metaphylo.errors import some
+from metaphylo.figures.predictions import strips
+
+TABLES = ("predictions", "accuracy", "genes")
+NAMED = 5
+
+
+@job()
+def predict(
+    dataset: Data,
+    trait: Trait,
+    table: Annotated[str, Option("What to list.", "TABLE", TABLES)] = "predictions",
+    *,
+    of: Kind = "reactions",
+    tree: TreeChoice = AUTO,
+    outgroup: Outgroup = (),
+    seed: Seed = 0,
+) -> pd.DataFrame:
+    """A trait for every organism, learnt from those that have a value.
+
+    Those get the prediction of a model that never saw their clade. ``accuracy`` says how good
+    such predictions are, and ``genes`` what they rest on.
+
+    >>> found = metaphylo.predict(metaphylo.load(preset="traits"), "Phototroph")
+    >>> int(found.loc["syn", "predicted"])
+    1
+    """
+    dataset, asked = with_column(dataset, trait, "trait")
+    real = dataset.select(each.id for each in dataset.organisms if not each.ancestor)
+    read = read_trait(real.metadata, real.ids, asked)
+    base = backbone_of(real.select(read.values), tree=tree, outgroup=outgroup)
+    found = memory.results.remember(
+        ("prediction", dataset.digest, base.key, asked, of, seed),
+        lambda: prediction(dataset, base, read, of, seed),
+    )
+    reporting.answer(found.accuracy.sentence, found)
+    reporting.compared(dataset, None, trait=asked, of=of, **base.settings, seed=seed)
+    unlike = found.organisms.index[found.organisms["unlike_training"]]
+    reporting.warn(found.accuracy.caveat, *base.warnings)
+    if len(unlike):
+        reporting.warn(
+            f"Unlike any that the model was trained on, so the accuracy does not hold for them: "
+            f"{counted(len(unlike), 'genome')} ({some(unlike)})."
+        )
+    reporting.note(*_notes(found, TITLES[of]), *found.notes)
+    tables = found.organisms, found.accuracy.table(), found.characters
+    chosen = tables[TABLES.index(table)].copy()
+    chosen.attrs["is_predicted"] = True
+    return chosen
+
+
+@figure_job(
+    options_of(predict, "of", "tree", "outgroup", "seed"),
+    options_of(figures.figure, "shape", "labels"),
+    formats=[*PICTURES, "zip"],
+)
+def prediction_figure(dataset: Data, trait: Trait, **options: Any) -> Figure | str | bytes:
+    """The tree with a strip of the known values, and one of those that `predict` gives the rest.
+
+    >>> "predicted" in metaphylo.prediction_figure(metaphylo.load(preset="traits"), "Phototroph")
+    True
+    """
+    asked = taken(options, options_of(predict))
+    _, said = reporting.reported(predict, dataset, trait, **asked)
+    found: Prediction = said.details
+    base = backbone_of(dataset, **taken(asked, options_of(backbone_of, "tree", "outgroup")))
+    reporting.listener.get().add(reporting.Report(said.answer, provenance=said.provenance))
+    reporting.warn(found.accuracy.caveat, *base.warnings)
+    reporting.note(said.answer)
+    tracks = strips(found.trait, found.organisms)
+    return figures.of_analysis(base.dataset, base.annotated, tracks=tracks, **options)
+
+
+def _notes(found: Prediction, kind: str) -> list[str]:
+    rest = found.organisms[found.organisms["value"].isna()]["predicted"].dropna()
+    trained = f"It was trained on {found.examples:,} organisms, in {found.accuracy.clades} clades."
+    if not len(rest):
+        outcome = "Every organism has a value already."
+    elif found.trait.classes:
+        outcome = (
+            f"Of the {len(rest):,} without a value, it predicts the trait for {rest.sum():,}: "
+            f"those with a probability above {found.mean:.2f}, its share among the known."
+        )
+    else:
+        outcome = (
+            f"It predicts the {len(rest):,} without a value. Of the known values, {INTERVAL:.0%} "
+            "lay between low and high."
+        )
+    named = [
+        f"{each.name or id_} ({'+' if each.weight > 0 else '−'})"
+        for id_, each in zip(
+            found.characters.index, found.characters.head(NAMED).itertuples(), strict=False
+        )
+    ]
+    rests = f"It rests on {len(found.characters):,} {kind}, most on {'; '.join(named)}."
+    return [f"{trained} {outcome}", rests * bool(named)]
