@@ -1,4 +1,4 @@
-"""Predictions of real traits on unseen clades: ``python -m benchmarks.prediction_accuracy DATA``."""
+"""Real traits, predicted on unseen clades: ``python -m benchmarks.prediction_accuracy DATA``."""
 
 import sys
 from pathlib import Path
@@ -14,7 +14,9 @@ FILES = {"oxygen": ["kos.csv.gz", "labels.csv"], "yeasts": ["kos.tsv.gz", "trait
 
 
 def main(data: Path) -> None:
-    print("| Trait | From reactions | From KOs | No genes | Nearest relative |\n|---|---|---|---|---|")
+    print(
+        "| Trait | From reactions | From KOs | No genes | Nearest relative |\n|---|---|---|---|---|"
+    )
     for name, traits in TRAITS.items():
         dataset = metaphylo.import_files(data / name / file for file in FILES[name])
         for trait in traits:

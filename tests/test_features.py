@@ -56,6 +56,10 @@ FEATURES = {
     ),
     "traits": Feature(f"traits {TRAIT}", "traits"),
     "trait_figure": Feature(f"traits {TRAIT} -o a.svg", "traits", chosen="labels format"),
+    "predict": Feature(f"predict {TRAIT}", "traits", "asking=predict", "table of"),
+    "prediction_figure": Feature(
+        f"predict {TRAIT} -o a.svg", "traits", "asking=predict", "of format width"
+    ),
     "perturbed_figure": Feature(
         "perturbed-tree --rate 0.1 -o a.svg", "robustness", chosen="method kind width"
     ),
@@ -158,7 +162,7 @@ def test_a_command_calls_the_public_function_with_only_what_was_typed(
     (tmp_path / "a.nwk").write_text("(eco,(stm,bsu));")
     (tmp_path / "a.edges").write_text("a b\nb c\n")
     line, seen = ONLY_COMMANDS_HERE.get(name) or FEATURES[name].command, calls(name)
-    cli(*line.split(), *["--organisms", FEW] * (not re.match("import|traits", line)))
+    cli(*line.split(), *["--organisms", FEW] * (not re.match("import|traits|predict", line)))
     typed = {flag.rstrip("s") for flag in re.findall(r"--(\w+)", line)}
     by_load = {"organism", "rename", "among", "top"} if re.match("info -|select", line) else set()
     assert seen

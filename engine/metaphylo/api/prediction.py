@@ -11,7 +11,7 @@ from metaphylo.analyses.prediction.prediction import INTERVAL, prediction
 from metaphylo.analyses.prediction.prediction import Prediction as Prediction
 from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import Data, Kind, Outgroup, Seed
+from metaphylo.api.arguments import Data, Kind, Outgroup, Seed, kind_of
 from metaphylo.api.backbone import TreeChoice, backbone_of
 from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
@@ -31,7 +31,7 @@ def predict(
     trait: Trait,
     table: Annotated[str, Option("What to list.", "TABLE", TABLES)] = "predictions",
     *,
-    of: Kind = "reactions",
+    of: Kind = None,
     tree: TreeChoice = AUTO,
     outgroup: Outgroup = (),
     seed: Seed = 0,
@@ -47,7 +47,7 @@ def predict(
     """
     dataset, asked = with_column(dataset, trait, "trait")
     real = dataset.select(each.id for each in dataset.organisms if not each.ancestor)
-    read = read_trait(real.metadata, real.ids, asked)
+    read, of = read_trait(real.metadata, real.ids, asked), kind_of(dataset, of)
     base = backbone_of(real.select(read.values), tree=tree, outgroup=outgroup)
     found = memory.results.remember(
         ("prediction", dataset.digest, base.key, asked, of, seed),

@@ -16,7 +16,9 @@ MOST_GENES = 100
 
 
 def section(dataset: Dataset, question: dict[str, Any]) -> None:
-    asked = {name: value for name, value in question.items() if name in options_of(metaphylo.predict)}
+    asked = {
+        name: value for name, value in question.items() if name in options_of(metaphylo.predict)
+    }
     table, said = reported(metaphylo.predict, dataset, **asked)
     found: Prediction = said.details
     _accuracy(found)
@@ -70,7 +72,9 @@ def _organisms(table: Any, is_class: bool) -> None:
         "value", na_position="first", kind="stable"
     )
     if is_class:
-        words = {name: table[name].map({1: "yes", 0: "no"}).fillna("") for name in ("value", "predicted")}
+        words = {
+            name: table[name].map({1: "yes", 0: "no"}).fillna("") for name in ("value", "predicted")
+        }
         table = table.assign(**words)
         columns["probability"] = st.column_config.ProgressColumn(
             "Probability of the trait", min_value=0, max_value=1, format="%.2f"

@@ -42,7 +42,10 @@ def test_nearest_values_equal_those_of_all_shortest_paths(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_folds_hold_whole_clades_and_some_of_each_class(seed):
     tree = random_tree(200, seed)
-    groups, classes = clades.clades_of(tree), np.random.default_rng(seed).integers(0, 2, len(tree.tips))
+    groups, classes = (
+        clades.clades_of(tree),
+        np.random.default_rng(seed).integers(0, 2, len(tree.tips)),
+    )
     folds = clades.folds_of(groups, classes)
     for group in np.unique(groups):
         ids = list(itertools.compress(tree.tips, groups == group))
@@ -74,7 +77,7 @@ def test_a_planted_trait_is_predicted_where_it_is_hidden(bacteria, planted):
 def test_noise_is_called_unpredictable_and_gets_no_sure_probability(bacteria):
     noise = pd.Series(np.random.default_rng(1).integers(0, 2, 150), bacteria.ids)
     found, said = reported(metaphylo.predict, bacteria, noise.iloc[:100])
-    assert "poorly predictable" in said.warnings[0]
+    assert any("poorly predictable" in each for each in said.warnings)
     assert found["probability"].between(0.15, 0.85).mean() > 0.95
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy.special import expit
 
 from metaphylo import jobs
-from metaphylo.analyses.modules.characters import TITLES, Characters, comparable_characters
+from metaphylo.analyses.modules.characters import TITLES, Characters
+from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.prediction import clades
@@ -21,8 +22,8 @@ from metaphylo.model.dataset import Dataset
 FEWEST_EXAMPLES = 20
 MOST_EXAMPLES = 3000
 """More hardly improve a linear model. They are taken evenly along the tree."""
-USUAL = 0.95
-"""A genome is unlike the examples if it lies farther from them than this share of unseen ones."""
+USUAL = 0.975
+"""A genome is unlike the examples if it is stranger to them than this share of unseen ones."""
 INTERVAL = 0.9
 DIGITS = 4
 _ROWS_AT_ONCE = 1000
@@ -62,15 +63,15 @@ def prediction(
         groups, (values if is_class else values > np.median(values)).astype(int)
     )
     model, unseen = trained(Examples(own, values, folds, is_class))
-    scores, distances = np.empty((2, len(dataset)))
+    scores, strangeness = np.empty(len(dataset)), np.empty((len(dataset), 2))
     for part in jobs.spans(len(dataset), _ROWS_AT_ONCE):
         jobs.report("Predicting", part.start, len(dataset))
         block = _expected(found.values[part], seen[part], usual)
-        scores[part], distances[part] = model(block), _distances(block, own).min(axis=1)
+        scores[part], strangeness[part] = model(block), _strangeness(block, own)
     scores[rows] = unseen
     scores[[not is_known[id_] for id_ in dataset.ids]] = np.nan
-    apart = np.where(folds[:, None] == folds, np.inf, _distances(own, own)).min(axis=1)
-    is_unlike = distances > np.quantile(apart, USUAL)
+    held_out = [_strangeness(own[folds == fold], own[folds != fold]) for fold in np.unique(folds)]
+    is_unlike = (strangeness > np.quantile(np.vstack(held_out), USUAL, axis=0) + 1e-4).any(axis=1)
     guesses = unseen
     if is_class:  # called from its share among the examples, so that a rare class is found too
         shares = np.full(len(dataset), values.mean())
@@ -120,11 +121,16 @@ def _expected(values: Shares, seen: Shares, usual: Shares) -> Shares:
     return np.where(np.isnan(values), usual, values + (1 - values) * hidden)
 
 
-def _distances(some: Shares, others: Shares) -> Shares:
-    """Jaccard's."""
-    shared = some @ others.T
-    sizes = np.square(some).sum(axis=1)[:, None] + np.square(others).sum(axis=1)
-    return 1 - shared / np.maximum(sizes - shared, 1e-6)
+def _strangeness(some: Shares, examples: Shares) -> Floats:
+    """Jaccard's distance to the nearest example, and the share of genes that no example has.
+
+    The first alone would pass anything where the examples include a few tiny genomes.
+    """
+    shared, sizes = some @ examples.T, np.square(some).sum(axis=1)
+    either = sizes[:, None] + np.square(examples).sum(axis=1) - shared
+    new = some @ (examples.max(axis=0) < 1).astype(np.float32)
+    nearest = (shared / np.maximum(either, 1e-6)).max(axis=1)
+    return np.column_stack([1 - nearest, new / np.maximum(sizes, 1)])
 
 
 def _known(dataset: Dataset, trait: Trait) -> pd.Series:
@@ -140,7 +146,9 @@ def _classes(dataset: Dataset, trait: Trait, probabilities: Floats, calls: Bools
 def _numbers(dataset: Dataset, trait: Trait, scores: Floats, errors: Floats) -> pd.DataFrame:
     low, high = np.quantile(errors, [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2])
     table = pd.DataFrame({"value": _known(dataset, trait), "predicted": _rounded(scores)})
-    return table.assign(probability=np.nan, low=_rounded(scores + low), high=_rounded(scores + high))
+    return table.assign(
+        probability=np.nan, low=_rounded(scores + low), high=_rounded(scores + high)
+    )
 
 
 def _characters(found: Characters, weights: Shares, examples: Shares) -> pd.DataFrame:
