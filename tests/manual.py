@@ -13,6 +13,18 @@ import metaphylo
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+STUDY = {
+    "metabolism/Metabolism-All-ko_hits-MATRIX.txt": "ko_hits-MATRIX.txt",
+    "Core-genome phylogeny/tree.nwk": "tree.nwk",
+    "Core-genome phylogeny/annotation_table.txt": "annotation_table.txt",
+}
+
+
+def clone_study(shared_data):
+    """Puts the tutorial's files where its ``git clone`` would."""
+    for cloned, name in STUDY.items():
+        Path("study", cloned).parent.mkdir(parents=True, exist_ok=True)
+        Path("study", cloned).symlink_to(shared_data / "arsenophonus" / name)
 
 
 def follow(page, cli):

@@ -6,10 +6,10 @@ import pytest
 
 import metaphylo
 from metaphylo.cli.commands import COMMANDS
-from tests.manual import BLOCK, ROOT, follow
+from tests.manual import BLOCK, ROOT, clone_study, follow
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
-RELEASED = sorted((ROOT / "tests" / "released").glob("*.md"))
+RELEASED = sorted((ROOT / "tests" / "released").rglob("*.md"))
 EXAMPLES = [
     page
     for page in PAGES + RELEASED
@@ -28,6 +28,8 @@ def test_examples_run(page, cli, tmp_path, monkeypatch, request):
         (tmp_path / "genomes").mkdir()
         for file in request.getfixturevalue("shared_data").glob("annotations/emapper-10/*.gz"):
             (tmp_path / "genomes" / file.name).symlink_to(file)
+    if page.name == "study.md":
+        clone_study(request.getfixturevalue("shared_data"))
     if page.name == "kegg.md":
         request.getfixturevalue("stand_in_kegg")
     follow(page, cli)

@@ -1,17 +1,9 @@
 """Follows the tutorials, and checks each result that they state."""
 
-from pathlib import Path
-
 import pandas as pd
 from Bio import Phylo
 
-from tests.manual import ROOT, follow
-
-STUDY = {
-    "metabolism/Metabolism-All-ko_hits-MATRIX.txt": "ko_hits-MATRIX.txt",
-    "Core-genome phylogeny/tree.nwk": "tree.nwk",
-    "Core-genome phylogeny/annotation_table.txt": "annotation_table.txt",
-}
+from tests.manual import ROOT, clone_study, follow
 
 
 def table(name):
@@ -20,9 +12,7 @@ def table(name):
 
 def test_from_genomes_to_a_figure(cli, shared_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for cloned, name in STUDY.items():
-        Path("study", cloned).parent.mkdir(parents=True, exist_ok=True)
-        Path("study", cloned).symlink_to(shared_data / "arsenophonus" / name)
+    clone_study(shared_data)
     said = follow(ROOT / "docs" / "tutorials" / "own-genomes.md", cli)
     assert "no tip for 6 of the 45" in said
     assert table("leucine.tsv").loc["M00432", ["aApi_AU", "Ars. A. craccivora"]].tolist() == [1, 0]
