@@ -58,6 +58,14 @@ def popcount(typing_context: Any, word: Any) -> Any:
     return numba.int64(numba.uint64), lambda context, builder, _, words: builder.ctpop(words[0])
 
 
+def would_keep(package: str) -> bool:
+    """Whether none of an imported package's kernels is compiled yet, and a folder can hold them."""
+    own = [module for name, module in sys.modules.copy().items() if name.startswith(f"{package}.")]
+    kernels = (each for module in own for each in vars(module).values())
+    folders = {_folder(each.__module__) for each in kernels if numba.extending.is_jitted(each)}
+    return all(folder and not any(folder.iterdir()) for folder in folders)
+
+
 def _compiled(function: Callable[P, R], **options: bool | str) -> Callable[P, R]:
     options |= {"cache": _folder(function.__module__) is not None, "no_cfunc_wrapper": True}
     with _configuring:  # for this kernel only: other packages keep their own caches

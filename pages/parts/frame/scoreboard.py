@@ -1,7 +1,6 @@
 """Each method's similarity to the reference, as a row of figures."""
 
 import re
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -10,12 +9,11 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset, InputError
+from metaphylo.api import compiling
 from metaphylo.api.arguments import Recipe
 from metaphylo.api.labels import has_own_tree
 from metaphylo.api.reporting import reported
-from pages.parts.frame import link, show
-
-_has_built = threading.Event()
+from pages.parts.frame import link, show, tree_view
 
 
 @contextmanager
@@ -30,15 +28,14 @@ def headline(
     figures, remarks = st.empty(), st.container()
     key = dataset.digest, *recipes.values()
     waiting = "Building the trees…"
-    if not _has_built.is_set():
-        waiting += " The first run after installing also compiles the methods: about half a minute."
+    if compiling.is_running():
+        waiting += " The first run after installing also compiles the methods."
     with remarks.spinner(waiting):
         is_scored = shown is None or st.session_state.get("scored") == key
         tried = list(recipes) if is_scored else _tried(dataset, recipes, list(shown or ()))
         scores, said = reported(
             metaphylo.compare, dataset, [recipes[name] for name in recipes if name in tried]
         )
-    _has_built.set()
     later = [name for name in recipes if name not in tried]
     _draw(figures, dataset, recipes, scores, later)
     with remarks:
@@ -60,12 +57,18 @@ def _tried(dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None]
     """Builds the trees to show. Gives their methods, and those that failed on the way."""
     named = [name for name in shown if name in recipes]
     tried, lacking = [], max(1, len(named) + shown.count(None))
+    first = st.empty()
     for name in dict.fromkeys([*named, *recipes]):
         if lacking:
             tried.append(name)
+            compiling.wait_for(name)
             with suppress(InputError):
                 metaphylo.figure(dataset, recipes[name], format="newick")
-                lacking -= 1
+                if (lacking := lacking - 1) and compiling.is_running():
+                    with first:
+                        alone = metaphylo.figure(dataset, recipes[name], width=tree_view.width())
+                        tree_view.show(alone, "first tree")
+    first.empty()
     return tried
 
 
