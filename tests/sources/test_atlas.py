@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -111,6 +112,8 @@ def test_fingerprints_are_of_neutral_molecules():
 
 def test_a_reaction_without_a_name_goes_by_its_compounds():
     catalogue = atlas.load().catalogue
-    assert "R07671" not in catalogue.reaction_names
-    assert "scorbate" in catalogue.reaction_title("R07671")
+    assert replace(catalogue, reaction_names={}).reaction_title("R01092").startswith("Galactose →")
+    assert catalogue.reaction_title("R05185") == "nitrogenase"
+    assert catalogue.reaction_title("R00009") == "catalase"
+    assert catalogue.reaction_title("R00754") == "alcohol dehydrogenase (Ethanol)"
     assert catalogue.reaction_title("R01092") == "galactokinase"

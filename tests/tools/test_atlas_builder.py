@@ -5,7 +5,7 @@ import pytest
 
 from metaphylo.model.catalogue import Step
 from metaphylo.sources import atlas
-from tools.atlas_builder import checks, lookups, names
+from tools.atlas_builder import checks, lookups, names, nomenclature
 from tools.atlas_builder.catalogue import build_catalogue
 from tools.atlas_builder.catalysts import catalysts
 from tools.atlas_builder.modelseed import Biochemistry
@@ -136,8 +136,26 @@ def test_only_a_reaction_without_kos_is_reached_through_its_current_number():
         {"K1": ["7.1.1.9"], "K3": ["1.7.2.1"]},
     )
     assert links.orthologs == {"R1": ["K1"], "R2": ["K2"], "R3": ["K3"]}
-    assert links.enzymes["R1"] == links.old_enzymes["1.9.3.1"] == ["7.1.1.9"]
-    assert "1.7.2.1" not in links.old_enzymes
+    assert links.enzymes["R1"] == ["7.1.1.9"]
+
+
+def test_transfers_are_followed_to_a_number_in_use():
+    rows = ["9.1.1.1\t9.1.1.2", "9.1.1.2\t9.1.1.3\t9.1.1.4", "9.1.1.4\t9.1.1.5"]
+    rows += ["9.1.1.3\tGlutamate--tRNA ligase (NAD(+))", "9.1.1.5\tATP synthase"]
+    read = nomenclature.read("\0".join(["", *rows, ""]).encode(), in_use={"9.1.1.4"})
+    assert read.transfers["9.1.1.1"] == ["9.1.1.3", "9.1.1.4"] and "9.1.1.4" not in read.transfers
+    assert read.names == {"9.1.1.3": "glutamate-tRNA ligase (NAD+)", "9.1.1.5": "ATP synthase"}
+
+
+def test_each_transfer_of_our_own_is_one_that_a_ko_made(shared_data):
+    lines = (shared_data / "kegg-2018/ko-enzymes.tsv").read_text().splitlines()
+    made = {
+        (old, new)
+        for ko, *numbers in map(str.split, lines)
+        for old in numbers
+        for new in atlas.ko_enzymes().get(ko, ())
+    }
+    assert set(nomenclature.RENUMBERED.items()) <= made
 
 
 def test_an_everyday_name_replaces_a_systematic_one_of_the_same_enzyme():

@@ -20,7 +20,7 @@ WHEELS = cache_folder() / "atlas-inputs"
 @app.command()
 def build(wheels: Path = WHEELS, output: Path = atlas.FOLDER) -> None:
     """Fetch the pinned inputs into WHEELS and write the atlas's files to OUTPUT."""
-    build_atlas(inputs.fetch(wheels), output)
+    build_atlas(inputs.fetch(wheels), inputs.ncbi_library(wheels), output)
     if output.resolve() == atlas.FOLDER.resolve():
         prior.write()
 

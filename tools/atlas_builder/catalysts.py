@@ -1,4 +1,4 @@
-"""What catalyses each reaction: its KOs and current EC numbers, and what old numbers became."""
+"""What catalyses each reaction: its KOs and current EC numbers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -35,8 +35,6 @@ class Catalysts(NamedTuple):
     """By reaction."""
     enzymes: Links
     """By reaction; partial numbers only where there is no complete one."""
-    old_enzymes: Links
-    """An old EC number → those that replaced it."""
     with_own_kos: set[str]
     """The reactions that KEGG itself gives a KO."""
 
@@ -63,11 +61,15 @@ def catalysts(
         for reaction, kos in orthologs.items()
     }
     with_own = {reaction for reaction, kos in orthologs.items() if kos}
-    return Catalysts({r: kos for r, kos in linked.items() if kos}, current, old, with_own)
+    return Catalysts({r: kos for r, kos in linked.items() if kos}, current, with_own)
 
 
 def _successors(orthologs: Links, enzymes: Links, seed_enzymes: Links, ko_enzymes: Links) -> Links:
-    """A number that no reaction has now became the one whose reactions are most like its own."""
+    """A number that no reaction has now became the one whose reactions are most like its own.
+
+    These guesses only number ModelSEED's reactions where KEGG does not, and MMAL's results rest on
+    them. Users' old numbers go through the published transfers, in `nomenclature`.
+    """
     reactions_of = _by_enzyme(enzymes)
     former = _by_enzyme(seed_enzymes)
     reactions_of_ko = _inverted(orthologs)

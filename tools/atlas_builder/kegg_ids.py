@@ -28,6 +28,17 @@ def ko_enzymes(kegg_manual: zipfile.Path) -> dict[str, list[str]]:
     return {ko: sorted(set(numbers.split())) for ko, numbers in pairs}
 
 
+def ko_symbols(kegg_manual: zipfile.Path) -> dict[str, list[str]]:
+    """KO → gene symbols. A KO that has none lists its own id or its EC number in their place."""
+    hierarchy = (kegg_manual / "data/brite/ko00001.json").read_text(encoding="utf-8")
+    symbols = {}
+    for ko, listed in re.findall(r'"(K\d{5})  ([^;"]+);', hierarchy):
+        split = (symbol.strip() for symbol in listed.replace("\\/", "/").split(","))
+        if own := [each for each in split if re.fullmatch(r"(?!K\d{5}$|E\d\.\d)\S+", each)]:
+            symbols[ko] = own
+    return symbols
+
+
 def linked_ids(
     kegg2bipartitegraph: zipfile.Path, table: str, key: str, column: str
 ) -> dict[str, list[str]]:

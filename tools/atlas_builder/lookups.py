@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from metaphylo.model.catalogue import Catalogue
+from metaphylo.model.dataset import Dataset
 from metaphylo.sources.atlas import TABLE_SUFFIX
 from metaphylo.store import write_atomically
 
@@ -30,6 +31,17 @@ def biochemistry_tables(seed: Biochemistry, catalogue: Catalogue) -> dict[str, T
         for namespace, ids in _namespaces(entries, aliases).items():
             tables[f"{kind}s-{namespace}"] = _to_kegg(ids, to_kegg)
     return tables
+
+
+def other_reaction_tables(others: Dataset) -> dict[str, Table]:
+    """For a dataset of the reactions without main compounds: who has them, and who can."""
+    index = others.catalogue.reactions
+    rows = zip(index.items, others.item_bits(index), strict=True)
+    sources = others.sources.items()
+    return {
+        "other-reactions": {reaction: bits.tobytes() for reaction, bits in rows if bits.any()},
+        "other-reportable": {name: sorted(source.reportable) for name, source in sources},
+    }
 
 
 def write_table(folder: Path, name: str, table: Table) -> None:

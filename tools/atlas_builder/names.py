@@ -2,7 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+
+from metaphylo.model.catalogue import Catalogue
+
+from .catalysts import Catalysts, Links
 
 _WORD = re.compile(r"[A-Z][a-z]{3}|[a-z]{6}")
 # Abbreviations and formulas that a biologist knows better than the full name.
@@ -11,6 +15,8 @@ _MANGLED = re.compile(r"\d-\d|--")  # commas and brackets that were turned into 
 _SYSTEMATIC = re.compile(r"[:(]")
 _EVERYDAY = re.compile(r"(?!\S*(transfer|reduct|ly|lig|hydrol)ase$|.*[a-z]{3}[A-Z])[^:;()\[\]]+ase")
 _NOT_A_NAME = re.compile(r"RXN|^(rxn|cpd|[RCG])\d{5}|^null$|^$|_|<|&")
+# ModelSEED merges this with every other ATPase, so nine in ten of the atlas's organisms have it.
+_MISLEADING = {"R10531": "ATP hydrolysis by a transporter"}
 
 
 def compound_name(own: str, synonyms: Sequence[str]) -> str:
@@ -48,6 +54,46 @@ def reaction_name(candidates: Iterable[str]) -> str:
         if everyday and _SYSTEMATIC.search(first)
         else first
     )
+
+
+def usual_names(
+    catalogue: Catalogue,
+    links: Catalysts,
+    ko_enzymes: Links,
+    accepted: Mapping[str, str],
+    in_modules: Container[str],
+) -> dict[str, str]:
+    """Reactions go by their enzyme's accepted name, where they have one.
+
+    Of an enzyme's several reactions, the one that is in a module has the bare name. The others
+    add a compound: "hexokinase (D-Mannose)".
+    """
+    breadth = Counter(ec for numbers in links.enzymes.values() for ec in numbers)
+    namesakes: dict[str, list[str]] = {}
+    for reaction, numbers in links.enzymes.items():
+        kos = links.orthologs.get(reaction, ())
+        genes = Counter(ec for ko in kos for ec in ko_enzymes.get(ko, ()))
+        if named := [ec for ec in numbers if ec in accepted]:
+            typical = max(named, key=lambda ec: (ec in genes, -breadth[ec], genes[ec]))
+            namesakes.setdefault(accepted[typical], []).append(reaction)
+
+    usual = dict(catalogue.reaction_names)
+    for name, reactions in namesakes.items():
+        main = [each for each in reactions if each in in_modules] or reactions
+        compounds = {each: _compound_names(catalogue, each) for each in reactions}
+        uses = Counter(compound for own in compounds.values() for compound in own)
+        for reaction, own in compounds.items():
+            if main == [reaction] or not own:
+                usual[reaction] = name
+            else:
+                usual[reaction] = f"{name} ({min(own, key=lambda each: (uses[each], len(each)))})"
+    return usual | {id_: name for id_, name in _MISLEADING.items() if id_ in usual}
+
+
+def _compound_names(catalogue: Catalogue, reaction: str) -> list[str]:
+    steps = [catalogue.steps[row] for row in catalogue.reactions.holding(reaction)[:1]]
+    compounds = (each for step in steps for each in step.substrates + step.products)
+    return [catalogue.compound_names[c] for c in compounds if c in catalogue.compound_names]
 
 
 def _is_readable(name: str) -> bool:

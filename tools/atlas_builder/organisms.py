@@ -43,25 +43,39 @@ def build_dataset(
     taxids: Mapping[str, int],
     taxa: Mapping[int, Node],
     provenance: Mapping[str, str],
+    *,
+    main_compounds: bool = True,
 ) -> Dataset:
-    """The prokaryotes in `taxids`, and the eukaryote models."""
+    """The prokaryotes in `taxids`, and the eukaryote models.
+
+    They have their reactions with main compounds or, on request, just the others.
+    """
+
+    def steps_of(reactions: Iterable[str]) -> list[int]:
+        rows = catalogue.reactions.steps_with(reactions).tolist()
+        return [row for row in rows if bool(catalogue.steps[row].substrates) == main_compounds]
+
+    def source(name: str, reactions: Iterable[str]) -> Source:
+        steps = frozenset(catalogue.steps[row] for row in steps_of(reactions))
+        return Source(name, frozenset(step.reactions[0] for step in steps), steps)
+
     organisms = [organism(code, MAIN_SOURCE, taxid, taxa) for code, taxid in taxids.items()]
     reactions = [seed.kegg_reactions(seed_reactions[code]) for code in taxids]
-    sources = [_source(MAIN_SOURCE, set().union(*reactions), catalogue)]
+    sources = [source(MAIN_SOURCE, set().union(*reactions))]
     for code, model in EUKARYOTES.items():
         own = seed.kegg_reactions(seed.reaction_aliases[model.name])
         in_namespace = seed.kegg_reactions(seed.reaction_aliases[model.namespace])
         organisms.append(organism(code, model.name, model.taxid, taxa))
         reactions.append(own)
-        sources.append(_source(model.name, own | in_namespace, catalogue))
+        sources.append(source(model.name, own | in_namespace))
     organisms.append(organism(human.CODE, human.NAME, human.TAXID, taxa))
     reactions.append(of_human)
     with_enzyme = {catalogue.steps[row].reactions[0] for row in catalogue.enzymes.steps}
-    sources.append(_source(human.NAME, of_human | with_enzyme, catalogue))
+    sources.append(source(human.NAME, of_human | with_enzyme))
 
     has_step = np.zeros((len(organisms), len(catalogue.steps)), dtype=bool)
     for row, own in zip(has_step, reactions, strict=True):
-        row[_steps_with_compounds(own, catalogue)] = True
+        row[steps_of(own)] = True
     return Dataset.of(catalogue, organisms, has_step, sources, provenance)
 
 
@@ -76,13 +90,3 @@ def organism(code: str, source: str, taxid: int, taxa: Mapping[int, Node]) -> Or
     else:
         name = f"{narrowest.name} {'archaeon' if lineage[0].name == 'Archaea' else 'bacterium'}"
     return Organism(code, name, source, lineage)
-
-
-def _steps_with_compounds(reactions: Iterable[str], catalogue: Catalogue) -> list[int]:
-    rows = catalogue.reactions.steps_with(reactions).tolist()
-    return [row for row in rows if catalogue.steps[row].substrates]
-
-
-def _source(name: str, reactions: Iterable[str], catalogue: Catalogue) -> Source:
-    steps = frozenset(catalogue.steps[row] for row in _steps_with_compounds(reactions, catalogue))
-    return Source(name, frozenset(step.reactions[0] for step in steps), steps)

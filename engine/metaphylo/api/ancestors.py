@@ -53,7 +53,7 @@ def ancestors(
     """Gains and losses along a tree: your own if there is one, else the taxonomy.
 
     >>> events = metaphylo.ancestors(metaphylo.load(preset="familiar"), node="syn,ana")
-    >>> set(events[events["name"].str.startswith("Chlorophyllide")]["change"])
+    >>> set(events[events["name"].str.contains("chlorophyllide")]["change"])
     {'gain'}
     """
     if least is not None and not 0 < least <= 1:

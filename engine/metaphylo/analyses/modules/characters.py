@@ -178,13 +178,8 @@ def _families(dataset: Dataset, of: str) -> Characters:
         notes.append(f"No {title} are known for {some(unknown)}.")
     if estimated.any():
         notes.append(f"The EC numbers of {some(compress(dataset.ids, estimated))} come from KOs.")
-    titles, blank = _names(of, families), ("",) * len(families.ids)
+    titles, blank = names.family_names(of, families.ids, families.names), ("",) * len(families.ids)
     return Characters(of, dataset.ids, families.ids, titles, blank, values, estimated, tuple(notes))
-
-
-def _names(of: str, families: Families) -> tuple[str, ...]:
-    usual: Callable[[str], str] = {"kos": names.ko_name, "enzymes": names.enzyme_name}.get(of, str)
-    return tuple(families.names.get(id_) or usual(id_) for id_ in families.ids)
 
 
 def _with_enzymes_of_kos(dataset: Dataset) -> Families:

@@ -1,25 +1,45 @@
-"""Readable names for KOs and EC numbers, from those of their reactions and modules.
+"""What KOs and EC numbers are called.
 
-KEGG's own names for them may not be shipped.
+KEGG's definitions may not be shipped. They are used where the user's files or downloads have them.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping
 
 from metaphylo.analyses.modules.definitions import Module, modules_holding
 from metaphylo.sources import atlas
 
+_MOST_ENZYMES = 3
+_PROKARYOTIC = re.compile(r"[a-z]{3}[A-Z]?\d?")
 
-def ko_name(ko: str) -> str:
-    holders = modules_holding(ko)
-    own = atlas.ko_reactions().get(ko, ())
-    in_modules = (reaction for module in holders for reaction in module.reactions.intersection(own))
-    name = _commonest_name(in_modules) or _commonest_name(own)
-    if name or holders:
-        return name or f"part of {holders[0].name}"
-    enzymes = atlas.ko_enzymes().get(ko)
-    return f"EC {', '.join(enzymes)}" if enzymes else ko
+
+def family_names(kind: str, ids: Iterable[str], given: Mapping[str, str]) -> tuple[str, ...]:
+    """For any vocabulary. ``given`` holds the definitions in the user's files, which go first."""
+    if kind == "kos":
+        from metaphylo.sources.kegg import ko_definitions  # slow to import
+
+        kegg = ko_definitions()
+        return tuple(_ko_name(ko, given.get(ko) or kegg.get(ko, "")) for ko in ids)
+    return tuple(given.get(id_) or (enzyme_name(id_) if kind == "enzymes" else id_) for id_ in ids)
+
+
+def ko_name(ko: str, given: str = "") -> str:
+    """Its symbol and its definition, such as "nifH: nitrogenase"; failing both, its id."""
+    return family_names("kos", [ko], {ko: given})[0]
+
+
+def ko_symbol(ko: str) -> str:
+    """The first or, where that is a eukaryote's, also the bacterial one: "GAPDH/gapA"."""
+    symbols = atlas.ko_symbols().get(ko, ())
+    bacterial = [each for each in symbols if _PROKARYOTIC.fullmatch(each)]
+    is_lower = bool(symbols) and symbols[0][0].islower()
+    return "/".join(dict.fromkeys([*symbols[:1], *([] if is_lower else bacterial[:1])]))
+
+
+def enzyme_name(enzyme: str) -> str:
+    """Its accepted name, or that of the numbers that replaced it; failing both, the number."""
+    return _accepted([enzyme]) or enzyme
 
 
 def reaction_name_in(module: Module, kos: Iterable[str]) -> str:
@@ -28,22 +48,34 @@ def reaction_name_in(module: Module, kos: Iterable[str]) -> str:
     return _commonest_name(module.reactions.intersection(own)) or _commonest_name(own)
 
 
-def enzyme_name(enzyme: str) -> str:
-    current = atlas.old_enzymes().get(enzyme, (enzyme,))
-    return _commonest_name(r for ec in current for r in _reactions().get(ec, ())) or enzyme
+def _ko_name(ko: str, given: str) -> str:
+    symbol, definition = ko_symbol(ko), _bare(ko, given)
+    enzymes = atlas.ko_enzymes().get(ko, ())
+    definition = definition or _accepted(enzymes)
+    if not definition and (holders := modules_holding(ko)):
+        definition = f"part of {holders[0].name}"
+    if not definition and enzymes:
+        definition = f"EC {', '.join(enzymes)}"
+    return ": ".join(filter(None, [symbol, definition])) or ko
+
+
+def _bare(ko: str, definition: str) -> str:
+    """Without the symbols and EC numbers around it, as in "tdh; dehydrogenase [EC:1.1.1.103]"."""
+    definition = definition.partition("[EC:")[0].strip()
+    symbols = {ko, *atlas.ko_symbols().get(ko, ())}
+    first, semicolon, rest = definition.partition("; ")
+    if semicolon and (" " not in first or symbols.intersection(first.split(", "))):
+        return rest
+    return "" if definition in symbols else definition
+
+
+def _accepted(enzymes: Iterable[str]) -> str:
+    names, old = atlas.enzyme_names(), atlas.old_enzymes()
+    current = (ec for each in enzymes for ec in ([each] if each in names else old.get(each, ())))
+    found = list(dict.fromkeys(filter(None, map(names.get, current))))
+    return " / ".join(found[:_MOST_ENZYMES]) + " and others" * (len(found) > _MOST_ENZYMES)
 
 
 def _commonest_name(reactions: Iterable[str]) -> str:
     names = Counter(filter(None, map(atlas.reaction_names().get, sorted(set(reactions)))))
     return max(names, key=names.__getitem__, default="")
-
-
-@cache
-def _reactions() -> dict[str, list[str]]:
-    """By complete EC number."""
-    reactions: dict[str, list[str]] = {}
-    for reaction, enzymes in atlas.reaction_enzymes().items():
-        for enzyme in enzymes:
-            if "-" not in enzyme:
-                reactions.setdefault(enzyme, []).append(reaction)
-    return reactions

@@ -42,8 +42,23 @@ def ko_enzymes() -> Mapping[str, Ids]:
     return _table("ko-enzymes", Ids)
 
 
+def ko_symbols() -> Mapping[str, Ids]:
+    """KEGG ortholog → gene symbols, the usual one first."""
+    return _table("ko-symbols", Ids)
+
+
+def yeast_enzymes() -> Mapping[str, Ids]:
+    """A gene of baker's yeast, such as GAL1 → EC numbers, as they were in 2017."""
+    return _table("yeast-enzymes", Ids)
+
+
+def enzyme_names() -> Mapping[str, str]:
+    """Complete EC number → accepted name."""
+    return _table("enzyme-names", str)
+
+
 def old_enzymes() -> Mapping[str, Ids]:
-    """An EC number that KEGG's reactions no longer have → those that replaced it."""
+    """An EC number that was transferred → those that replaced it."""
     return _table("old-enzymes", Ids)
 
 
@@ -67,8 +82,18 @@ def module_reactions() -> Mapping[str, Ids]:
     return _table("module-reactions", Ids)
 
 
+def other_reactions() -> Mapping[str, bytes]:
+    """A reaction without main compounds → who has it, as bits in the order of `load`."""
+    return _table("other-reactions", bytes)
+
+
+def other_reportable() -> Mapping[str, Ids]:
+    """Source → the reactions without main compounds that it can report."""
+    return _table("other-reportable", Ids)
+
+
 def reaction_names() -> Mapping[str, str]:
-    """KEGG reaction → name."""
+    """KEGG reaction → its enzyme's accepted name, else ModelSEED's name."""
     return _table("reaction-names", str)
 
 

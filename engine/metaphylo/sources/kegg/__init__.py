@@ -1,6 +1,7 @@
 """Live KEGG: the reference maps once, then two requests an organism, all kept in the cache."""
 
 from metaphylo.sources.kegg.building import Fetched
+from metaphylo.sources.kegg.definitions import ko_definitions
 from metaphylo.sources.kegg.fetching import (
     TERMS,
     TERMS_URL,
@@ -31,6 +32,7 @@ __all__ = [
     "directory_cost",
     "downloaded",
     "fetch",
+    "ko_definitions",
     "listing",
     "refresh",
     "summary",

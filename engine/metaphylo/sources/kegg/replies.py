@@ -108,6 +108,10 @@ def _reaction_enzymes(reply: File) -> dict[str, set[str]]:
     return enzymes
 
 
+def _ko_definitions(reply: File) -> dict[str, str]:
+    return {row[0]: row[1] for row in _rows(reply, r"(?:ko:)?(K\d{5})(?:\t|$)(.*)")}
+
+
 def _names(reply: File) -> dict[str, str]:
     """By code. Genomes without a code have no genes to ask for."""
     rows = _rows(reply, r"(?:gn:|genome:)?T\d+(?:\t(.*))?")
@@ -152,4 +156,5 @@ NAMES = Request("list/genome", _names)
 LINEAGES = Request("get/br:br08610", _lineages)
 RELEASE = Request("info/kegg", _release)
 PATHWAYS = Request("list/pathway", _metabolic_pathways)
+ORTHOLOGS = Request("list/ko", _ko_definitions)
 ENZYMES = Request("link/reaction/enzyme", _reaction_enzymes)
