@@ -12,6 +12,7 @@ from metaphylo.methods import weighted
 from metaphylo.methods.weighted.containment import one_way
 from metaphylo.model.views import CharacterSets
 from metaphylo.sources import atlas
+from metaphylo.trees.formats import write_tree
 from metaphylo.trees.tree import Tree
 from tests.builders import ko_dataset
 from tests.trees.plain import depths, graph, random_tree
@@ -115,16 +116,29 @@ def test_lengths_are_positive_and_scaled_and_ids_play_no_part(seed):
     tree = random_tree(seed)
     dataset = evolved(tree, seed)
     estimated = branch_lengths.from_gene_content(tree, dataset)
-    for lengths, resolved in (branch_lengths.from_tree(tree), estimated):
+    own = branch_lengths.model_lengths(tree)
+    for lengths, resolved in ((own, replace(tree, lengths=tuple(own))), estimated):
         assert min(*lengths[1:], *resolved.lengths[1:]) > 0
         reach = depths(replace(tree, lengths=tuple(lengths)))
         assert sum(reach.values()) / len(reach) == pytest.approx(1)
         assert depths(resolved) == pytest.approx(reach)
     other = dict(zip(dataset.ids, reversed(dataset.ids), strict=True))
-    kos, has = np.array(dataset.kos.ids), dataset.kos.has()
+    kos, has = np.array(dataset.families["kos"].ids), dataset.families["kos"].has()
     renamed = ko_dataset(
         {other[id_]: kos[has[row]].tolist() for id_, row in dataset.position.items()}
     )
     relabelled = replace(tree, labels=tuple(other.get(label, "") for label in tree.labels))
     again = branch_lengths.from_gene_content(relabelled, renamed)
     assert again.lengths == pytest.approx(estimated.lengths)
+
+
+@pytest.mark.parametrize(
+    ("widest", "lengths", "is_kept"), [(2, [1, 2], True), (2, [4], False), (5, [1, 2], False)]
+)
+def test_equal_lengths_or_many_polytomies_leave_relatedness_to_gene_content(
+    widest, lengths, is_kept
+):
+    tree = random_tree(0, 14, widest, lengths)
+    found = backbone(replace(evolved(tree), reference="[&R] " + write_tree(tree, "newick")))
+    assert len(set(found.lengths[1:])) == len(lengths)
+    assert (found.resolved.lengths == tuple(found.lengths)) == is_kept

@@ -57,23 +57,25 @@ class Backbone:
         """All that a result on this tree depends on."""
         return self.dataset.digest, self.annotated.recipe, *self.settings.items()
 
-    @property
+    @cached_property
     def lengths(self) -> Floats:
         """For models: above 0 on every branch, and 1 on average from the root to a tip."""
-        return self._for_models.lengths
-
-    @property
-    def resolved(self) -> Tree:
-        """With lengths for models. Where gene content gave them, it also resolved the polytomies.
-
-        The added clades are no result: they only say which organisms are not independent.
-        """
-        return self._for_models.resolved
+        if self.own_lengths:
+            return branch_lengths.model_lengths(self.tree)
+        return self._estimated.lengths
 
     @cached_property
-    def _for_models(self) -> branch_lengths.ModelLengths:
-        if self.own_lengths:
-            return branch_lengths.from_tree(self.tree)
+    def resolved(self) -> Tree:
+        """For tests that must know how related any two organisms are. Added clades are no result.
+
+        Gene content resolves it and gives it lengths, unless its own shape and lengths say enough.
+        """
+        if self.own_lengths and branch_lengths.tells_relatedness(self.tree):
+            return replace(self.tree, lengths=tuple(self.lengths.tolist()))
+        return self._estimated.resolved
+
+    @cached_property
+    def _estimated(self) -> branch_lengths.Estimate:
         return branch_lengths.from_gene_content(self.tree, self.dataset)
 
     @cached_property

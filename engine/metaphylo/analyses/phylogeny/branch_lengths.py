@@ -21,14 +21,16 @@ ABSURD = 10
 """Times the next longest branch."""
 MOST_ABSURD = 0.02
 """As a share of the branches. More long ones are deep splits between close strains."""
+MOST_UNRESOLVED = 0.1
+"""As a share of the inner nodes of a two-way tree."""
 
 
-class ModelLengths(NamedTuple):
+class Estimate(NamedTuple):
     """Above 0 on every branch, and 1 on average from the root to a tip."""
 
     lengths: Floats
     resolved: Tree
-    """With such lengths, and with more nodes where gene content gave them."""
+    """With such lengths, and with the polytomies resolved."""
 
 
 def model_lengths(tree: Tree, _: object = None) -> Floats:
@@ -36,12 +38,14 @@ def model_lengths(tree: Tree, _: object = None) -> Floats:
     return _scaled(tree, _floored(_capped(tree), SHORTEST))
 
 
-def from_tree(tree: Tree) -> ModelLengths:
-    lengths = model_lengths(tree)
-    return ModelLengths(lengths, replace(tree, lengths=tuple(lengths.tolist())))
+def tells_relatedness(tree: Tree) -> bool:
+    """False for much of a taxonomy in a file: many polytomies, or one length on every branch."""
+    lacking = 2 * len(tree.tips) - 1 - len(tree.parents)
+    below_the_root = {n for n, parent in zip(tree.lengths, tree.parents, strict=True) if parent > 0}
+    return lacking <= MOST_UNRESOLVED * len(tree.tips) and len(below_the_root) > 1
 
 
-def from_gene_content(tree: Tree, dataset: Dataset) -> ModelLengths:
+def from_gene_content(tree: Tree, dataset: Dataset) -> Estimate:
     """A branch of the tree is as long as the path that stands for it in the resolved tree."""
     from metaphylo.analyses.phylogeny.balanced_lengths import balanced_lengths
 
@@ -57,7 +61,7 @@ def from_gene_content(tree: Tree, dataset: Dataset) -> ModelLengths:
     for node, parent in enumerate(binary.parents[1:], 1):
         depths[node] += depths[parent]
     depths = depths[places]
-    return ModelLengths(
+    return Estimate(
         np.append(0, depths[1:] - depths[list(tree.parents[1:])]),
         collapsed(replace(binary, lengths=tuple(lengths.tolist())), unsupported.tolist()),
     )
