@@ -5,7 +5,7 @@ It places one organism of each genus in half of the atlas's families. The other 
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -15,18 +15,22 @@ from sklearn.linear_model import LogisticRegression
 from metaphylo.analyses.neighbours import lineages
 from metaphylo.analyses.neighbours.lineages import RANKS
 from metaphylo.analyses.neighbours.nearest import ranked, to_atlas
-from metaphylo.model.arrays import Floats
+from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.taxonomy import name_at
 from metaphylo.sources import atlas
 
 LEFT_OUT = ("nothing", "species", "genus", "family")
 """Predictions must be right without the organism's own taxon of each of these ranks."""
-DAMAGES = ("whole", "draft", "draft of unknown completeness", "another tool")
+DRAFTS = {"30 to 50%": (0.3, 0.5), "50 to 70%": (0.5, 0.7), "70 to 100%": (0.7, 1.0)}
+DAMAGES = ("whole", *DRAFTS, "another tool")
+TABLE_ERROR = 0.08
+"""The standard deviation of a table's completeness about the true one."""
 WRONG = np.linspace(0.005, 0.03, len(RANKS))
 """The share that may be wrong at each rank or above it. It ends below the promised 0.05, since
 other organisms than these must keep to that."""
 LOWEST_LOG_ODDS = 2.0
+MOST_SPARE_COPIES = 1.0
 
 
 def half(calibrating: bool) -> Dataset:
@@ -46,9 +50,10 @@ def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, i
     """Each organism with its distances to the atlas, its reactions' number and its completeness."""
     generator, index = np.random.default_rng(DAMAGES.index(damage)), dataset.catalogue.reactions
     has = dataset.has(index)
-    kept = generator.uniform(0.5, 1, len(dataset))
-    if damage.startswith("draft"):
-        has &= generator.random(has.shape) < kept[:, None]
+    kept = generator.uniform(*DRAFTS.get(damage, (0.5, 1)), len(dataset))
+    table = generator.normal(kept, TABLE_ERROR).clip(0.1, 1)
+    if damage in DRAFTS:
+        has = _with_genes_dropped(has, index.items, kept, generator)
     elif damage == "another tool":
         # It misses up to two fifths, and adds as many of those that other organisms have.
         errors = (1 - kept[:, None]) * 0.8
@@ -61,8 +66,29 @@ def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, i
     own = replace(dataset.with_steps(has[:, first_reactions]), organisms=renamed)
     for organism, distances in to_atlas(own, own.ids):
         row = own.position[organism.id]
-        completeness = kept[row] if damage == "draft" else None
+        completeness = table[row] if damage in DRAFTS else None
         yield dataset.organisms[row], distances, int(has[row].sum()), completeness
+
+
+def _with_genes_dropped(
+    has: Bools, reactions: Sequence[str], kept: Floats, generator: np.random.Generator
+) -> Bools:
+    """A gene takes all its reactions with it, unless the genome has another gene for them.
+
+    The atlas knows no genes. So an organism gets the largest KOs whose reactions it has, until all
+    are explained, and each in one or more copies, which stand for isoenzymes too.
+    """
+    held = {reactions[column]: column for column in np.flatnonzero(has.any(axis=0))}
+    genes = {tuple(held[r] for r in own if r in held) for own in atlas.ko_reactions().values()}
+    genes |= {(column,) for column in held.values()}
+    spare_copies = generator.uniform(0, MOST_SPARE_COPIES, len(has))
+    explained, left = np.zeros_like(has), np.zeros_like(has)
+    for gene in sorted(genes - {()}, key=lambda columns: (-len(columns), columns)):
+        needed = has[:, gene].all(axis=1) & ~explained[:, gene].all(axis=1)
+        survives = generator.random(len(has)) > (1 - kept) ** (1 + generator.poisson(spare_copies))
+        explained[:, gene] |= needed[:, None]
+        left[:, gene] |= (needed & survives)[:, None]
+    return left
 
 
 def without(distances: Floats, organism: Organism, rank: str) -> Floats:
@@ -89,26 +115,38 @@ def main() -> None:
         for (organism, distances, size, share), rank in product(damaged(dataset, damage), ranks):
             left = without(distances, organism, rank)
             nearest = built_in.position[ranked(left, 1)[0].organism.id]
-            terms = lineages.evidence(left, nearest, size, share)
+            terms = [lineages.evidence(left, nearest, size, each) for each in (None, share)]
             own = taxa[built_in.position[organism.id]]
-            cases.append((terms, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage))
-    terms, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))
+            cases.append(
+                (terms, share or 1, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage)
+            )
+    terms, shares, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))
+    # Each genome counts twice: without its completeness, and with it.
     weights = np.array(
         [
-            LogisticRegression(C=3, fit_intercept=False, solver="newton-cholesky")
-            .fit(terms[named[:, n], n], same[named[:, n], n])
+            LogisticRegression(C=1.5, fit_intercept=False, solver="newton-cholesky")
+            .fit(np.vstack(terms[named[:, n], :, n]), same[named[:, n], n].repeat(2))
             .coef_[0]
             for n in range(len(RANKS))
         ]
     ).round(3)
-    log_odds = (terms * weights).sum(axis=2)
+    both = (terms * weights).sum(axis=3)
+    with_table = both.min(axis=1) - lineages.DRAFT_MARGIN * (1 - shares[:, None])
 
-    groups = [(left_out == rank) & (damages == each) for rank in LEFT_OUT for each in DAMAGES]
+    kinds = [(with_table, damages == each) for each in DAMAGES]
+    kinds.append((both[:, 0], np.isin(damages, list(DRAFTS))))
+    groups = [
+        (log_odds[rows], named[rows], same[rows])
+        for log_odds, chosen in kinds
+        for rows in (chosen & (left_out == rank) for rank in LEFT_OUT)
+    ]
     least = np.full(len(RANKS), np.inf)
 
     def worst_share_wrong() -> float:
-        wrong = (lineages.trusted(log_odds >= least, named) & named & ~same).any(axis=1)
-        return float(max(wrong[group].mean() for group in groups))
+        return max(
+            float((lineages.trusted(log_odds >= least, named) & named & ~same).any(axis=1).mean())
+            for log_odds, named, same in groups
+        )
 
     for n, allowed in enumerate(WRONG):
         least[n] = LOWEST_LOG_ODDS

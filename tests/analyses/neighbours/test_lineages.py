@@ -22,7 +22,7 @@ def test_the_halves_share_no_family():
     assert not one & other
 
 
-@pytest.mark.parametrize("damage", ["whole", "draft"])
+@pytest.mark.parametrize("damage", ["whole", "70 to 100%"])
 def test_the_rank_is_right_for_organisms_whose_genus_is_left_out(damage):
     others = half(calibrating=False)
     found = [
@@ -34,12 +34,22 @@ def test_the_rank_is_right_for_organisms_whose_genus_is_left_out(damage):
     assert np.mean([p.rank not in ("", "domain") for p, _ in found]) > 0.4
 
 
-def test_known_completeness_lets_a_draft_be_placed_deeper():
+@pytest.mark.parametrize("damage", ["30 to 50%", "50 to 70%"])
+def test_a_draft_is_right_and_no_deeper_than_whole_even_if_its_table_is_low(damage):
     others = half(calibrating=False)
-    drafts = list(damaged(others.select(others.ids[::10]), "draft"))
-    told = sum(len(lineages.predict(row, size, part).lineage) for _, row, size, part in drafts)
-    untold = sum(len(lineages.predict(row, size, None).lineage) for _, row, size, _ in drafts)
-    assert told > untold
+    others, right, deeper, placed = others.select(others.ids[::8]), [], [], []
+    for whole, draft in zip(damaged(others, "whole"), damaged(others, damage), strict=True):
+        organism, distances, size, table = draft
+        distances = without(distances, organism, "genus")
+        told, untold = (lineages.predict(distances, size, c).lineage for c in (table - 0.1, None))
+        assert len(told) <= len(untold)
+        true = lineages.predict(without(whole[1], organism, "genus"), *whole[2:]).lineage
+        right.append(set(told) <= set(organism.lineage))
+        deeper.append(len(told) > len(true))
+        placed.append(bool(told))
+    assert np.mean(right) >= 0.95
+    assert np.mean(deeper) <= 0.02
+    assert np.mean(placed) > 0.4
 
 
 def test_neighbours_says_how_far_each_lineage_is_trusted():
@@ -69,4 +79,5 @@ def test_a_given_lineage_is_never_replaced():
 def test_eukaryotes_are_not_taken_for_bacteria(kegg2018):
     eukaryotes = metaphylo.select(kegg2018, taxon="Eukaryota")
     found = lineages.predicted(eukaryotes, eukaryotes.ids)
-    assert np.mean([bool(each.lineage) for each in found.values()]) <= 0.05
+    assert any("Plasmodium" in each.name for each in eukaryotes.organisms)
+    assert not [id_ for id_, each in found.items() if each.lineage]

@@ -6,6 +6,7 @@ benchmarks/calibrate_ranks.py fits it on atlas organisms whose genus or family i
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ import numpy as np
 
 from metaphylo.analyses.neighbours.nearest import Neighbour, ranked, to_atlas
 from metaphylo.model.arrays import Bools, Floats, Ints
+from metaphylo.model.bits import unpacked
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.mixing import with_evidence
 from metaphylo.model.taxonomy import Lineage, name_at
 from metaphylo.sources import atlas
 
@@ -21,9 +24,15 @@ RANKS = ("domain", "phylum", "class", "order", "family", "genus")
 CALIBRATION = Path(__file__).with_name("ranks.tsv")
 _NEAR = 10
 # Past these, the calibration has no examples.
-_FEWEST_REACTIONS, _MOST_REACTIONS, _FARTHEST = 50, 1400, 0.8
+_FEWEST_REACTIONS, _MOST_REACTIONS, _FARTHEST = 50, 1400, 0.9
 # The atlas has so few eukaryotes that a protist or a fungus is often nearest to a bacterium.
-_LEAD_OVER_EUKARYOTES = 0.12
+# So a genome gets no lineage if this share of its reactions marks eukaryotes. Nearly all real
+# prokaryotes have less, and Plasmodium has more. Below that, a prokaryote must be clearly nearer.
+_EUKARYOTIC, _DOUBTFUL, _LEAD_OVER_EUKARYOTES = 0.03, 0.015, 0.12
+_RARE_IN_PROKARYOTES = 0.002
+DRAFT_MARGIN = 2.0
+"""More log odds are asked of a draft, times the share that it lacks: its gaps can fall so that it
+looks surer than the whole genome would."""
 
 
 class Prediction(NamedTuple):
@@ -43,22 +52,32 @@ class Prediction(NamedTuple):
 
 def predicted(dataset: Dataset, ids: Sequence[str]) -> dict[str, Prediction]:
     sizes = dataset.count(dataset.catalogue.reactions)
-    return {
-        organism.id: predict(distances, sizes[dataset.row(organism.id)], organism.completeness)
-        for organism, distances in to_atlas(dataset, ids)
-    }
+    shares, found = _eukaryotic_shares(dataset), {}
+    for organism, distances in to_atlas(dataset, ids):
+        row = dataset.row(organism.id)
+        each = predict(distances, sizes[row], organism.completeness)
+        is_clear = distances[_eukaryotes()].min() > distances.min() + _LEAD_OVER_EUKARYOTES
+        is_prokaryote = shares[row] <= (_EUKARYOTIC if is_clear else _DOUBTFUL)
+        found[organism.id] = each if is_prokaryote else each._replace(lineage=())
+    return found
 
 
 def predict(distances: Floats, reactions: int, completeness: float | None) -> Prediction:
-    """From a genome's Jaccard distances to the atlas."""
+    """From a genome's Jaccard distances to the atlas.
+
+    Its completeness can only shorten the lineage, so a table that is too low does no harm.
+    """
     if not (near := ranked(distances, 1)):
         return Prediction(None, ())
-    farthest = min(_FARTHEST, distances[_eukaryotes()].min() - _LEAD_OVER_EUKARYOTES)
-    if reactions < _FEWEST_REACTIONS or near[0].distance > farthest:
-        return Prediction(near[0], ())
     row, lineage = atlas.load().position[near[0].organism.id], near[0].organism.lineage
+    if reactions < _FEWEST_REACTIONS or near[0].distance > _FARTHEST or _eukaryotes()[row]:
+        return Prediction(near[0], ())
     weights, least = _calibration()
-    log_odds = (evidence(distances, row, reactions, completeness) * weights).sum(axis=1)
+    as_whole, as_draft = (
+        (evidence(distances, row, reactions, each) * weights).sum(axis=1)
+        for each in (None, completeness)
+    )
+    log_odds = np.minimum(as_whole, as_draft) - DRAFT_MARGIN * max(1 - (completeness or 1), 0)
     depth = trusted(log_odds >= least, taxa()[row] >= 0).sum()
     places = [place for place, taxon in enumerate(lineage) if taxon.rank in RANKS[:depth]]
     return Prediction(near[0], lineage[: max(places, default=-1) + 1])
@@ -107,6 +126,30 @@ def taxa() -> Ints:
         ],
         order="F",
     )
+
+
+def _eukaryotic_shares(dataset: Dataset) -> Floats:
+    """The share of each one's reactions that mark eukaryotes. A small genome keeps that share."""
+    bits, known = with_evidence(dataset), dataset.catalogue.reactions.position
+
+    def count(reactions: frozenset[str]) -> Ints:
+        rows = [known[id_] for id_ in reactions if id_ in known]
+        return np.asarray(unpacked(bits[rows], len(dataset)).sum(axis=1))
+
+    reportable = atlas.load().sources[atlas.MAIN_SOURCE].reportable
+    return count(_eukaryotic_reactions() & reportable) / np.maximum(count(reportable), 1)
+
+
+@cache
+def _eukaryotic_reactions() -> frozenset[str]:
+    """Those that a eukaryote of the atlas has, and hardly any of its prokaryotes."""
+    index, eukaryotes = atlas.load().catalogue.reactions, _eukaryotes()
+    bits = atlas.load().item_bits(index)
+    inside, outside = (
+        np.bitwise_count(bits & np.packbits(side)).sum(axis=1) for side in (eukaryotes, ~eukaryotes)
+    )
+    rare = outside <= _RARE_IN_PROKARYOTES * (~eukaryotes).sum()
+    return frozenset(compress(index.items, rare & (inside > 0)))
 
 
 @cache
