@@ -29,6 +29,15 @@ def dataset_of(steps_by_organism, source="test", lineages=None, catalogue=None):
     return Dataset.of(catalogue, organisms, np.array(has_step, dtype=bool), [reporting])
 
 
+def family_dataset(copies_by_id, kind=IdKind.FAMILY, source="pangenome", names=None):
+    """Organisms without reactions, from each one's family → copy number."""
+    profiles = [
+        Profile(id_, kind, tuple(own), "table", "", copies=own, names=names or {})
+        for id_, own in copies_by_id.items()
+    ]
+    return dataset_from_profiles(profiles, Catalogue(()), source)[0]
+
+
 def ko_dataset(kos_by_organism, source="KOs"):
     """A dataset on the atlas's catalogue from {id: KOs} or {id: {KO: genes}}."""
     profiles = [

@@ -45,7 +45,7 @@ def test_what_cannot_be_known_is_empty_and_not_zero(mixed):
 
 
 def test_refusals_name_the_cause(mixed, monkeypatch):
-    with pytest.raises(InputError, match="choose from .*reactions, kos, enzymes"):
+    with pytest.raises(InputError, match=r"choose from .*reactions, kos, enzymes"):
         metaphylo.table(mixed, "genes")
     with pytest.raises(InputError, match="None of these organisms has a list of KOs"):
         metaphylo.table(mixed.select(["eco"]), "kos")

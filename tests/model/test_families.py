@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +12,7 @@ from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.taxonomy import Taxon
 from metaphylo.sources.profiles import IdKind, Profile, dataset_from_profiles
-from tests.builders import dataset_of
+from tests.builders import dataset_of, family_dataset
 
 STEP = Step.of(reactions=["R1"], orthologs=["K0"], substrates="a", products="b", reversible=False)
 CATALOGUE = Catalogue((STEP,))
@@ -82,3 +84,37 @@ def test_a_dataset_that_would_not_open_replaces_no_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="a dataset file holds at most"):
         dataset_file.save(genomes({"a": {"K1"}}), path)
     assert path.read_text() == "the old one"
+
+
+@given(st.integers(0, 10**6))
+def test_counts_and_names_equal_a_plain_table_after_any_handling(seed):
+    rng = np.random.default_rng(seed)
+    shape = rng.integers(2, 20), rng.integers(1, 12)
+    table = pd.DataFrame(rng.choice([0, 0, 0, 1, 2, 70_000], shape)).add_prefix("f")
+    table = table.rename(index="o{:02}".format).assign(core=2)
+    rows = {id_: row[row > 0].to_dict() for id_, row in table.iterrows()}
+    names = {id_: id_.upper() for id_ in table}
+    ids, cut = rng.permutation(list(rows)).tolist(), rng.integers(1, len(rows))
+    parts = [
+        family_dataset({i: rows[i] for i in own}, names=names) for own in (ids[:cut], ids[cut:])
+    ]
+    chosen = Dataset.merged(parts).select(rng.choice(ids, 4).tolist())
+    again = dataset_file.from_bytes(dataset_file.to_bytes(chosen), "file")
+
+    expected = table.loc[list(chosen.ids)].clip(upper=65_535)
+    expected = expected.loc[:, expected.any()].sort_index(axis=1)
+    families = again.families["families"]
+    assert again.digest == chosen.digest and families.counted.all()
+    assert families.names == {id_: names[id_] for id_ in expected}
+    assert families.ids == tuple(expected)
+    assert families.counts().tolist() == expected.to_numpy().tolist()
+
+
+def test_counts_names_and_vocabulary_change_the_digest():
+    variants = [
+        family_dataset({"a": {"x": 2}}),
+        family_dataset({"a": {"x": 3}}),
+        family_dataset({"a": {"x": 2}}, names={"x": "a name"}),
+        family_dataset({"a": {"x": 2}}, IdKind.COG),
+    ]
+    assert len({each.digest for each in variants}) == len(variants)

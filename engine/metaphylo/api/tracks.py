@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 
 from metaphylo.analyses.modules.characters import (
     KINDS,
     TITLES,
     Characters,
     characters,
+    usual_kind,
 )
 from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.definitions import class_order, modules
@@ -29,7 +30,7 @@ Tracks = str | Sequence[str | Track]
 COLUMN, RANK = "column:", "rank:"
 """Before a name, these say which of two namesakes is meant: ``column:phylum``."""
 _MEASURES = ("completeness", "reactions")
-_ID = {"modules": r"M\d{5}", "kos": r"K\d{5}", "enzymes": r"\d+(\.[\dn-]+){3}", "reactions": ".*"}
+_ID = {"modules": r"M\d{5}", "kos": r"K\d{5}", "enzymes": r"\d+(\.[\dn-]+){3}"}
 
 
 def colouring_of(dataset: Dataset, colour: str) -> Colouring:
@@ -112,7 +113,7 @@ def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characte
         return _differing_most(dataset, kind, top)
     ids = dict.fromkeys(re.sub(r"(?i)^(ec|ko|md|rn):", "", word) for word in words)
     maps, lacking = [], []
-    for kind, run in groupby(ids, _kind_of):
+    for kind, run in groupby(ids, lambda id_: _kind_of(dataset, id_)):
         found, columns = characters(dataset, kind), []
         for id_ in run:
             if (column := found.position.get(id_, found.position.get(id_.upper()))) is None:
@@ -146,8 +147,14 @@ def _differing_most(dataset: Dataset, kind: str, top: int) -> list[Characters]:
     return [found.only(columns)]
 
 
-def _kind_of(id_: str) -> str:
-    return next(kind for kind, form in _ID.items() if re.fullmatch(form, id_, re.IGNORECASE))
+def _kind_of(dataset: Dataset, id_: str) -> str:
+    held = (
+        of
+        for of in dataset.vocabularies
+        if {id_, id_.upper()} & dataset.families[of].position.keys()
+    )
+    by_form = (kind for kind, form in _ID.items() if re.fullmatch(form, id_, re.IGNORECASE))
+    return next(chain(held, by_form), usual_kind(dataset))
 
 
 def _meant(

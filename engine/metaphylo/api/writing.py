@@ -83,12 +83,14 @@ def _matrix(table: "pd.DataFrame", format_: str) -> Iterator[str]:
 
 
 def _shares(table: "pd.DataFrame", format_: str) -> str:
-    """There are few distinct values, so this is many times pandas's speed."""
-    text, scale = io.StringIO(), 10**DECIMALS
+    """Shares or counts. There are few distinct values, so this is many times pandas's speed."""
+    text, values = io.StringIO(), table.to_numpy()
+    most = int(np.nanmax(values, initial=1))
+    scale = 10**DECIMALS if most == 1 else 1
     writer = csv.writer(text, delimiter="," if format_ == "csv" else "\t", lineterminator="\n")
     writer.writerow(map(spreadsheet_safe, [table.index.name, *table.columns]))
-    cells = np.array([*(f"{number / scale:g}" for number in range(scale + 1)), ""], dtype=object)
-    for name, row in zip(table.index, table.to_numpy(), strict=True):
+    cells = np.array([*(f"{n / scale:g}" for n in range(most * scale + 1)), ""], dtype=object)
+    for name, row in zip(table.index, values, strict=True):
         numbers = np.nan_to_num(np.rint(row.astype(float) * scale), nan=-1).astype(int)
         writer.writerow([spreadsheet_safe(name), *cells[numbers].tolist()])
     return text.getvalue()

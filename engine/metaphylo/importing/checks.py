@@ -1,12 +1,15 @@
 """Signs in the outcome that a file was not what it seemed."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
 from metaphylo.errors import some
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.families import VOCABULARIES
 from metaphylo.sources.annotations import splitting
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
@@ -22,15 +25,16 @@ CHECK, SMALL = "Check", "small genomes"
 def checked(dataset: Dataset, parsed: ParsedInputs, keep_small: bool) -> Dataset:
     """Without genomes that have almost no reactions, where others are full."""
     parsed.reports += _on_splits(parsed)
+    parsed.reports += _on_separate_pangenomes(parsed)
     if not dataset.has_reactions:
+        parsed.reports += _on_empty(dataset)
         return dataset
     sizes = dict(zip(dataset.ids, dataset.count(dataset.catalogue.reactions).tolist(), strict=True))
+    of_reactions = {kind for kind in IdKind if kind.names_reactions}
     few_ids = {
-        r.organism for r in parsed.reports if r.unit in set(IdKind) and r.mapped < FEWEST_IDS
+        r.organism for r in parsed.reports if r.unit in of_reactions and r.mapped < FEWEST_IDS
     }
-    of_reactions = {o.id for o in dataset.organisms if dataset.sources[o.source].steps}
     small = [id_ for id_, size in sizes.items() if size < FEWEST_REACTIONS or id_ in few_ids]
-    small = [id_ for id_ in small if id_ in of_reactions]
     rest = sizes.keys() - set(small)
     listed = some((f"{id_} ({sizes[id_]})" for id_ in small), 50)
     if small and not keep_small and any(sizes[id_] >= FULL_GENOME for id_ in rest):
@@ -45,6 +49,24 @@ def checked(dataset: Dataset, parsed: ParsedInputs, keep_small: bool) -> Dataset
         parsed.reports.append(Report(CHECK, problem=problem))
     parsed.reports += _on_identical(dataset, parsed)
     return dataset
+
+
+def _on_empty(dataset: Dataset) -> Iterator[Report]:
+    for name in dataset.vocabularies[:1]:
+        if empty := list(compress(dataset.ids, dataset.families[name].sizes() == 0)):
+            problem = f"a tree cannot place the {len(empty):,} with no {VOCABULARIES[name]}"
+            yield Report(CHECK, problem=f"{problem}: {some(empty)}")
+
+
+def _on_separate_pangenomes(parsed: ParsedInputs) -> Iterator[Report]:
+    lists = (each.full_list(IdKind.FAMILY) for each in parsed.of(Profile))
+    genomes = Counter(each.file for each in lists if each)
+    if len(tables := sorted(file for file, count in genomes.items() if count > 1)) > 1:
+        yield Report(
+            CHECK,
+            problem=f"an id is taken to mean the same family in {some(tables)}. Separate runs of a "
+            "pangenome tool number their clusters anew: run it once, on all genomes",
+        )
 
 
 def _on_identical(dataset: Dataset, parsed: ParsedInputs) -> Iterator[Report]:

@@ -32,7 +32,7 @@ def drop_networks_beside_genomes(parsed: ParsedInputs) -> None:
 def drop_networks_that_describe(parsed: ParsedInputs, earlier: Dataset) -> None:
     """A table of two columns passes for an edge list."""
     everyone = Matcher.of(earlier)
-    genomes = Matcher([earlier.organism(id_) for id_ in own_ids(earlier) if earlier.has_reactions])
+    genomes = Matcher([earlier.organism(id_) for id_ in own_ids(earlier) if not earlier.is_plain])
     files = {
         each.file
         for each in parsed.of(OtherTable)

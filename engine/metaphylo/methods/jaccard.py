@@ -1,4 +1,4 @@
-"""The Jaccard distance on reaction ids, ``1 − |A ∩ B| / |A ∪ B|``: the baseline."""
+"""The Jaccard distance on reactions or gene families, ``1 − |A ∩ B| / |A ∪ B|``: the baseline."""
 
 from collections.abc import Sequence
 
@@ -9,17 +9,18 @@ from metaphylo.accelerate import kernel, popcount
 from metaphylo.methods.explanation import PairExplanation, Part, sole_holder
 from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.model.distances import Distances
-from metaphylo.model.views import ReactionSets
+from metaphylo.model.families import plural
+from metaphylo.model.views import CharacterSets
 from metaphylo.store import content_key
 
 ROWS_PER_TILE = 128
 
 
-def distances(view: ReactionSets, seed: int) -> Distances:
+def distances(view: CharacterSets, seed: int) -> Distances:
     return Distances(view.ids, between(view, range(len(view.ids))))
 
 
-def between(view: ReactionSets, rows: Sequence[int]) -> Floats:
+def between(view: CharacterSets, rows: Sequence[int]) -> Floats:
     """The distances from some organisms to all."""
     words = _pack(np.ascontiguousarray(view.present.T).view(np.uint8))
     sizes = np.bitwise_count(words).sum(axis=0, dtype=np.int64)
@@ -34,18 +35,18 @@ def between(view: ReactionSets, rows: Sequence[int]) -> Floats:
     return matrix
 
 
-def explain_pair(view: ReactionSets, a: int, b: int, seed: int) -> PairExplanation:
+def explain_pair(view: CharacterSets, a: int, b: int, seed: int) -> PairExplanation:
     first, second = view.present[a], view.present[b]
-    share = 1 / (first | second).sum()
+    share = 1 / max((first | second).sum(), 1)
     parts = [
-        Part(view.reactions[at], share, sole_holder(view.ids, view.present[:, at], a, b))
+        Part(view.characters[at], share, sole_holder(view.ids, view.present[:, at], a, b))
         for at in np.flatnonzero(first != second)
     ]
     reading = (
-        f"They share {(first & second).sum():,} reactions. The {len(parts):,} that only one of "
-        "them has add up to the distance, and each counts the same."
+        f"They share {(first & second).sum():,} {plural(view.kind)}. The {len(parts):,} that only "
+        "one of them has add up to the distance, and each counts the same."
     )
-    return PairExplanation("reaction", "Part of the distance", parts, reading)
+    return PairExplanation(view.kind, "Part of the distance", parts, reading)
 
 
 def _tile(sets: tuple[Ints, Ints], rows: Ints) -> Floats:

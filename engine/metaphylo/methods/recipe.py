@@ -66,9 +66,9 @@ class Recipe:
         return self.method.view_type.of(comparable(dataset))
 
     def listed_view(self, dataset: Dataset) -> CharacterSets | None:
-        """The view, if it holds KOs or EC numbers and so does not follow from the steps."""
-        if self.method.view_type is CharacterSets and dataset.vocabularies:
-            return CharacterSets.of_lists(comparable(dataset))
+        """The view, if it holds gene families and so does not follow from the steps."""
+        if issubclass(view_type := self.method.view_type, CharacterSets) and dataset.vocabularies:
+            return view_type.of_lists(comparable(dataset))
         return None
 
     def distances(self, view: Any) -> Distances:
@@ -87,7 +87,7 @@ class Recipe:
 
 def default_method(dataset: Dataset) -> str:
     """The most accurate method that can read the selection."""
-    return "weighted" if dataset.has_reactions else "rdl"
+    return "rdl" if dataset.is_plain else "weighted"
 
 
 def applicable(

@@ -161,14 +161,14 @@ _ALL = (
     Method(
         "jaccard",
         "Jaccard",
-        "The share of two organisms' reactions that only one of them has: the baseline.",
+        "The share of two organisms' reactions, or else genes, that only one has: the baseline.",
         view="views:ReactionSets",
         pairwise=True,
     ),
     Method(
         "weighted",
         "Weighted",
-        "Compares KOs, EC numbers or reactions. Those that close organisms agree on count most.",
+        "Compares gene families or reactions. Those that close organisms agree on count most.",
         view="views:CharacterSets",
         pairwise=False,
         builder="bme",

@@ -7,6 +7,7 @@ import numpy as np
 from metaphylo.model.arrays import Bits, Bools, Ints
 
 _CELLS_AT_ONCE = 1 << 21
+_ROWS_AT_ONCE = 512
 
 
 def columns(bits: Bits, wanted: Ints) -> Bits:
@@ -23,6 +24,14 @@ def columns(bits: Bits, wanted: Ints) -> Bits:
 def unpacked(bits: Bits, organisms: int) -> Bools:
     """Organisms × rows, as a new array."""
     return np.unpackbits(bits, axis=1, count=organisms).view(bool).T
+
+
+def column_sums(bits: Bits, organisms: int) -> Ints:
+    """How many rows each organism has."""
+    sums = np.zeros(organisms, np.int32)
+    for start in range(0, len(bits), _ROWS_AT_ONCE):
+        sums += unpacked(bits[start : start + _ROWS_AT_ONCE], organisms).sum(axis=1, dtype=np.int32)
+    return sums
 
 
 def joined(parts: Sequence[tuple[Bits, Sequence[int], int]], rows: int, order: Ints) -> Bits:

@@ -12,7 +12,7 @@ import numpy as np
 
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Bools, Ints
-from metaphylo.model.bits import columns, joined, unpacked
+from metaphylo.model.bits import column_sums, columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
 from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.model.frozen import Frozen, FrozenDict
@@ -22,7 +22,6 @@ from metaphylo.model.matching import Matcher
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
-_ITEMS_AT_ONCE = 512
 _PUBLIC = "digest homologs ids metadata organism organisms provenance reference select"
 """What tab completion offers. The rest is for the engine."""
 
@@ -312,11 +311,7 @@ class Dataset(Frozen):
 
     def count(self, index: StepIndex[Any]) -> Ints:
         """How many of an index's items each organism has."""
-        bits, counts = self.item_bits(index), np.zeros(len(self), np.int32)
-        for start in range(0, len(bits), _ITEMS_AT_ONCE):
-            block = bits[start : start + _ITEMS_AT_ONCE]
-            counts += unpacked(block, len(self)).sum(axis=1, dtype=np.int32)
-        return counts
+        return column_sums(self.item_bits(index), len(self))
 
     def _title(self) -> str:
         return f"Dataset of {len(self):,} organism{'s' * (len(self) != 1)}"

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from metaphylo.model.arrays import Bits, Bools, Ints
-from metaphylo.model.bits import columns, joined, unpacked
+from metaphylo.model.bits import column_sums, columns, joined, unpacked
 from metaphylo.model.copies import MOST_COPIES, Copies, Counts
 from metaphylo.model.frozen import Frozen
 
@@ -21,6 +21,12 @@ VOCABULARIES = {
     "cazy": "CAZy families",
 }
 """With their titles, in the order in which trees prefer them. "families" are the user's own ids."""
+OF_REACTIONS = "kos", "enzymes"
+"""Those whose ids give an organism its reactions."""
+UNITS = {
+    name: title.replace("families", "family").removesuffix("s")
+    for name, title in VOCABULARIES.items()
+}
 _CELLS_AT_ONCE = 1 << 23
 
 
@@ -80,7 +86,7 @@ class Families(Frozen):
 
     @classmethod
     def merged(cls, parts: Sequence["Families"], order: Ints) -> "Families":
-        """The parts' organisms one after another, and then put in this order."""
+        """The parts' organisms one after another, and then those of ``order``."""
         ids = tuple(sorted({id_ for part in parts for id_ in part.ids}))
         position = {id_: row for row, id_ in enumerate(ids)}
         rows = [(part, [position[id_] for id_ in part.ids]) for part in parts]
@@ -92,7 +98,7 @@ class Families(Frozen):
             np.concatenate([part.counted for part in parts])[order],
             copies.select(order),
             agreed_names([part.names for part in parts]),
-        )
+        )._without_empty_rows()
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -131,8 +137,21 @@ class Families(Frozen):
         copies = self.copies.only(kept)
         return replace(self, ids=ids, bits=self.bits[kept], copies=copies, names=names)
 
+    def uncounted(self) -> "Families":
+        """With presence and absence alone."""
+        blank = Families.none(len(self.annotated))
+        return replace(self, counted=blank.counted, copies=blank.copies)
+
+    def sizes(self) -> Ints:
+        """How many families each organism has."""
+        return column_sums(self.bits, len(self.annotated))
+
     def _without_empty_rows(self) -> "Families":
         return self.only(np.asarray(self.bits.any(axis=1)))
+
+
+def plural(unit: str) -> str:
+    return unit.removesuffix("y") + "ies" if unit.endswith("family") else f"{unit}s"
 
 
 def agreed_names(namings: Sequence[Mapping[str, str]]) -> dict[str, str]:

@@ -38,6 +38,12 @@ def comparable(dataset: Dataset) -> Dataset:
     if len(sources) == 1:
         catalogue, rows = _own_catalogue(dataset.catalogue, sources[0])
         bits = dataset.bits[rows]
+    elif not any(source.steps for source in sources):
+        catalogue, bits = dataset.catalogue.with_steps(()), dataset.bits[:0]
+        uncounted = {name: each.uncounted() for name, each in dataset.families.items()}
+        dataset = replace(dataset, families=uncounted)
+    elif apart := _without_reactions(dataset):
+        raise InputError(apart)
     else:
         catalogue, rows = _common_catalogue(dataset.catalogue, sources)
         bits = with_evidence(dataset)[rows]
@@ -72,10 +78,22 @@ def with_evidence(dataset: Dataset) -> Bits:
 
 
 def _fair(lists: Families, sources: Sequence[Source]) -> Families:
-    """Without the biased ids. Where those are not known, no lists: methods use reactions."""
+    """Without the biased ids. Where those are not known, no lists: methods use reactions.
+
+    Tools also differ in how many copies they find, which is not learnt.
+    """
     dropped = biased_ids(sources)
     biased = np.array([id_ in dropped for id_ in lists.ids], bool)
-    return lists.only(~biased) if biased.any() else Families.none(len(lists.annotated))
+    return lists.only(~biased).uncounted() if biased.any() else Families.none(len(lists.annotated))
+
+
+def _without_reactions(dataset: Dataset) -> str:
+    """Why a selection that has organisms with gene families alone cannot be compared."""
+    ids = [each.id for each in dataset.organisms if not dataset.sources[each.source].steps]
+    return (
+        f"Only gene families and no reactions are known for {some(ids)}, so no tree can hold "
+        "them with the other organisms. Select one of the two groups"
+    ) * bool(ids)
 
 
 def _gaps(organism: Organism) -> list[str]:
@@ -86,6 +104,13 @@ def mixing_note(dataset: Dataset) -> str | None:
     sources = sources_of(dataset)
     if len(sources) < 2:
         return None
+    if not any(source.steps for source in sources):
+        return (
+            f"The selection mixes {len(sources)} sources ({', '.join(s.name for s in sources)}). "
+            "Differences between them may be those of the tools, and are not corrected for."
+        )
+    if apart := _without_reactions(dataset):
+        return f"{apart}."
     seen = comparable(dataset)
     left = len(seen.catalogue.reactions.items) - len(unused_reactions(seen))
     biased = len(biased_ids(sources).intersection(*(source.reportable for source in sources)))

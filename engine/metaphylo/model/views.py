@@ -6,7 +6,8 @@ The reaction graphs that MMAL reads are in `pathway_graphs`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import compress
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,11 +16,19 @@ from metaphylo import jobs
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
+from metaphylo.model.copies import Copies
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.families import Families
+from metaphylo.model.families import OF_REACTIONS, UNITS, VOCABULARIES, Families
+
+NO_NETWORKS = (
+    "These organisms have gene families but no reactions, so they have no metabolic networks for "
+    "MMAL, RDL, conserved regions or the atlas's neighbours. Weighted and Jaccard apply to them"
+)
 
 
 def require_reactions(dataset: Dataset) -> None:
+    if dataset.vocabularies and not dataset.has_reactions:
+        raise InputError(NO_NETWORKS)
     if not dataset.catalogue.reactions.items:
         raise InputError(
             "These are plain networks, without reactions or pathways: only RDL and conserved "
@@ -33,58 +42,74 @@ def require_networks(ids: Sequence[str], sizes: ArrayLike) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class ReactionSets:
+class CharacterSets:
+    """The richest characters that all organisms have: KOs, else EC numbers, else reactions.
+
+    Organisms without reactions are compared on their other gene families.
+    """
+
     ids: tuple[str, ...]
-    reactions: tuple[str, ...]
+    characters: tuple[str, ...]
     present: Bools
-    """Organisms × reactions."""
+    """Organisms × characters."""
+    kind: str = "reaction"
+    """What one character is called."""
+    copies: Copies | None = None
+    """Only where every organism's copy numbers are real."""
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "ReactionSets":
+    def of(cls, dataset: Dataset) -> Self:
+        if listed := cls.of_lists(dataset):
+            return listed
         require_reactions(dataset)
         index = dataset.catalogue.reactions
         present = dataset.has(index)
         require_networks(dataset.ids, present.any(axis=1))
         return cls(dataset.ids, index.items, present)
 
-
-@dataclass(frozen=True, eq=False)
-class CharacterSets:
-    """The richest characters that all organisms have: KOs, else EC numbers, else reactions."""
-
-    ids: tuple[str, ...]
-    characters: tuple[str, ...]
-    present: Bools
-    """Organisms × characters."""
-    kind: Literal["KO", "EC number", "reaction"] = "reaction"
-
     @classmethod
-    def of(cls, dataset: Dataset) -> "CharacterSets":
-        if listed := cls.of_lists(dataset):
-            return listed
-        sets = ReactionSets.of(dataset)
-        return cls(sets.ids, sets.reactions, sets.present)
-
-    @classmethod
-    def of_lists(cls, dataset: Dataset) -> "CharacterSets | None":
-        """None unless every organism has KOs, or every one has complete EC numbers."""
-        if _all_have(kos := dataset.families["kos"]):
-            return cls(dataset.ids, kos.ids, kos.has(), "KO")
-        enzymes = dataset.families["enzymes"].only(
-            np.array(["-" not in ec for ec in dataset.families["enzymes"].ids], bool)
-        )
-        if _all_have(enzymes):
-            return cls(dataset.ids, enzymes.ids, enzymes.has(), "EC number")
+    def of_lists(cls, dataset: Dataset) -> Self | None:
+        """None where the characters are reactions."""
+        for name in dataset.vocabularies:
+            families = dataset.families[name]
+            if name == "enzymes":
+                families = families.only(np.array(["-" not in ec for ec in families.ids], bool))
+            if dataset.has_reactions:
+                is_usable = name in OF_REACTIONS and _all_have(families)
+            else:
+                is_usable = bool(families.annotated.all())
+            if is_usable:
+                copies = families.copies if families.counted.all() else None
+                return cls(dataset.ids, families.ids, families.has(), UNITS[name], copies)
+        if dataset.vocabularies and not dataset.has_reactions:
+            name = dataset.vocabularies[0]
+            lacking = some(compress(dataset.ids, ~dataset.families[name].annotated))
+            raise InputError(
+                "No kind of gene family is known for all of these organisms. "
+                f"Leave out those without {VOCABULARIES[name]}: {lacking}"
+            )
         return None
 
 
-def _all_have(lists: Families) -> bool:
-    holders = np.bitwise_count(np.bitwise_or.reduce(lists.bits, axis=0)).sum()
-    return bool(holders == len(lists.annotated))
+class ReactionSets(CharacterSets):
+    """Reactions, even where KOs are known. Gene families stand in only where there are none."""
+
+    @classmethod
+    def of_lists(cls, dataset: Dataset) -> Self | None:
+        return None if dataset.has_reactions else super().of_lists(dataset)
+
+    @property
+    def reactions(self) -> tuple[str, ...]:
+        return self.characters
+
+
+def _all_have(families: Families) -> bool:
+    holders = np.bitwise_count(np.bitwise_or.reduce(families.bits, axis=0)).sum()
+    return bool(holders == len(families.annotated))
 
 
 def without_lists(dataset: Dataset) -> Dataset:
-    """For work that changes steps, which KOs and EC numbers would hide from `CharacterSets`."""
+    """For work that changes steps, which gene families would hide from `CharacterSets`."""
     return replace(dataset, families={})
 
 
@@ -101,6 +126,8 @@ class CompoundGraphs:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "CompoundGraphs":
+        if dataset.vocabularies:
+            require_reactions(dataset)
         nodes, all_edges, order = _numbered_edges(dataset.catalogue)
         bits = dataset.item_bits(dataset.catalogue.edges)[order]
         graphs = []

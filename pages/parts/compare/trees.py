@@ -12,6 +12,7 @@ from metaphylo.api.arguments import Recipe
 from metaphylo.api.figures import REFERENCE
 from metaphylo.api.labels import reference_title
 from metaphylo.api.reporting import reported
+from metaphylo.api.tables import kinds_in
 from metaphylo.api.trees import DROPPED_SHARE
 from pages.parts.compare import clade, downloads
 from pages.parts.frame import link, own_tables, selection, show, tree_menus, tree_view, widgets
@@ -43,19 +44,19 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
             outgroup = selection.some_of(dataset, "root", "Outgroup", placeholder=unrooted)
         if right == _NOTHING:
             looks |= tree_menus.tracks(dataset)
-        elif dataset.has_reactions:
+        elif not dataset.is_plain:
             st.button(
                 "Add a heatmap",
                 icon=":material/grid_on:",
-                help="Shows the left tree alone, beside the modules that differ most.",
+                help="Shows the left tree alone, beside what differs most.",
                 on_click=link.put,
-                kwargs={"right": _NOTHING, "heatmap": "modules"},
+                kwargs={"right": _NOTHING, "heatmap": next(iter(kinds_in(dataset)))},
             )
         with st.popover("Support", icon=":material/verified:"):
             replicates = int(widgets.segments("support", "Jackknife replicates", _REPLICATES))
             st.caption(
                 f"Each replicate builds the tree again without a random {DROPPED_SHARE:.0%} of the "
-                "pathways. A branch's support is the share of replicates that have it."
+                "pathways or genes. A branch's support is the share of replicates that have it."
             )
         own_tables.uploads(dataset)
 

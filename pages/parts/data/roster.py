@@ -8,6 +8,7 @@ import metaphylo
 from metaphylo import Dataset
 from metaphylo.api import choosing
 from metaphylo.api.labels import some
+from metaphylo.api.tables import kinds_in
 from pages.parts.frame import selection, show, widgets
 
 USUAL_COMPLETENESS = 70
@@ -16,7 +17,8 @@ USUAL_COMPLETENESS = 70
 def organisms(chosen: Dataset) -> None:
     summary = show.result(metaphylo.info, chosen).reset_index()
     sparse = summary[summary["compounds"] < choosing.SPARSE_COMPOUNDS]
-    if len(sparse):
+    has_networks = chosen.has_reactions or chosen.is_plain
+    if has_networks and len(sparse):
         show.warnings(
             [
                 f"Too sparse to trust, with under {choosing.SPARSE_COMPOUNDS} compounds: "
@@ -35,6 +37,10 @@ def organisms(chosen: Dataset) -> None:
         only_predicted = (rows["lineage"] == "") & (rows["predicted_lineage"] != "")
         rows.loc[only_predicted, "lineage"] = "predicted: " + rows["predicted_lineage"]
     size = st.column_config.ProgressColumn
+    sizes = {"reactions": "Reactions", "compounds": "Compounds"} if has_networks else {}
+    sizes |= {
+        kind: title for kind, title in kinds_in(chosen).items() if kind in chosen.vocabularies
+    }
     event = show.table(
         rows,
         key=f"roster {chosen.digest}",
@@ -42,8 +48,7 @@ def organisms(chosen: Dataset) -> None:
         column_order=[
             "name",
             "organism",
-            "reactions",
-            "compounds",
+            *sizes,
             *estimated,
             "source",
             "lineage",
@@ -51,12 +56,10 @@ def organisms(chosen: Dataset) -> None:
         column_config={
             "name": "Organism",
             "organism": "Code",
-            "reactions": size(
-                "Reactions", format="%d", max_value=int(rows["reactions"].max()) or 1
-            ),
-            "compounds": size(
-                "Compounds", format="%d", max_value=int(rows["compounds"].max()) or 1
-            ),
+            **{
+                name: size(title, format="%d", max_value=int(rows[name].max()) or 1)
+                for name, title in sizes.items()
+            },
             "completeness": size("Completeness", format="%.0f%%", min_value=0, max_value=100),
             "source": "Source",
             "lineage": "Lineage",

@@ -40,9 +40,7 @@ class _LastDrop:
 
 
 def uploads(dataset: Dataset) -> None:
-    title = (
-        "Your tree and metadata" if dataset.has_reactions else "Your homologs, tree and metadata"
-    )
+    title = "Your homologs, tree and metadata" if dataset.is_plain else "Your tree and metadata"
     with st.popover(title, icon=":material/upload:", key="own tables"), show.messages():
         last = _last()
         files = st.file_uploader(

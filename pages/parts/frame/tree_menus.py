@@ -35,7 +35,7 @@ def layout(is_single: bool = True) -> dict[str, Any]:
 def tracks(dataset: Dataset) -> dict[str, Any]:
     chosen: dict[str, Any] = {}
     with st.popover("Tracks", icon=":material/grid_on:"):
-        if dataset.has_reactions:
+        if not dataset.is_plain:
             chosen = _heatmap(dataset)
         titles = {quote(name): title for name, title in track_titles(dataset).items()}
         # A column may have gone with its table, or a rank with its organisms.

@@ -49,6 +49,11 @@ def redundancy(patterns, distances):
     return [max(sum(max(p @ q, 0) ** 4 for q in unit), 1) for p in unit]
 
 
+def with_copies(counts):
+    """A character for having a family, and for having at least 2, 4 and 8 copies of it."""
+    return np.array([[n >= least for least in (1, 2, 4, 8) for n in row] for row in counts])
+
+
 def character_weights(present, prior):
     count = len(present)
     columns = [tuple(map(int, column)) for column in present.T]

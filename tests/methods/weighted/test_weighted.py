@@ -18,7 +18,7 @@ from metaphylo.model.views import CharacterSets
 from metaphylo.trees.formats import read_newick
 from metaphylo.trees.rooting import at_midpoint
 from metaphylo.trees.scores import clade_recovery
-from tests.builders import random_dataset
+from tests.builders import family_dataset, random_dataset
 from tests.methods.weighted import oracle
 from tools.atlas_builder import prior as prior_builder
 
@@ -54,6 +54,39 @@ def test_equals_the_oracle(seed, organisms):
     assert weights / weights.sum() == pytest.approx(wanted / wanted.sum(), rel=2e-3)
     expected = oracle.matrix([set(np.flatnonzero(row)) for row in view.present], weights)
     assert weighted.distances(view, 0).matrix == pytest.approx(expected, abs=1e-9)
+
+
+def counted(counts):
+    rows = {
+        f"o{n:03}": {f"f{c:03}": int(k) for c, k in enumerate(row) if k}
+        for n, row in enumerate(counts)
+    }
+    return family_dataset(rows)
+
+
+@pytest.mark.parametrize(("seed", "organisms"), [(3, 8), (4, 24)])
+def test_copy_numbers_equal_the_oracle(seed, organisms):
+    counts = evolved(seed, organisms, 60) * np.random.default_rng(seed).geometric(
+        0.3, (organisms, 60)
+    )
+    counts = counts[np.argsort(inference.distances(counted(counts), RECIPE).ranks)]
+    present = oracle.with_copies(counts)
+    weights = oracle.character_weights(present, np.ones(present.shape[1]))
+    expected = oracle.matrix([set(np.flatnonzero(row)) for row in present], weights)
+    assert inference.distances(counted(counts), RECIPE).matrix == pytest.approx(expected, abs=1e-3)
+
+
+def test_copy_numbers_count_only_where_all_are_real():
+    real = counted([[1, 1], [1, 5], [1, 1]])
+    assert metaphylo.distances(real).iloc[0].gt(0).tolist() == [False, True, False]
+    parts = metaphylo.explain(real, "o000", "o001")
+    assert parts["name"].tolist() == ["f001 (2 or more copies)", "f001 (4 or more copies)"]
+    assert parts["value"].sum() == pytest.approx(metaphylo.distances(real).iloc[0, 1])
+    partly = replace(real.families["families"], counted=np.array([True, True, False]))
+    assert not metaphylo.distances(replace(real, families={"families": partly})).any(axis=None)
+    view = CharacterSets.of(real)
+    dropped = replace(view, present=view.present & [True, False])  # as the jackknife does
+    assert not weighted.distances(dropped, 0).matrix.any()
 
 
 def test_the_prior_is_what_the_atlas_teaches():

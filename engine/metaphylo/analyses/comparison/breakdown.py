@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.modules import names
+from metaphylo.analyses.modules.characters import characters
 from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.errors import InputError
 from metaphylo.methods.explanation import Part
 from metaphylo.methods.recipe import Recipe
+from metaphylo.methods.weighted.copy_levels import family_and_level
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.families import UNITS
 
 BASELINE = "baseline"
 """The id of the last row, where a method puts even identical organisms apart."""
@@ -18,7 +20,9 @@ def breakdown(dataset: Dataset, recipe: Recipe, first: str, second: str) -> pd.D
     """``name value only_in`` by id, from what parts the two most. ``attrs`` says how to read it."""
     explained = recipe.explain_pair(recipe.view(dataset), *_rows(dataset, first, second))
     table = pd.DataFrame(explained.parts, columns=Part._fields).astype({"value": float})
-    table.insert(1, "name", [_name(dataset, explained.unit, id_) for id_ in table["id"]])
+    table.insert(
+        1, "name", _names(dataset.select([first, second]), explained.unit, list(table["id"]))
+    )
     table = table.sort_values(["value", "id"], ascending=[False, True]).set_index("id")
     if explained.baseline:
         table.loc[BASELINE] = "Also between identical organisms", explained.baseline, ""
@@ -61,9 +65,17 @@ def _rows(dataset: Dataset, first: str, second: str) -> tuple[int, int]:
     return dataset.row(first), dataset.row(second)
 
 
+def _names(pair: Dataset, unit: str, ids: list[str]) -> list[str]:
+    if not (of := next((name for name, own in UNITS.items() if own == unit and ids), None)):
+        return [_name(pair, unit, id_) for id_ in ids]
+    found = characters(pair, of)
+    return [
+        found.names[found.position[family]] + f" ({level} or more copies)" * (level > 1)
+        for family, level in map(family_and_level, ids)
+    ]
+
+
 def _name(dataset: Dataset, unit: str, id_: str) -> str:
-    if unit in ("KO", "EC number"):
-        return names.ko_name(id_) if unit == "KO" else names.enzyme_name(id_)
     if unit == "reaction":
         return dataset.catalogue.reaction_title(id_)
     return getattr(dataset.catalogue, f"{unit}_names").get(id_, id_)

@@ -95,7 +95,7 @@ def _distances(dataset: Dataset, recipe: Recipe) -> Distances:
     if len(dataset) < 2:
         raise InputError(f"Distances need at least two organisms; the selection has {len(dataset)}")
     require_memory(len(dataset), recipe)
-    if recipe.method.pairwise:
+    if recipe.method.pairwise and dataset.bits.any():  # pairs are remembered by their steps
         result = Distances(dataset.ids, _reusing_pairs(comparable(dataset), recipe))
     else:
         result = recipe.distances(recipe.view(dataset))

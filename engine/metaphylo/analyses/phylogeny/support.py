@@ -10,6 +10,7 @@ from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.families import plural
 from metaphylo.model.mixing import comparable
 from metaphylo.model.views import CharacterSets, without_lists
 from metaphylo.store import content_key
@@ -33,13 +34,13 @@ class Support:
         lost = f" {self.failed} left too little for a tree and support nothing." * bool(self.failed)
         return (
             f"Support is the share of {self.replicates} trees that have the branch, each built "
-            f"without a random {DROPPED_SHARE:.0%} of the {self.unit}s (jackknife).{lost}"
+            f"without a random {DROPPED_SHARE:.0%} of the {plural(self.unit)} (jackknife).{lost}"
         )
 
 
 @dataclass(frozen=True, eq=False)
 class Jackknife:
-    """Drops the KOs or EC numbers that a method reads, or else pathways.
+    """Drops the gene families that a method reads, or else pathways.
 
     Outside pathways, reactions or edges drop singly.
     """

@@ -1,4 +1,4 @@
-"""What each organism has: the size of its network."""
+"""What each organism has: the size of its network, and its numbers of gene families."""
 
 import pandas as pd
 
@@ -22,5 +22,8 @@ def summary(dataset: Dataset) -> pd.DataFrame:
             "lineage": [lineage_text(organism.lineage) for organism in dataset.organisms],
         }
     )
+    for name in dataset.vocabularies:
+        families = dataset.families[name]
+        table[name] = pd.Series(families.sizes(), dtype="Int64").where(families.annotated)
     predicted = [lineage_text(organism.predicted_lineage) for organism in dataset.organisms]
     return table.assign(predicted_lineage=predicted) if any(predicted) else table
