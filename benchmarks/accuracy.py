@@ -1,7 +1,6 @@
 """Scores every method and IQ-TREE 2 on the same samples, and prints docs/accuracy.md's tables."""
 
 import argparse
-import json
 import shutil
 import subprocess
 import tempfile
@@ -24,6 +23,7 @@ from metaphylo.analyses.phylogeny import inference
 from metaphylo.analyses.phylogeny.support import support
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
+from metaphylo.methods.weighted.copy_levels import with_copy_levels
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.views import CharacterSets
 from metaphylo.trees.formats import read_newick
@@ -35,7 +35,9 @@ SEED = 1_2027
 IQTREE = "iqtree2"
 IQTREE_FLAGS = ("-st", "BIN", "-m", "GTR2+FO", "-fast", "-seed", "1", "-nt", "1", "-quiet")
 IQTREE_MOST = 500
-TITLES = {name: METHODS[name].title for name in ("weighted", "jaccard", "rdl", "mmal")}
+BASELINE = "baseline"
+TITLES = {"weighted": METHODS["weighted"].title, BASELINE: "Same characters"}
+TITLES |= {name: METHODS[name].title for name in ("jaccard", "rdl", "mmal")}
 TITLES[IQTREE] = "IQ-TREE 2"
 REDUCED_GENOME = "ndl"
 REPLICATES = 100
@@ -60,6 +62,9 @@ ROWS = {
     "kegg-1000": Row("1,000 of KEGG 2018", "kegg", 1000, 3),
     "lost": Row("200 that lost 0 to 40%", "lost", 200, 6),
     "yeasts": Row("343 yeasts, against their sequence tree", "yeasts", draw=samples.whole),
+    "archaea": Row("1,002 archaea, against their sequence tree", "archaea", draw=samples.whole),
+    "archaea-40": Row("40 of the archaea", "archaea", 40, 40, samples.any_of),
+    "oxygen": Row("272 prokaryotes, from KO counts", "oxygen", draw=samples.whole),
     "arsenophonus": Row(
         "Arsenophonus, against its core genome", "arsenophonus", draw=samples.whole
     ),
@@ -83,7 +88,6 @@ class Study:
     sources: samples.Sources
     methods: Sequence[str]
     seed: int
-    released: "subprocess.Popen[str] | None"
 
     def drawn(self, row: Row) -> list[Dataset]:
         """Without the samples whose reference has no split."""
@@ -97,21 +101,16 @@ class Study:
         assert reference
         return reference
 
-    def trees(self, row: Row, method: str, drawn: list[Dataset]) -> dict[str, list[Tree]]:
-        """By version."""
+    def trees(self, row: Row, method: str, drawn: list[Dataset]) -> list[Tree]:
+        """None where IQ-TREE would take too long."""
         if method == IQTREE:
-            runs = jobs.run(_iqtree, IQTREE_FLAGS, drawn, TITLES[IQTREE])
-            return {"now": list(runs)} if row.size <= IQTREE_MOST else {}
-        trees = {"now": [inference.tree(sample, Recipe.of(method)) for sample in drawn]}
-        if self.released and self.released.stdin and self.released.stdout:
-            for sample in drawn:
-                request = json.dumps([self.sources.files(row.source), method, sample.ids])
-                print(request, file=self.released.stdin, flush=True)
-                tree = read_newick(self.released.stdout.readline(), "The released version")
-                trees.setdefault("released", []).append(tree)
-        return trees
+            is_small = max(map(len, drawn)) <= IQTREE_MOST
+            return list(jobs.run(_iqtree, IQTREE_FLAGS, drawn, TITLES[IQTREE])) if is_small else []
+        if method == BASELINE:
+            return list(map(_baseline, drawn))
+        return [inference.tree(sample, Recipe.of(method)) for sample in drawn]
 
-    def recovery(self, row: Row) -> Iterator[Cells]:
+    def recovery(self, row: Row) -> Cells:
         drawn = self.drawn(row)
 
         def score(tree: Tree, sample: Dataset) -> float:
@@ -119,28 +118,18 @@ class Study:
                 return samples.wrongly_together(tree, sample.organisms)
             return clade_recovery(tree, self.reference(row, sample)) or 0
 
-        found = [
-            {version: list(map(score, trees, drawn)) for version, trees in versions.items()}
-            for versions in (self.trees(row, method, drawn) for method in self.methods)
-        ]
-        for each in found:
-            if "released" in each:
-                each["change"] = np.subtract(each["now"], each["released"]).tolist()
-        for version in ("now", "released", "change") if self.released else ("now",):
-            sign = "+" * (version == "change")
-            cells = [interval(each[version], sign) if version in each else "" for each in found]
-            yield [*([row.title, len(drawn)] if version == "now" else ["", ""]), version, *cells]
+        found = [list(map(score, self.trees(row, method, drawn), drawn)) for method in self.methods]
+        return [row.title, len(drawn), *(interval(each) if each else "not run" for each in found)]
 
-    def kept_splits(self, row: Row) -> Iterator[Cells]:
+    def kept_splits(self, row: Row) -> Cells:
         drawn, whole = self.drawn(row), self.sources.dataset(row.source)
         joined = [whole.select([*sample.ids, REDUCED_GENOME]) for sample in drawn]
-        cells: dict[str, Cells] = {}
+        cells: Cells = [row.title, len(drawn)]
         for method in filter(METHODS.__contains__, self.methods):
             before, after = (self.trees(row, method, each) for each in (drawn, joined))
-            for version in before:
-                kept = list(map(shared_splits, before[version], after[version]))
-                cells.setdefault(version, []).append(f"{mean(kept):.2f} ({min(kept):.2f})")
-        return ([row.title, len(drawn), version, *own] for version, own in cells.items())
+            kept = list(map(shared_splits, before, after))
+            cells.append(f"{mean(kept):.2f} ({min(kept):.2f})")
+        return cells
 
     def support_levels(self, method: str) -> Iterator[Cells]:
         by_sample = {
@@ -167,17 +156,23 @@ class Study:
                 yield shares[split], verdict
 
 
-def interval(values: Sequence[float], sign: str = "") -> str:
+def interval(values: Sequence[float]) -> str:
     """The mean and half of its 95% confidence interval, by Student's t."""
-    text = f"{mean(values):{sign}.3f}"
+    text = f"{mean(values):.3f}"
     if len(values) > 1:
         text += f" ± {student.ppf(0.975, len(values) - 1) * stdev(values) / len(values) ** 0.5:.3f}"
-    return text.replace("-", "−")
+    return text
+
+
+def _baseline(sample: Dataset) -> Tree:
+    """Jaccard on the characters that Weighted reads, with its tree builder."""
+    recipe = Recipe.of("jaccard", builder=METHODS["weighted"].builder)
+    return recipe.tree(with_copy_levels(CharacterSets.of(sample)))
 
 
 def _iqtree(flags: Sequence[str], sample: Dataset) -> Tree:
     """On the characters that Weighted reads."""
-    present = CharacterSets.of(sample).present
+    present = with_copy_levels(CharacterSets.of(sample)).present
     digits = present[:, present.any(axis=0)].astype(np.uint8) + ord("0")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "characters"
@@ -190,10 +185,7 @@ def _iqtree(flags: Sequence[str], sample: Dataset) -> Tree:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.accuracy", description=__doc__)
     tables = "recovery", "joined", "support"
-    parser.add_argument(
-        "--data", type=Path, required=True, help="holds kegg-2018/, yeasts/ and arsenophonus/"
-    )
-    parser.add_argument("--released", metavar="PYTHON", help="has another version of metaphylo")
+    parser.add_argument("--data", type=Path, required=True, help="holds a folder for each data set")
     parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--methods", nargs="+", choices=TITLES, default=list(TITLES))
@@ -205,25 +197,20 @@ def main() -> None:
     with ExitStack() as stack:
         stack.enter_context(jobs.running(threads=asked.threads))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
-        scratch, released = Path(stack.enter_context(tempfile.TemporaryDirectory())), None
-        if asked.released:
-            command = [asked.released, "-I", Path(__file__).with_name("released.py")]
-            released = stack.enter_context(
-                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-            )
-        study = Study(samples.Sources(asked.data, scratch), asked.methods, asked.seed, released)
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        study = Study(samples.Sources(asked.data, scratch), asked.methods, asked.seed)
         _print_tables(study, asked.tables, [ROWS[name] for name in asked.rows])
 
 
 def _print_tables(study: Study, tables: Sequence[str], rows: Sequence[Row]) -> None:
     ours = [method for method in study.methods if method in METHODS]
     if "recovery" in tables:
-        header = ["Clade recovery", "Samples", "Version", *(TITLES[m] for m in study.methods)]
-        print_table(header, (cells for row in rows for cells in study.recovery(row)))
+        header = ["Clade recovery", "Samples", *(TITLES[m] for m in study.methods)]
+        print_table(header, map(study.recovery, rows))
     if "joined" in tables:
         title = f"Splits kept when {REDUCED_GENOME} joins: mean (least)"
-        header = [title, "Samples", "Version", *(TITLES[method] for method in ours)]
-        print_table(header, (cells for row in JOINED_ROWS for cells in study.kept_splits(row)))
+        header = [title, "Samples", *(TITLES[method] for method in ours)]
+        print_table(header, map(study.kept_splits, JOINED_ROWS))
     if "support" in tables:
         header = [
             "Splits contradicted",

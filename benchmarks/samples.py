@@ -32,11 +32,11 @@ REDUCED_TAXA = frozenset(_REDUCED.split())
 
 
 class Sources:
-    """The atlas, and the datasets that any version of metaphylo can import from a folder."""
+    """The atlas, and the datasets that are imported from a folder."""
 
     def __init__(self, data: Path, scratch: Path) -> None:
         self.data, self.scratch = data, scratch
-        self.files, self.dataset = cache(self._files), cache(self._dataset)
+        self.dataset = cache(self._dataset)
 
     def reference(self, name: str, sample: Dataset) -> Tree | None:
         """The sequence tree where there is one, else the taxonomy."""
@@ -45,7 +45,7 @@ class Sources:
         return taxonomy_tree(sample.organisms)
 
     def _dataset(self, name: str) -> Dataset:
-        files: dict[str, Any] = dict(self.files(name))
+        files: dict[str, Any] = dict(self._files(name))
         return metaphylo.import_files(files.pop("path"), **files) if files else metaphylo.load()
 
     def _files(self, name: str) -> dict[str, str]:
@@ -53,8 +53,10 @@ class Sources:
         kegg = self.data / "kegg-2018"
         if name == "atlas":
             return {}
-        if name == "yeasts":
-            return {"path": str(self.data / "yeasts" / "kos.tsv.gz")}
+        if name in ("yeasts", "archaea"):
+            return {"path": str(self.data / name / "kos.tsv.gz")}
+        if name == "oxygen":
+            return {"path": str(self.data / name)}
         if name == "arsenophonus":
             return {"path": self._written(name, _arsenophonus(self.data / name))}
         enzymes = kegg / "enzymes.tsv.gz"
@@ -79,18 +81,22 @@ def incomplete(enzymes: Path) -> pd.DataFrame:
 
 
 def _arsenophonus(folder: Path) -> pd.DataFrame:
-    """``genome ko``, under the names that the tree uses."""
+    """KO counts, under the names that the tree uses."""
     counts = pd.read_csv(folder / "ko_hits-MATRIX.txt", sep="\t", index_col=0).iloc[:, 2:]
     names = pd.read_csv(folder / "annotation_table.txt", sep="\t")
     strain_of = dict(zip(names["name"].str.replace(" ", ""), names["strain"], strict=True))
     strain_of["ONit"] = "ON"
     counts.columns = [strain_of.get(name, name) for name in counts.columns.str.replace(" ", "")]
-    kos, genomes = np.nonzero(counts.to_numpy())
-    return pd.DataFrame({"genome": counts.columns[genomes], "ko": counts.index[kos]})
+    return counts.reset_index(names="ko")
 
 
 def at_random(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
     return dataset.select(_one_a_species(_eligible(dataset), size, generator))
+
+
+def any_of(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:
+    """For data that have one genome a species already."""
+    return dataset.select(generator.choice(dataset.ids, size, replace=False).tolist())
 
 
 def whole(dataset: Dataset, size: int, generator: np.random.Generator) -> Dataset:

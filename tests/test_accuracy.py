@@ -26,7 +26,7 @@ def test_reduced_genomes_are_wrongly_together_only_across_phyla():
 
 
 def test_the_interval_is_students():
-    assert accuracy.interval([-1, -2, -3]) == "−2.000 ± 2.484"
+    assert accuracy.interval([1, 2, 3]) == "2.000 ± 2.484"
 
 
 def test_samples_have_one_organism_a_species_and_lose_what_they_should(kegg2018, shared_data):
@@ -41,14 +41,13 @@ def test_samples_have_one_organism_a_species_and_lose_what_they_should(kegg2018,
     assert (after / before).max() == 1
 
 
-def test_the_table_beside_the_same_version(shared_data, program, monkeypatch, capsys):
+def test_the_table_has_the_baseline_and_the_peer(shared_data, program, monkeypatch, capsys):
     program(accuracy.IQTREE)
     monkeypatch.setitem(accuracy.ROWS, "atlas-12", accuracy.Row("Small", "atlas", 12, 2))
-    flags = "--tables recovery --rows atlas-12 --methods weighted iqtree2 --seed 1"
-    places = "--data", str(shared_data), "--released", sys.executable
+    flags = "--tables recovery --rows atlas-12 --methods weighted baseline iqtree2 --seed 1"
+    places = "--data", str(shared_data)
     monkeypatch.setattr(sys, "argv", ["accuracy", *flags.split(), *places])
     accuracy.main()
-    header, _, now, _, change = capsys.readouterr().out.strip().splitlines()
-    assert header == "| Clade recovery | Samples | Version | Weighted | IQ-TREE 2 |"
-    assert now.count("±") == 2
-    assert "| change | +0.000 ± 0.000 |" in change
+    header, _, row = capsys.readouterr().out.strip().splitlines()
+    assert header == "| Clade recovery | Samples | Weighted | Same characters | IQ-TREE 2 |"
+    assert row.count("±") == 3

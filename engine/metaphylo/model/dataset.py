@@ -14,7 +14,7 @@ from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bits, Bools, Ints
 from metaphylo.model.bits import column_sums, columns, joined, unpacked
 from metaphylo.model.catalogue import Catalogue, Step, StepIndex
-from metaphylo.model.families import VOCABULARIES, Families
+from metaphylo.model.families import OF_REACTIONS, VOCABULARIES, Families
 from metaphylo.model.frozen import Frozen, FrozenDict
 from metaphylo.model.genes import GeneRecords, Genes
 from metaphylo.model.homologs import HomologTables
@@ -357,7 +357,7 @@ class Dataset(Frozen):
         """Nothing for a dataset that format 2 can hold."""
         parts: list[object] = []
         for name, own in self.families.items():
-            if own.counted.any() or own.names or (own.ids and name not in ("kos", "enzymes")):
+            if own.counted.any() or own.names or (own.ids and name not in OF_REACTIONS):
                 parts += [name, own.ids, own.bits, own.annotated, own.counted, own.names]
                 parts += [own.copies.starts, own.copies.families, own.copies.numbers]
         return parts

@@ -12,11 +12,13 @@ from metaphylo.figures.trees.marks import MARGIN
 from metaphylo.figures.trees.outline import Outline
 from metaphylo.figures.trees.scene import Panel, Scene
 from metaphylo.figures.trees.tracks import Column, Patch
+from metaphylo.model.families import UNITS
 
 Entry = tuple[str, str]
 """A symbol, drawn within 18 pixels right of the origin, and its meaning."""
 Section = tuple[str, list[Entry]]
 _HEATMAPS = {"modules": "Module", "reactions": "Reaction", "kos": "KO", "enzymes": "Enzyme"}
+_HEATMAPS |= {of: unit[0].upper() + unit[1:] for of, unit in UNITS.items() if of not in _HEATMAPS}
 _MIXED = organism_dot(12, 0, 4.2, None, False), "Mixed clade"
 _LINE = 18
 
