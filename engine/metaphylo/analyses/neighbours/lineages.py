@@ -26,9 +26,9 @@ _NEAR = 10
 # Past these, the calibration has no examples.
 _FEWEST_REACTIONS, _MOST_REACTIONS, _FARTHEST = 50, 1400, 0.9
 # The atlas has so few eukaryotes that a protist or a fungus is often nearest to a bacterium.
-# So a genome gets no lineage if this share of its reactions marks eukaryotes. Nearly all real
-# prokaryotes have less, and Plasmodium has more. Below that, a prokaryote must be clearly nearer.
-_EUKARYOTIC, _DOUBTFUL, _LEAD_OVER_EUKARYOTES = 0.03, 0.015, 0.12
+# So a genome gets no lineage if this share of its reactions marks eukaryotes: real prokaryotes had
+# up to 0.034. From the second share on, it gets none if only its domain could be told.
+_EUKARYOTIC, _DOUBTFUL = 0.035, 0.015
 _RARE_IN_PROKARYOTES = 0.002
 DRAFT_MARGIN = 2.0
 """More log odds are asked of a draft, times the share that it lacks: its gaps can fall so that it
@@ -56,8 +56,7 @@ def predicted(dataset: Dataset, ids: Sequence[str]) -> dict[str, Prediction]:
     for organism, distances in to_atlas(dataset, ids):
         row = dataset.row(organism.id)
         each = predict(distances, sizes[row], organism.completeness)
-        is_clear = distances[_eukaryotes()].min() > distances.min() + _LEAD_OVER_EUKARYOTES
-        is_prokaryote = shares[row] <= (_EUKARYOTIC if is_clear else _DOUBTFUL)
+        is_prokaryote = shares[row] <= (_DOUBTFUL if each.rank == "domain" else _EUKARYOTIC)
         found[organism.id] = each if is_prokaryote else each._replace(lineage=())
     return found
 
