@@ -114,8 +114,8 @@ def test_the_default_heatmap_differs_in_every_column_and_is_grouped(dataset):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"heatmap": "moduls"}, "one of the words reactions, kos"),
-        ({"heatmap": "kos"}, "Choose reactions or modules"),
+        ({"heatmap": "moduls"}, "one of the words .*reactions, kos"),
+        ({"heatmap": "kos"}, "Choose .*modules or reactions"),
         ({"heatmap": "modules", "top": 0}, "top must be 1 or more"),
         ({"heatmap": "reactions", "top": 500}, "up to 200 columns"),
         ({"tracks": "hots"}, "choose from Host, if any, reactions"),
