@@ -51,8 +51,8 @@ def test_refusals_name_the_cause(mixed, monkeypatch):
         metaphylo.table(mixed.select(["eco"]), "kos")
     with pytest.raises(InputError, match="No module fits 'xyzzy'"):
         metaphylo.modules(mixed, "xyzzy")
-    with pytest.raises(InputError, match="fits several modules: M00356"):
-        metaphylo.module_steps(mixed, "methanogenesis", "mja")
+    with pytest.raises(InputError, match="fits several.*M00016"):
+        metaphylo.module_steps(mixed, "lysine biosynthesis", "mja")
     monkeypatch.setattr(characters, "MAX_CELLS", 1000)
     with pytest.raises(InputError, match="Choose at most"):
         characters.characters(mixed, "reactions")
@@ -82,15 +82,14 @@ def test_the_first_view_names_the_ways_of_life():
         assert complete.columns[complete.loc[module]].tolist() == holders
 
 
-def test_estimated_variants_of_one_chemistry_are_shown_once():
-    names = metaphylo.modules(metaphylo.load(preset="familiar"))["name"]
-    assert names[names.str.startswith("Succinate dehydrogenase")].tolist() == [
-        "Succinate dehydrogenase, prokaryotes"
-    ]
+def test_the_first_view_has_no_module_of_another_lineage():
+    bacteria = metaphylo.load(organisms="eco,bsu,sco,syn,pae,mtu,dvu")
+    names = metaphylo.modules(bacteria, top=200)["name"]
+    assert not names.str.contains("CAM|C4|peroxisome|animals|fungi|eukaryotes").any()
 
 
 def test_steps_name_genes_and_what_is_missing(mixed):
-    steps = metaphylo.module_steps(mixed, "denitrification", "=<b>x")
+    steps = metaphylo.module_steps(mixed, "M00529", "=<b>x")
     assert steps["completeness"].tolist() == [0, 1, 0.5, 0]
     assert steps["found"].tolist() == ["", "K00368 ×2", "K04561", ""]
     assert steps["genes"].tolist() == ["", "nirK1, nirK2", "norB", ""]
@@ -109,5 +108,5 @@ def test_the_heatmap_marks_estimates_and_keeps_names_text(mixed):
     found = reported(metaphylo.modules, mixed, "denitrification")[1].details
     figure = module_heatmap(mixed, found, range(4), 950)
     assert "<b>" not in figure and "=&lt;b&gt;x" in figure
-    assert "≈ E. coli" in figure and "25% complete, estimated from reactions" in figure
+    assert "≈ E. coli" in figure and "with 25% of its steps, estimated from reactions" in figure
     assert figure.count("data-node") == 4 and "Not known" in figure

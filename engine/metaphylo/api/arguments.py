@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
 from metaphylo.analyses.modules.characters import KINDS, usual_kind
+from metaphylo.analyses.modules.completeness import SHARE as SHARE
 from metaphylo.analyses.selection import choosing
 from metaphylo.api.options import Option, options_of
 from metaphylo.errors import InputError
@@ -45,6 +46,15 @@ Methods = Annotated[
 Kind = Annotated[
     str | None,
     Option("What to look at. Default: reactions, or the data's gene families.", "KIND", KINDS),
+]
+ModuleShare = Annotated[
+    float,
+    Option(
+        "An organism has a module or function with this share of it and all its key steps.",
+        "SHARE",
+        least=0.01,
+        most=1,
+    ),
 ]
 OneOrganism = Annotated[str, Option("An organism's id or name.", "ID")]
 Outgroup = Annotated[Organisms, Option("Root the tree on these organisms.", "IDS")]

@@ -10,13 +10,17 @@ from metaphylo.analyses.comparison import signatures, taxa
 from metaphylo.analyses.comparison.breakdown import breakdown, module_differences
 from metaphylo.analyses.comparison.misfits import misfits as ranked_misfits
 from metaphylo.analyses.comparison.pathway_curve import pathway_curve as scores_by_pathways
+from metaphylo.analyses.modules.characters import DEFINED, TITLES
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.api import reporting, trees
 from metaphylo.api.arguments import (
     SETTINGS,
+    SHARE,
     Data,
+    Kind,
     Method,
     Methods,
+    ModuleShare,
     OneOrganism,
     Organisms,
     Recipe,
@@ -25,6 +29,7 @@ from metaphylo.api.arguments import (
     UsualMethod,
     id_of,
     ids_of,
+    kind_of,
     recipe_of,
     recipes_of,
     usual_recipe,
@@ -120,7 +125,9 @@ def named_taxa(dataset: Data, methods: Methods = None, **settings: Any) -> pd.Da
 def signature(
     dataset: Data,
     clade: Annotated[Organisms, Option("Its organisms: a,b,c or @FILE.", "CLADE")],
-    of: Annotated[str, Option("What to list.", "KIND", ("reactions", "modules"))] = "reactions",
+    of: Kind = None,
+    *,
+    module_share: ModuleShare = SHARE,
 ) -> pd.DataFrame:
     """What is enriched or depleted in a clade, against the other organisms.
 
@@ -128,21 +135,22 @@ def signature(
     >>> bool(found["name"].str.contains("chlorophyll", case=False).any())
     True
     """
-    ids = sorted(ids_of(dataset, clade))
-    key = ("signature", dataset.digest, *ids)
-    found = memory.results.remember(key, lambda: signatures.signature(dataset, ids))
-    table = getattr(found, of).set_index(thing := of.removesuffix("s"))
-    enriched = (table["change"] == signatures.ENRICHED).sum()
-    reporting.answer(
-        f"{counted(enriched, thing)} enriched, and {len(table) - enriched:,} depleted."
+    ids, of = sorted(ids_of(dataset, clade)), kind_of(dataset, of)
+    key = ("signature", dataset.digest, of, module_share, *ids)
+    found = memory.results.remember(
+        key, lambda: signatures.signature(dataset, ids, of, module_share)
     )
+    table = found.table
+    enriched = (table["change"] == signatures.ENRICHED).sum()
+    title = TITLES[of][0].upper() + TITLES[of][1:]
+    reporting.answer(f"{title}: {enriched:,} enriched, and {len(table) - enriched:,} depleted.")
     reporting.compared(dataset)
     if found.by_loss and ids[1:]:
         reporting.warn(
             "These are small networks, held together mainly by what they lack. Reduced genomes "
             "attract each other under every method, so this group may not be one of relatives."
         )
-    reporting.note(signatures.READING)
+    reporting.note(signatures.READING, *found.notes)
     return table
 
 
@@ -155,8 +163,9 @@ def explain(
     *,
     of: Annotated[
         str,
-        Option("Its parts, or the modules that only one has.", "KIND", ("distance", "modules")),
+        Option("Its parts, or what only one of them has.", "KIND", ("distance", *DEFINED)),
     ] = "distance",
+    module_share: ModuleShare = SHARE,
     **settings: Any,
 ) -> pd.DataFrame:
     """The pathways, compounds, reactions or KOs that two organisms' distance is made of.
@@ -169,9 +178,12 @@ def explain(
     """
     recipe = usual_recipe(dataset, method, **settings)
     first, second = id_of(dataset, first), id_of(dataset, second)
-    if of == "modules":
-        table = module_differences(dataset, first, second)
-        reporting.answer(f"They differ in {counted(len(table), 'module')}.")
+    if of in DEFINED:
+        table = memory.results.remember(
+            ("differences", dataset.digest, first, second, of, module_share),
+            lambda: module_differences(dataset, first, second, of, module_share),
+        )
+        reporting.answer(f"They differ in {counted(len(table), of[:-1])}.")
         reporting.compared(dataset.select([first, second]))
     else:
         key = "breakdown", dataset.digest, recipe, first, second
@@ -187,6 +199,8 @@ def misfits(
     dataset: Data,
     method: UsualMethod = None,
     top: Annotated[int, Option("How many to list.", least=1)] = 25,
+    *,
+    module_share: ModuleShare = SHARE,
     **settings: Any,
 ) -> pd.DataFrame:
     """The organisms whose metabolic neighbours disagree most with their taxonomy.
@@ -195,8 +209,8 @@ def misfits(
     2
     """
     recipe = usual_recipe(dataset, method, **settings)
-    key = ("misfits", dataset.digest, recipe, top)
-    table = memory.results.remember(key, lambda: ranked_misfits(dataset, recipe, top))
+    key = ("misfits", dataset.digest, recipe, top, module_share)
+    table = memory.results.remember(key, lambda: ranked_misfits(dataset, recipe, top, module_share))
     reporting.answer(f"{counted(len(table), 'misfit')}, the worst first.")
     reporting.compared(dataset, recipe)
     return table.set_index("organism")

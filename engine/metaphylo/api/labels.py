@@ -18,7 +18,12 @@ def has_own_tree(dataset: Dataset) -> bool:
 
 
 def part_of(id_: str) -> str:
-    """The names of the modules that hold a reaction or a KO; of a module, its class."""
-    if module := definitions.modules().get(id_):
+    """The names of the modules that hold a reaction or a KO; of a module or function, its class."""
+    if module := definitions.modules().get(id_) or definitions.functions().get(id_):
         return module.category
     return "; ".join(module.name for module in definitions.modules_holding(id_))
+
+
+def title_of(dataset: Dataset, id_: str) -> str:
+    """Of a module or a function."""
+    return definitions.definition(dataset, id_).name

@@ -1,4 +1,4 @@
-"""What each organism can do: KEGG modules."""
+"""What each organism can do: functions and KEGG modules, and the evidence for each."""
 
 from typing import Annotated
 
@@ -6,12 +6,15 @@ import numpy as np
 import pandas as pd
 
 from metaphylo.analyses.modules import definitions
-from metaphylo.analyses.modules.characters import Characters
-from metaphylo.analyses.modules.completeness import share_text
-from metaphylo.analyses.modules.search import found_by, module_named, most_telling
-from metaphylo.analyses.modules.steps import ModuleStep, steps_in
+from metaphylo.analyses.modules.characters import DEFINED, Characters
+from metaphylo.analyses.modules.completeness import share_text, verdicts
+from metaphylo.analyses.modules.definitions import Module
+from metaphylo.analyses.modules.readings import Inventory
+from metaphylo.analyses.modules.search import found_by, module_named
+from metaphylo.analyses.modules.steps import ESTIMATE, ModuleStep, in_one_line, steps_in
+from metaphylo.analyses.modules.telling import most_telling
 from metaphylo.api import reporting
-from metaphylo.api.arguments import Data, OneOrganism, id_of
+from metaphylo.api.arguments import SHARE, Data, ModuleShare, Organisms, ids_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
 from metaphylo.api.pictures import Figure, Format, figure_job, picture
@@ -21,45 +24,54 @@ from metaphylo.api.writing import DECIMALS
 from metaphylo.errors import InputError, some
 from metaphylo.figures.module_heatmap import module_heatmap, width_for
 from metaphylo.figures.module_heatmap import most_columns as most_columns
+from metaphylo.model.dataset import Dataset
 
 SHOWN = 40
 MOST_DRAWN = 80
 MOST_ORGANISMS_DRAWN = 300
 Search = Annotated[
     str,
-    Option("Words such as 'methanogenesis', or ids. Commas part several searches.", "TEXT"),
+    Option("Words such as 'methanogenesis', genes or ids. Commas part several searches.", "TEXT"),
 ]
 Top = Annotated[int | None, Option(f"How many. Default: all found, else {SHOWN}.", least=1)]
+Defined = Annotated[str, Option("KEGG's modules, or functions such as butyrate.", "KIND", DEFINED)]
 
 
 @job()
-def modules(dataset: Data, search: Search = "", top: Top = None) -> pd.DataFrame:
-    """KEGG modules with their names and classes, and their completeness in each organism.
+def modules(
+    dataset: Data,
+    search: Search = "",
+    top: Top = None,
+    *,
+    of: Defined = "modules",
+    module_share: ModuleShare = SHARE,
+) -> pd.DataFrame:
+    """KEGG modules with their completeness in each organism, or functions with 0 or 1.
 
-    Without a search, it gives those in which the organisms differ most.
+    Without a search, it gives those in which the organisms differ most. A search that finds only
+    the other kind gives that.
 
-    >>> found = metaphylo.modules(metaphylo.load(organisms="eco,pae"), "denitrifier")
-    >>> found.loc["M00529", ["eco", "pae"]].tolist()
+    >>> pair = metaphylo.load(organisms="eco,pae")
+    >>> metaphylo.modules(pair, "denitrifier").loc["M00529", ["eco", "pae"]].tolist()
     [0.25, 1.0]
+    >>> metaphylo.modules(pair, of="functions").loc["denitrification", ["eco", "pae"]].tolist()
+    [0.0, 1.0]
     """
-    found = characters_of(dataset, "modules")
-    chosen, fruitless = found_by(search)
-    if fruitless and not chosen:
-        raise InputError(
-            f"No module fits {some(map(repr, fruitless))}. Search for words such as "
-            "'methanogenesis', or for the id of a module, a KO or a reaction"
-        )
-    if fruitless:
-        reporting.warn(f"No module fits {some(map(repr, fruitless))}.")
-    chosen = sorted(chosen[:top] or most_telling(found, top or SHOWN), key=definitions.class_order)
-    shown = found.only([found.position[module.id] for module in chosen])
-    count = counted(len(chosen), "module")
+    ids: list[str] = []
+    if search.strip():
+        of, ids = _searched(dataset, search, of)
+    found = characters_of(dataset, of, module_share)
+    ids = definitions.in_order(
+        dataset, ids[:top] or most_telling(found, top or SHOWN, dataset, fill=True)
+    )
+    shown = found.only([found.position[id_] for id_ in ids])
+    count = counted(len(ids), of[:-1])
     most = f"The {count} in which the organisms differ most."
     reporting.answer(f"The search finds {count}." if search.strip() else most, shown)
-    ids = pd.Index(shown.ids, name="module")
-    about = pd.DataFrame({"name": shown.names, "class": shown.classes}, ids)
-    values = pd.DataFrame(shown.values.T.astype(float).round(DECIMALS), ids, list(shown.organisms))
-    return pd.concat([about, values], axis=1)
+    index = pd.Index(shown.ids, name=of[:-1])
+    about = pd.DataFrame({"name": shown.names, "class": shown.classes}, index)
+    values = (shown.shares if of == "modules" else shown.values).T.astype(float).round(DECIMALS)
+    return pd.concat([about, pd.DataFrame(values, index, list(shown.organisms))], axis=1)
 
 
 @figure_job()
@@ -68,29 +80,31 @@ def modules_figure(
     search: Search = "",
     top: Top = None,
     *,
+    of: Defined = "modules",
+    module_share: ModuleShare = SHARE,
     part: Annotated[
         int | None, Option("Figures: of many organisms, only this pageful, from 1.", least=1)
     ] = None,
     format: Format = "svg",
     width: Annotated[int | None, Option("In pixels.", least=200, python_only=True)] = None,
 ) -> Figure | bytes:
-    """The heatmap of `modules`: a row for each module, and a column for each organism.
+    """The heatmap of `modules`: a row for each module or function, a column for each organism.
 
     >>> "Methanogenesis" in metaphylo.modules_figure(metaphylo.load(organisms="eco,mja"))
     True
     """
-    modules(dataset, search, top)
+    modules(dataset, search, top, of=of, module_share=module_share)
     found: Characters = reporting.listener.get().details
     if not found.ids:
-        raise InputError("These organisms have no step of any module")
+        raise InputError(f"These organisms have none of the {found.of}")
     if len(found.ids) > MOST_DRAWN:
-        reporting.warn(f"The figure shows the first {MOST_DRAWN} of {len(found.ids)} modules.")
+        reporting.warn(f"The figure shows the first {MOST_DRAWN} of {len(found.ids)} {found.of}.")
         found = found.only(range(MOST_DRAWN))
     rows = sorted(range(len(dataset)), key=lambda row: dataset.organisms[row].lineage)
     width = width or width_for(min(len(rows), MOST_ORGANISMS_DRAWN))
     if len(rows) > (most := most_columns(width)):
         if search.strip():
-            best = np.nan_to_num(found.values, nan=-1).max(axis=1)
+            best = np.nan_to_num(found.values + found.shares, nan=-1).max(axis=1)
             rows.sort(key=lambda row: -best[row])
         start = min(most * ((part or 1) - 1), most * ((len(rows) - 1) // most))
         rows = rows[start : start + most]
@@ -104,21 +118,78 @@ def modules_figure(
 @job()
 def module_steps(
     dataset: Data,
-    module: Annotated[str, Option("An id such as M00567, or a name.", "MODULE")],
-    organism: OneOrganism,
+    module: Annotated[
+        str, Option("A module or function: an id such as M00567 or butyrate, or a name.", "MODULE")
+    ],
+    organism: Annotated[
+        Organisms | None, Option("One or several: a,b,c. Default: all.", "IDS", is_argument=True)
+    ] = None,
+    *,
+    module_share: ModuleShare = SHARE,
 ) -> pd.DataFrame:
-    """A module's steps in one organism: what it has of each, what it lacks, and the genes.
+    """The steps of a module or function: how many of the organisms lack each, and the genes.
 
     >>> steps = metaphylo.module_steps(metaphylo.load(), "M00529", "eco")
     >>> steps["completeness"].tolist()
     [1.0, 0.0, 0.0, 0.0]
     """
-    chosen, own = module_named(module), dataset.select([id_of(dataset, organism)])
-    found = characters_of(own, "modules")
-    share, name = found.values[0, found.position[chosen.id]], own.organisms[0].name
-    if np.isnan(share):
-        verdict = f"cannot be judged in {name}, whose source reports too few of its steps"
+    chosen, inventory = _named(dataset, module), _inventory(dataset, organism)
+    if inventory.dataset.is_plain:
+        raise InputError("These are plain networks, which have no modules or functions")
+    reporting.record(inventory.dataset, definitions=definitions.release())
+    reporting.answer(_verdict(inventory, chosen, module_share), chosen)
+    reporting.note(f"Its genes: {chosen.source}." * bool(chosen.source))
+    if inventory.estimated.any():
+        reporting.note("An estimate can mistake another pathway with the same chemistry for it.")
+    return pd.DataFrame(steps_in(inventory, chosen), columns=ModuleStep._fields).set_index("step")
+
+
+def evidence(dataset: Dataset, id_: str, organisms: Organisms | None = None) -> str:
+    """`module_steps` in one line, for a column of a table."""
+    line = in_one_line(_inventory(dataset, organisms), definitions.definition(dataset, id_))
+    return line.removesuffix(ESTIMATE) + ESTIMATE * is_estimate(dataset)
+
+
+def is_estimate(dataset: Dataset, organisms: Organisms | None = None) -> bool:
+    """Whether the modules and functions of some of them are estimated from reactions."""
+    own = dataset if organisms is None else dataset.select(ids_of(dataset, organisms))
+    return own.has_reactions and not own.families["kos"].annotated.all()
+
+
+def _inventory(dataset: Dataset, organisms: Organisms | None) -> Inventory:
+    if organisms is not None:
+        is_id = isinstance(organisms, str) and organisms in dataset
+        dataset = dataset.select([str(organisms)] if is_id else ids_of(dataset, organisms))
+    return Inventory.of(dataset)
+
+
+def _named(dataset: Dataset, text: str) -> Module:
+    wanted = text.strip().casefold()
+    functions = definitions.functions(dataset).values()
+    same = (each for each in functions if wanted in (each.id, each.name.casefold()))
+    return next(same, None) or module_named(text)
+
+
+def _searched(dataset: Dataset, search: str, of: str) -> tuple[str, list[str]]:
+    chosen, fruitless = found_by(search)
+    if not chosen:
+        raise InputError(f"No module fits {some(map(repr, fruitless))}.")
+    return "modules", [each.id for each in chosen]
+
+
+def _verdict(inventory: Inventory, module: Module, share: float) -> str:
+    organisms = inventory.dataset.organisms
+    completeness, has = (each[:, 0] for each in verdicts(inventory, [module], share))
+    title = f"{module.id} ({module.name})" if module.kind == "module" else module.name
+    unknown, name = int(np.isnan(has).sum()), organisms[0].name
+    if organisms[1:]:
+        said = f"is in {int((has == 1).sum()):,} of {len(organisms):,} organisms"
+        said += f", and the data cannot decide for {unknown:,}" * bool(unknown)
+    elif unknown:
+        return f"{title}: the data cannot decide whether {name} has it."
     else:
-        verdict = f"is {share_text(share)} in {name}"
-    reporting.answer(f"{chosen.id} ({chosen.name}) {verdict}.")
-    return pd.DataFrame(steps_in(own, chosen), columns=ModuleStep._fields).set_index("step")
+        said = f"is {'present in' if has[0] else 'absent from'} {name}"
+        said += f", which has {share_text(completeness[0])}" * bool(completeness[0])
+        if not has[0] and completeness[0] >= share:
+            said += ", but fails a key step or is outside its lineage"
+    return f"{title} {said}{ESTIMATE * bool(inventory.estimated.any())}."

@@ -13,7 +13,7 @@ from metaphylo.analyses.modules.characters import TITLES as TITLES
 from metaphylo.analyses.modules.characters import Characters, characters, kinds_of
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.api import reporting
-from metaphylo.api.arguments import Data, Kind, kind_of
+from metaphylo.api.arguments import SHARE, Data, Kind, kind_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
 from metaphylo.api.reporting import counted
@@ -44,7 +44,7 @@ def table(
     if counts:
         found = replace(found, values=_copy_numbers(dataset, found))
     if of == "modules":
-        values = found.values.astype(float).round(DECIMALS)
+        values = found.shares.astype(float).round(DECIMALS)
     else:
         values = found.values if np.isnan(found.values).any() else found.values.astype(np.int32)
     reporting.answer(f"{counted(len(dataset), 'organism')} by {len(found.ids):,} {TITLES[of]}.")
@@ -79,10 +79,10 @@ def kinds_in(dataset: Dataset) -> dict[str, str]:
     return {kind: TITLES[kind][0].upper() + TITLES[kind][1:] for kind in kinds_of(dataset)}
 
 
-def characters_of(dataset: Dataset, of: str) -> Characters:
+def characters_of(dataset: Dataset, of: str, share: float = SHARE) -> Characters:
     """Nothing is compared, so the rule for mixed sources and its warning do not apply."""
-    key = ("characters", dataset.digest, of)
-    found = memory.results.remember(key, lambda: characters(dataset, of))
+    key = ("characters", dataset.digest, of, share)
+    found = memory.results.remember(key, lambda: characters(dataset, of, share))
     release = {"definitions": definitions.release()} if of == "modules" else {}
     reporting.record(dataset, of=of, **release)
     reporting.note(*found.notes)

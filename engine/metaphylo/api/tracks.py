@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, compress, groupby
 
 from metaphylo.analyses.modules.characters import (
+    DEFINED,
     KINDS,
     TITLES,
     Characters,
@@ -12,7 +13,8 @@ from metaphylo.analyses.modules.characters import (
     usual_kind,
 )
 from metaphylo.analyses.modules.comparable import comparable_characters
-from metaphylo.analyses.modules.definitions import class_order, modules
+from metaphylo.analyses.modules.definitions import functions, in_order
+from metaphylo.analyses.modules.telling import most_telling
 from metaphylo.api import reporting
 from metaphylo.errors import InputError, some
 from metaphylo.figures import palette
@@ -134,20 +136,24 @@ def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characte
 def _differing_most(dataset: Dataset, kind: str, top: int) -> list[Characters]:
     """As each source gave them, but only those that also differ where sources can be compared."""
     found = characters(dataset, kind)
-    if len({organism.source for organism in dataset.organisms}) > 1:
-        fair = comparable_characters(dataset, kind)
+    is_mixed = len({organism.source for organism in dataset.organisms}) > 1
+    fair = comparable_characters(dataset, kind) if is_mixed else found
+    if kind in DEFINED:
+        ids = in_order(dataset, most_telling(fair, top, dataset))
+    else:
         ids = [fair.ids[column] for column in fair.differing_most(2 * top)]
-        found = found.only([found.position[id_] for id_ in ids if id_ in found.position])
-    columns = found.differing_most(top).tolist()
-    if not columns:
+        shown = found.only([found.position[id_] for id_ in ids if id_ in found.position])
+        ids = sorted((shown.ids[at] for at in shown.differing_most(top)), key=found.ids.index)
+    if not ids:
         reporting.warn(f"No heatmap: these organisms have the same {TITLES[kind]}.")
         return []
-    columns.sort(key=lambda at: class_order(modules()[found.ids[at]]) if kind == "modules" else at)
-    reporting.note(f"The heatmap shows the {len(columns)} {TITLES[kind]} that differ most.")
-    return [found.only(columns)]
+    reporting.note(f"The heatmap shows the {len(ids)} {TITLES[kind]} that differ most.")
+    return [found.only([found.position[id_] for id_ in ids])]
 
 
 def _kind_of(dataset: Dataset, id_: str) -> str:
+    if id_ in functions(dataset):
+        return "functions"
     held = (
         of
         for of in dataset.vocabularies

@@ -1,4 +1,4 @@
-"""The heatmap of module completeness: a row a module, a column an organism."""
+"""The heatmap of modules or functions: a row for each, a column an organism."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -51,16 +51,15 @@ def module_heatmap(dataset: Dataset, found: Characters, rows: Sequence[int], wid
             label = svg.text(6, y + ROW / 2, _shortened(name, left - 14), 12)
             parts.append(svg.group([label], tip=(name, id_, found.classes[column])))
             for place, (row, organism) in enumerate(zip(rows, organisms, strict=True)):
-                tip = (organism.name, name, _verdict(values[row], found.estimated[row]))
-                cell = _cell(left + step * place, y, step, values[row])
+                has, share = values[row], found.shares[row, column]
+                tip = (organism.name, name, _verdict(has, share, found.estimated[row]))
+                cell = _cell(left + step * place, y, step, has, share)
                 parts.append(svg.group(cell, f'data-panel="{row}" data-node="{column}"', tip))
             having = f"{np.count_nonzero(values == 1):,}"
             count = svg.text(right + 6, y + ROW / 2, having, 11, _FAINT)
-            parts.append(svg.group([count], tip=(f"Complete in {having} of {len(dataset):,}",)))
+            parts.append(svg.group([count], tip=(f"Present in {having} of {len(dataset):,}",)))
             y += ROW
-    return svg.document(
-        parts, width, y + 4, "Completeness of KEGG modules in each organism", scrolls=True
-    )
+    return svg.document(parts, width, y + 4, f"The {found.of} of each organism", scrolls=True)
 
 
 def _label_room(width: int) -> int:
@@ -106,30 +105,35 @@ def _header(
     return parts, y - 4
 
 
-def _cell(x: float, y: float, width: float, share: float) -> list[str]:
-    """A partial module stays pale: nine tenths of the Calvin cycle fix no carbon."""
-    if np.isnan(share):
+def _cell(x: float, y: float, width: float, has: float, share: float) -> list[str]:
+    """What an organism lacks stays pale: nine tenths of the Calvin cycle fix no carbon."""
+    if np.isnan(has):
         blank = svg.box(x, y, width - 1.5, ROW - 1.5, palette.GREY, 0)
         return [blank, svg.dot(x + width / 2 - 0.75, y + ROW / 2 - 0.75, 1.6, palette.GREY)]
-    opacity = 1 if share == 1 else round(0.08 + 0.37 * float(share) ** 2, 2)
+    opacity = round(float(0.3 + 0.7 * share**2 if has else 0.08 + 0.2 * share**2), 2)
     return [svg.box(x, y, width - 1.5, ROW - 1.5, palette.BLUE if share else palette.GREY, opacity)]
 
 
-def _verdict(share: float, estimated: bool) -> str:
-    if np.isnan(share):
-        return "Not known: its source reports too few of the steps"
-    return share_text(share).capitalize() + ", estimated from reactions" * bool(estimated)
+def _verdict(has: float, share: float, estimated: bool) -> str:
+    if np.isnan(has):
+        return "Not known: the data cannot decide"
+    steps = f", with {share_text(share)}" * bool(share)
+    return ("Present" if has else "Absent") + steps + ", estimated from reactions" * bool(estimated)
 
 
 def _legend(found: Characters, width: int) -> tuple[list[str], float]:
-    keys = {"complete": 1.0, "90%": 0.9, "50%": 0.5, "absent": 0.0}
-    keys |= {"not known": np.nan} if np.isnan(found.values).any() else {}
+    keys = {"present": (1, 1.0), "with gaps": (1, 0.75), "some steps": (0, 0.7), "none": (0.0, 0.0)}
+    keys |= {"not known": (np.nan, np.nan)} if np.isnan(found.values).any() else {}
     parts, x, y = [], 0.0, 0.0
-    for label, share in keys.items():
-        parts += [*_cell(x, y, ROW, share), svg.text(x + ROW + 2, y + ROW / 2, label, 11, _FAINT)]
+    for label, (has, share) in keys.items():
+        x, y = (x, y) if x + ROW + svg.text_width(label, 11) < width else (0, y + ROW + 2)
+        parts += [
+            *_cell(x, y, ROW, has, share),
+            svg.text(x + ROW + 2, y + ROW / 2, label, 11, _FAINT),
+        ]
         x += ROW + 12 + svg.text_width(label, 11)
     if found.estimated.any():
-        x, y = (x + 8, y) if width > 600 else (0, y + ROW + 2)
+        x, y = (x + 8, y) if width > 700 else (0, y + ROW + 2)
         who = "All are" if found.estimated.all() else ESTIMATED
         parts.append(svg.text(x, y + ROW / 2, f"{who} estimated from reactions", 11, _FAINT))
     return parts, y + ROW

@@ -19,6 +19,7 @@ from metaphylo.model.frozen import Frozen, FrozenDict
 from metaphylo.model.genes import GeneRecords, Genes
 from metaphylo.model.homologs import HomologTables
 from metaphylo.model.matching import Matcher
+from metaphylo.model.own_functions import OwnFunction, united
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.store import content_key
 
@@ -118,6 +119,8 @@ class Dataset(Frozen):
     """The user's columns: name → organism id → value."""
     homologs: HomologTables | None = None
     """What pairs the proteins of its plain networks."""
+    functions: tuple[OwnFunction, ...] = ()
+    """The user's own."""
 
     def __post_init__(self) -> None:
         given = {name: each for name, each in self.families.items() if each.annotated.any()}
@@ -178,6 +181,7 @@ class Dataset(Frozen):
             GeneRecords.merged([each.genes for each in datasets], order),
             metadata,
             HomologTables.of(t for each in datasets if each.homologs for t in each.homologs.tables),
+            united(function for each in datasets for function in each.functions),
         )
 
     def __len__(self) -> int:
@@ -337,6 +341,7 @@ class Dataset(Frozen):
             "Metadata": some(self.metadata),
             "Reference": "your own tree" if self.reference else "",
             "Homologs": self.homologs.name if self.homologs else "",
+            "Functions": some(each.name for each in self.functions),
         }
         return {title: text for title, text in summary.items() if text}
 
@@ -360,7 +365,7 @@ class Dataset(Frozen):
             if own.counted.any() or own.names or (own.ids and name not in OF_REACTIONS):
                 parts += [name, own.ids, own.bits, own.annotated, own.counted, own.names]
                 parts += [own.copies.starts, own.copies.families, own.copies.numbers]
-        return parts
+        return [*parts, *self.functions]
 
 
 def in_id_order(organisms: Sequence[Organism]) -> list[int]:

@@ -17,6 +17,7 @@ from metaphylo.model.dataset import Dataset, Organism, Source
 from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.model.genes import GeneRecords
 from metaphylo.model.homologs import Homologs, HomologTables
+from metaphylo.model.own_functions import OwnFunction
 from metaphylo.model.structures import FINGERPRINT_BITS
 from metaphylo.store import content_key, write_atomically
 
@@ -62,6 +63,7 @@ class _Contents:
     metadata: list[tuple[str, dict[str, str]]] = field(default_factory=list)
     # Format 2 ends here.
     homologs: tuple[Homologs, ...] = ()
+    functions: tuple[OwnFunction, ...] = ()
 
 
 def save(dataset: Dataset, path: Path) -> None:
@@ -118,6 +120,7 @@ def to_bytes(dataset: Dataset) -> bytes:
         dataset.genes.starts.tolist() if len(dataset.genes.data) else [],
         list(dataset.metadata_of(dataset.ids).items()),
         dataset.homologs.tables if dataset.homologs else (),
+        dataset.functions,
     )
     members: dict[str, bytes | memoryview] = {
         "contents.json": msgspec.json.encode(contents, order="deterministic"),
@@ -180,6 +183,7 @@ def _assemble(
         dict(contents.metadata),
         # A digest keys results that all visitors share, so it is never taken on trust.
         HomologTables.of(replace(t, digest=content_key(t.hits)) for t in contents.homologs),
+        contents.functions,
     )
 
 

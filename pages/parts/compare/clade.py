@@ -6,11 +6,17 @@ import streamlit as st
 import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.labels import clade_name, part_of
+from metaphylo.api.modules import is_estimate
 from metaphylo.api.reporting import counted, reported
 from pages.parts.ancestors import summary
-from pages.parts.frame import kegg_links, link, selection, show
+from pages.parts.frame import evidence, kegg_links, link, selection, show
 
-MOST_MODULES = 8
+MOST_LISTED = 8
+_SHARES = {
+    "change": "Difference",
+    "inside": st.column_config.NumberColumn("In the clade", format="percent", step=0.01),
+    "outside": st.column_config.NumberColumn("Elsewhere", format="percent", step=0.01),
+}
 _DRAFTS = "could be missing from incomplete genomes"
 
 
@@ -25,7 +31,7 @@ def section(dataset: Dataset, ids: list[str]) -> None:
                 st.button("Show only this clade", on_click=link.put, kwargs={"only": joined})
             st.button("Root here", on_click=link.put, kwargs={"root": joined})
             st.button("Close", icon=":material/close:", on_click=link.drop, args=["clade"])
-        if not dataset.has_reactions:
+        if dataset.is_plain:
             st.markdown("Plain networks have no reactions or modules to describe a clade by.")
             return
         with show.messages():
@@ -34,37 +40,57 @@ def section(dataset: Dataset, ids: list[str]) -> None:
 
 
 def _signature(dataset: Dataset, ids: list[str], name: str) -> None:
-    found, said = reported(metaphylo.signature, dataset, ids)
-    reactions, modules = (
-        found.reset_index(),
-        metaphylo.signature(dataset, ids, "modules").reset_index(),
-    )
+    usual, said = reported(metaphylo.signature, dataset, ids)
+    defined = {
+        of: metaphylo.signature(dataset, ids, of, module_share=evidence.share())
+        for of in evidence.kinds(dataset)
+    }
     show.warnings_of(said)
     # The signature may lie below the window, so its gist stays in sight.
-    firsts = modules.drop_duplicates("change").sort_values("change", ascending=False)
+    first = next((each for each in defined.values() if len(each)), usual)
+    firsts = first.drop_duplicates("change").sort_values("change", ascending=False)
     gist = "; ".join(f"{row.change}: {row.name}" for row in firsts.itertuples())
+    gist += " (estimated)" * bool(gist and first is not usual and is_estimate(dataset))
     parts = f"**{show.plain(name)}**", show.plain(gist), "[Full signature](#signature)"
     st.bottom.markdown(" · ".join(filter(None, parts)))
-    if reactions.empty and modules.empty:
+    if first.empty:
         st.markdown("Nothing clearly sets this group apart from the other organisms.")
         return
-    for column, change in zip(st.columns(2), ("enriched", "depleted"), strict=True):
-        count = (reactions["change"] == change).sum()
-        own = modules[modules["change"] == change]
-        column.markdown(
-            f"**{change.capitalize()}: {counted(len(own), 'module')}, "
-            f"{counted(count, 'reaction')}**\n"
-            + "".join(
-                f"\n- {kegg_links.markdown(row.module, row.name)}: {row.inside:.0%} complete, "
-                f"elsewhere {row.outside:.0%}" + (f" ({_DRAFTS})" if row.incomplete else "")
-                for row in own.head(MOST_MODULES).itertuples()
-            )
-        )
-    _reactions(reactions)
+    if first is not usual:
+        _defined(dataset, ids, defined)
+    if usual.index.name == "reaction":
+        _reactions(usual.reset_index())
+    else:
+        _families(usual.reset_index())
     show.report(said)
     with st.container(horizontal=True):
-        show.download("Modules", "signature-modules.tsv", lambda: modules)
-        show.download("Reactions", "signature.tsv", lambda: reactions)
+        for of, table in defined.items():
+            show.download(of.capitalize(), f"signature-{of}.tsv", table.reset_index)
+        title = "Reactions" if dataset.has_reactions else "Families"
+        show.download(title, "signature.tsv", usual.reset_index)
+
+
+def _defined(dataset: Dataset, ids: list[str], tables: dict[str, pd.DataFrame]) -> None:
+    """Functions, and modules where there is room."""
+    for column, change in zip(st.columns(2), ("enriched", "depleted"), strict=True):
+        own = {of: table[table["change"] == change] for of, table in tables.items()}
+        counts = ", ".join(counted(len(table), of[:-1]) for of, table in own.items())
+        column.markdown(
+            f"**{change.capitalize()}: {counts}**{', estimated' * is_estimate(dataset)}\n"
+            + "".join(
+                f"\n- {kegg_links.markdown(str(id_), row['name'])}: in {row['inside']:.0%}, "
+                f"elsewhere {row['outside']:.0%}" + f" ({_DRAFTS})" * bool(row["incomplete"])
+                for id_, row in pd.concat(own.values()).head(MOST_LISTED).iterrows()
+            )
+        )
+    names = pd.concat(tables.values())["name"].to_dict()
+    with st.expander("Steps and genes"):
+        evidence.show(dataset, str(st.selectbox("Of", list(names), format_func=names.get)), ids)
+
+
+def _families(families: pd.DataFrame) -> None:
+    columns = {"name": "Family", "id": "Id", **_SHARES}
+    show.table(families[list(columns)], column_config=columns, max_height=320)
 
 
 def _reactions(reactions: pd.DataFrame) -> None:
@@ -72,12 +98,9 @@ def _reactions(reactions: pd.DataFrame) -> None:
         modules=lambda rows: rows["reaction"].map(part_of),
         reaction=lambda rows: rows["reaction"].map(kegg_links.url),
     )
-    share = st.column_config.NumberColumn
     columns = {
         "name": st.column_config.TextColumn("Reaction", width="large"),
-        "change": "Difference",
-        "inside": share("In the clade", format="percent", step=0.01),
-        "outside": share("Elsewhere", format="percent", step=0.01),
+        **_SHARES,
         "reaction": kegg_links.column(),
         "enzymes": st.column_config.TextColumn("EC", width="small"),
         "modules": "Part of",

@@ -8,7 +8,7 @@ from metaphylo.api.arguments import Recipe
 from metaphylo.api.charts import breakdown_chart
 from metaphylo.api.labels import short_names
 from metaphylo.api.reporting import reported
-from pages.parts.frame import kegg_links, recipes, selection, show, widgets
+from pages.parts.frame import evidence, kegg_links, recipes, selection, show, widgets
 
 
 def tab(dataset: Dataset, available: list[Recipe]) -> None:
@@ -20,7 +20,7 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         recipe = recipes.one_of(available, "by")
     names = short_names([dataset.organism(first), dataset.organism(second)])
     _distance(dataset, recipe, first, second, names)
-    if dataset.has_reactions:
+    if evidence.kinds(dataset):
         _modules(dataset, first, second, names)
 
 
@@ -53,7 +53,10 @@ def _distance(
 
 def _modules(dataset: Dataset, first: str, second: str, names: dict[str, str]) -> None:
     st.subheader("What only one of them can do", anchor=False)
-    modules = show.result(metaphylo.explain, dataset, first, second, of="modules")
+    of = widgets.segments("module_kind", "Show", evidence.kinds(dataset))
+    modules = show.result(
+        metaphylo.explain, dataset, first, second, of=of, module_share=evidence.share()
+    )
     if modules.empty:
         return
     completeness = {
@@ -62,7 +65,15 @@ def _modules(dataset: Dataset, first: str, second: str, names: dict[str, str]) -
         )
         for column, id_ in (("first", first), ("second", second))
     }
-    columns = {"name": "Module", **completeness, "id": kegg_links.column()}
-    table = modules.round(2).assign(id=modules.index.map(kegg_links.url))
+    columns = {
+        "name": of[:-1].capitalize(),
+        "only_in": "Only in",
+        **completeness,
+        "evidence": st.column_config.TextColumn("Its steps in the other", width="large"),
+        **({"id": kegg_links.column()} if of == "modules" else {}),
+    }
+    table = modules.round(2).assign(
+        id=modules.index.map(kegg_links.url), only_in=modules["only_in"].map(names)
+    )
     show.table(table[list(columns)], 400, column_config=columns)
-    show.download("Modules", "module-differences.tsv", lambda: modules)
+    show.download(of.capitalize(), f"{of[:-1]}-differences.tsv", lambda: modules)

@@ -1,8 +1,8 @@
-"""What the selected organisms can do: the heatmap of KEGG modules, and the tables to download."""
+"""What the selected organisms can do: the heatmap of functions, and the tables to download."""
 
 from functools import partial
+from typing import Any
 
-import numpy as np
 import streamlit as st
 
 import metaphylo
@@ -11,48 +11,59 @@ from metaphylo.api.modules import most_columns
 from metaphylo.api.reporting import reported
 from metaphylo.api.tables import TITLES, kinds_in
 from metaphylo.api.writing import SHARES
-from pages.parts.frame import show, tree_menus, tree_view, widgets
+from pages.parts.frame import evidence, options, show, tree_menus, tree_view, widgets
 
-_HEADINGS = {
-    "name": "Enzyme",
-    "completeness": "Present",
-    "found": "Has",
-    "missing": "Lacks",
-    "genes": "Genes",
-    "definition": "KEGG's definition",
-}
 _CLICKED = "clicked module"
 
 
 def heatmap(chosen: Dataset) -> None:
-    if not chosen.has_reactions:
+    if chosen.is_plain:
         return
     st.header("What each organism can do", anchor=False)
-    search = widgets.text(
-        "module_search",
-        "Find modules",
-        placeholder="methanogen, denitrification, sulfate reduction, vitamins, K00399 …",
-        help="A KEGG module is a short pathway with one job. Search by words of its name or class, "
-        "or by the id of a module, a KO or a reaction. Put commas between several searches.",
-    )
-    with show.messages():
-        _figure(chosen, search)
-    _downloads(chosen, search)
+    if kinds := evidence.kinds(chosen):
+        asked = _question(kinds)
+        with show.messages():
+            _figure(chosen, asked)
+    with st.container(horizontal=True):
+        if kinds:
+            show.download("These rows", "shown.tsv", partial(metaphylo.modules, chosen, **asked))
+            figure = partial(metaphylo.modules_figure, chosen, **asked)
+            tree_menus.pictures("Heatmap", "modules", figure)
+        for kind in kinds_in(chosen):
+            show.download(f"All {TITLES[kind]}", f"{kind}.tsv", partial(_table, chosen, kind))
     if clicked := st.session_state.pop(_CLICKED, None):
         _steps(chosen, *clicked)
 
 
-def _figure(chosen: Dataset, search: str) -> None:
+def _question(kinds: dict[str, str]) -> dict[str, Any]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        of = widgets.segments("module_kind", "Show", kinds)
+        search = widgets.text(
+            "module_search",
+            "Find functions or modules",
+            placeholder="methanogen, butyrate, vitamins, nifH, K00399 …",
+            help="A function is something that an organism can do, and a KEGG module a short "
+            "pathway. Search by words, genes or ids. Put commas between several searches.",
+        )
+        with st.popover("Rule", icon=":material/tune:"):
+            share = options.control(
+                metaphylo.modules, evidence.SETTING, "Share of the steps that it takes"
+            )
+            st.caption("It holds on all pages. The key steps are needed at any share.")
+    return {"search": search, "of": of, **share}
+
+
+def _figure(chosen: Dataset, asked: dict[str, Any]) -> None:
     width, total, part = tree_view.width(), len(chosen), 1
     if total > (most := most_columns(width)):
         starts = enumerate(range(0, total, most), 1)
         parts = {part: f"{start + 1:,} to {min(start + most, total):,}" for part, start in starts}
         label, key = (
             f"Organisms shown, of {total:,}",
-            f"module columns {chosen.digest} {most} {search}",
+            f"module columns {chosen.digest} {most} {asked}",
         )
         part = st.selectbox(label, list(parts), format_func=parts.__getitem__, key=key, width=240)
-    figure, said = reported(metaphylo.modules_figure, chosen, search, part=part, width=width)
+    figure, said = reported(metaphylo.modules_figure, chosen, **asked, part=part, width=width)
 
     def clicked(row: int, column: int) -> None:
         if row < total and column < len(said.details.ids):
@@ -61,30 +72,14 @@ def _figure(chosen: Dataset, search: str) -> None:
     show.report(said)
     tree_view.show(figure, "modules", clicked)
     st.caption(
-        f"{said.answer} The number after a row counts the organisms in which the module is "
-        "complete. Click a cell for its steps and genes."
+        f"{said.answer} The number after a row counts the organisms that have it. "
+        "Click a cell for its steps and genes."
     )
 
 
-@st.dialog("Steps of a module", width="large")
+@st.dialog("Steps and genes", width="large")
 def _steps(chosen: Dataset, module: str, organism: str) -> None:
-    steps, said = reported(metaphylo.module_steps, chosen, module, organism)
-    st.markdown(f"**{show.plain(said.answer.replace('=>', '→'))}**")
-    present = [
-        "not known" if np.isnan(share) else f"{share:.0%}" for share in steps["completeness"]
-    ]
-    shown = steps.assign(completeness=present).rename(columns=_HEADINGS).rename_axis("Step")
-    st.table(shown.loc[:, (shown != "").any()].map(show.plain))
-    show.notes(said.notes)
-    st.link_button(f"{module} at KEGG", f"https://www.kegg.jp/module/{module}")
-
-
-def _downloads(chosen: Dataset, search: str) -> None:
-    with st.container(horizontal=True):
-        show.download("These modules", "shown.tsv", partial(metaphylo.modules, chosen, search))
-        tree_menus.pictures("Heatmap", "modules", partial(metaphylo.modules_figure, chosen, search))
-        for kind in kinds_in(chosen):
-            show.download(f"All {TITLES[kind]}", f"{kind}.tsv", partial(_table, chosen, kind))
+    evidence.show(chosen, module, [organism])
 
 
 def _table(chosen: Dataset, kind: str) -> str:

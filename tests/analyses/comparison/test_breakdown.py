@@ -45,4 +45,7 @@ def test_modules_tell_a_methanogen_from_a_denitrifier():
     table = module_differences(atlas.load(), "pae", "mja")
     assert table.loc["M00567", ["only_in", "first", "second"]].tolist() == ["mja", 0, 1]
     assert table.loc["M00529", ["only_in", "first", "second"]].tolist() == ["pae", 1, 0]
-    assert ((table["first"] == 1) != (table["second"] == 1)).all()
+    assert (table[["first", "second"]].max(axis=1) >= 0.75).all()
+    table = module_differences(atlas.load(), "pae", "mja", "functions")
+    assert table.loc["methanogenesis", "only_in"] == "mja"
+    assert table.loc["methanogenesis", "evidence"].endswith("(key); estimated from reactions")

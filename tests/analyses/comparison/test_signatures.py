@@ -22,7 +22,7 @@ def mixed(request):
 
 
 def modules(dataset, ids, change):
-    found = signature(dataset, ids).modules
+    found = signature(dataset, ids, "modules").table
     return " ".join(found[found["change"] == change]["name"])
 
 
@@ -54,7 +54,7 @@ def test_losses_that_drafts_could_explain_and_genes():
     def reactions(completeness):
         facts = {"completeness": completeness, "genes": {"1": ("g7",)}}
         drafts = replace(plain, organisms=tuple(replace(o, **facts) for o in plain.organisms))
-        return signature(drafts, "ab").reactions.set_index("change")
+        return signature(drafts, "ab").table.set_index("change")
 
     assert reactions(0.7).loc["depleted", "incomplete"]  # 0.3 × 0.3 is above 5%
     assert not reactions(0.8).loc["depleted", "incomplete"]

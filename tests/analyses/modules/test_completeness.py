@@ -7,10 +7,9 @@ import pytest
 
 import metaphylo
 from benchmarks.modules_accuracy import agreement_with_anvio, peer_completeness
-from metaphylo.analyses.modules import formulas
+from metaphylo.analyses.modules import formulas, grammar
 from metaphylo.analyses.modules.characters import characters
 from metaphylo.analyses.modules.comparable import comparable_characters
-from metaphylo.analyses.modules.completeness import completeness
 from metaphylo.analyses.modules.definitions import modules, modules_holding
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
@@ -19,9 +18,14 @@ from tests.builders import ko_dataset
 KOS = sorted({ko for module in modules().values() for ko in module.kos})
 
 
+def completeness(kos, present):
+    lists = {f"g{row}": list(np.array(kos)[has]) for row, has in enumerate(present)}
+    return characters(ko_dataset(lists), "modules").completeness
+
+
 def share(definition, has, known="ABCDEF"):
     ko = {letter: f"K0000{number}" for number, letter in enumerate("ABCDEF")}
-    formula = formulas.parse(definition.translate(str.maketrans(ko)), None)
+    formula = grammar.parse(definition.translate(str.maketrans(ko)))
     formula = formulas.judgeable_part(formula, [ko[letter] for letter in known])
     values = {id_: np.float32(letter in has) for letter, id_ in ko.items()}
     return None if formula is None else formulas.evaluate(formula, values)
@@ -33,7 +37,9 @@ def share(definition, has, known="ABCDEF"):
         ("A B C D", "AB", 0.5),
         ("A (B,C)", "C", 0.5),
         ("(A ) (B, C)", "AC", 1),
-        ("A B,C", "C", 1),
+        ("A B,C", "C", 0.5),
+        ("A,B C", "A", 0.5),
+        ("(A B,C)", "C", 1),
         ("A+B+C+D E", "A", 0.125),
         ("A+B-C-D", "AB", 1),
         ("A-(B,C)+D", "AB", 0.5),
@@ -56,6 +62,8 @@ def paths(formula, has):
     """Every path, as the sum of its steps' shares and their number."""
     if isinstance(formula, str):
         return {(Fraction(formula in has), 1)}
+    if formula.kind == "key":
+        return paths(formula.parts[0], has)
     if formula.kind in ("subunits", "module"):
         return {(sum(plainly(part, has) for part in formula.parts) / len(formula.parts), 1)}
     parts = [paths(part, has) for part in formula.parts]
@@ -83,6 +91,7 @@ def test_complete_modules_are_those_of_kegg_pathways_completeness(tmp_path):
     ours = dict(zip(modules(), completeness(KOS, present)[0], strict=True))
     # It does not look into the modules that a module names.
     compared = [id_ for id_, module in modules().items() if "Module set" not in module.category]
+    compared = [id_ for id_ in compared if id_ not in ("M00651", "M00854")]  # it cuts commas first
     assert [i for i in compared if ours[i] == 1] == [i for i in compared if theirs.get(i) == 1]
 
 
@@ -116,10 +125,10 @@ def test_each_organism_is_judged_by_its_own_evidence_unless_they_are_compared():
     own = ko_dataset({"x": ["K00368", "K04561", "K00376"]})
     mixed = Dataset.merged([own, atlas.load().select(["pae"])])
     apart, compared = characters(mixed, "modules"), comparable_characters(mixed, "modules")
-    column = apart.position["M00529"]
     assert apart.estimated.tolist() == [True, False] and "pae" in apart.notes[0]
-    assert apart.values[:, column].tolist() == [1, 0.625]
-    assert compared.estimated.all() and compared.values[:, column].tolist() == [1, 0.75]
+    assert apart.completeness[:, apart.position["M00529"]].tolist() == [1, 0.625]
+    assert compared.estimated.all()
+    assert compared.completeness[:, compared.position["M00529"]].tolist() == [1, 0.75]
 
 
 def test_modules_are_found_by_their_kos_and_reactions():

@@ -56,7 +56,7 @@ def observations(dataset: Dataset, of: str) -> Observations:
 def _could_be_complete(found: Characters, completeness: Floats) -> Bools:
     """A module of ten genes is seldom whole in a draft, so a gap or two there says nothing."""
     genes = np.array([max(modules()[id_].fewest_kos, 1) for id_ in found.ids])
-    shown = np.minimum(np.round(np.nan_to_num(found.values) * genes), genes - 1)
+    shown = np.minimum(np.round(np.nan_to_num(found.shares) * genes), genes - 1)
     return np.asarray(bdtr(shown, genes, completeness[:, None]) >= PLAUSIBLE)
 
 

@@ -5,6 +5,10 @@ import pandas as pd
 
 from metaphylo.analyses.modules.characters import characters
 from metaphylo.analyses.modules.comparable import comparable_characters
+from metaphylo.analyses.modules.completeness import SHARE
+from metaphylo.analyses.modules.definitions import definition
+from metaphylo.analyses.modules.readings import Inventory
+from metaphylo.analyses.modules.steps import in_one_line
 from metaphylo.errors import InputError
 from metaphylo.methods.explanation import Part
 from metaphylo.methods.recipe import Recipe
@@ -30,32 +34,41 @@ def breakdown(dataset: Dataset, recipe: Recipe, first: str, second: str) -> pd.D
     return table
 
 
-def module_differences(dataset: Dataset, first: str, second: str) -> pd.DataFrame:
-    """``name class only_in first second`` for the modules that are complete in just one of them.
+def module_differences(
+    dataset: Dataset, first: str, second: str, of: str = "modules", share: float = SHARE
+) -> pd.DataFrame:
+    """``name class only_in first second evidence`` for those that one has and the other lacks.
 
-    ``first`` and ``second`` are completeness. The widest gaps come first.
+    ``first`` and ``second`` are completeness, and ``evidence`` is of the organism that lacks it.
+    The widest gaps come first.
     """
     pair = [dataset.ids[row] for row in _rows(dataset, first, second)]
-    found = comparable_characters(dataset.select(pair), "modules")
-    one, other = (found.values[found.organisms.index(id_)].astype(float).round(3) for id_ in pair)
+    found = comparable_characters(dataset.select(pair), of, share)
+    rows = [found.organisms.index(id_) for id_ in pair]
+    both = int((found.values == 1).all(axis=0).sum())
+    found = found.only(np.flatnonzero((found.values == 0).any(axis=0)))
+    one, other = found.shares[rows].astype(float).round(3)
+    in_first = found.values[rows[0]] == 1
+    inventories = [Inventory.of(dataset.select([id_])) for id_ in pair]
     table = pd.DataFrame(
         {
             "name": found.names,
             "class": found.classes,
-            "only_in": np.where(one > other, *pair),
+            "only_in": np.where(in_first, *pair),
             "first": one,
             "second": other,
+            "evidence": [
+                in_one_line(inventories[lacking], definition(dataset, id_))
+                for id_, lacking in zip(found.ids, in_first.astype(int).tolist(), strict=True)
+            ],
         },
         pd.Index(found.ids, name="id"),
-    )
-    differing = np.flatnonzero((np.maximum(one, other) == 1) & (np.minimum(one, other) < 1))
-    table = table.iloc[differing[np.argsort(np.minimum(one, other)[differing], kind="stable")]]
+    ).iloc[np.argsort(np.where(in_first, other, one), kind="stable")]
     reading = (
-        f"{((one == 1) & (other == 1)).sum():,} KEGG modules are complete in both organisms, and "
-        f"{len(table):,} in only one. A module that lacks a single step may be a gap in the "
-        "annotation."
+        f"Both organisms have {both:,} {of}, and only one has {len(table):,}. To have one takes "
+        f"{share:.0%} of its steps, and all its key steps."
     )
-    table.attrs = {"unit": "module", "reading": " ".join([reading, *found.notes])}
+    table.attrs = {"unit": of[:-1], "reading": " ".join([reading, *found.notes])}
     return table
 
 

@@ -31,7 +31,7 @@ def pathway_holders(dataset: Dataset) -> dict[str, int]:
         has = count >= max(LEAST_SHARE * len(reactions), FEWEST_REACTIONS)
         if 2 * len(borrowing) > len(own):
             has[:], own = False, {id_: own[id_] for id_ in borrowing if own[id_] >= WHOLE_ROUTE}
-        complete = found.values[:, [found.position[id_] for id_ in own]] == 1
+        complete = found.shares[:, [found.position[id_] for id_ in own]] == 1
         holders[pathway] = int(np.count_nonzero(has | complete.any(axis=1)))
     return holders
 

@@ -1,4 +1,4 @@
-"""Organisms × reactions, modules or gene families: what tables and analyses of traits read."""
+"""Organisms × functions, modules, reactions or gene families: what tables and analyses read."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo.analyses.modules import names
-from metaphylo.analyses.modules.completeness import completeness
-from metaphylo.analyses.modules.definitions import modules
+from metaphylo.analyses.modules.completeness import SHARE, verdicts
+from metaphylo.analyses.modules.definitions import definitions
 from metaphylo.analyses.modules.formulas import Shares
+from metaphylo.analyses.modules.readings import Inventory, reportable
 from metaphylo.errors import InputError, one_of, some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.bits import unpacked
@@ -22,6 +23,8 @@ from metaphylo.sources import atlas
 from metaphylo.sources.profiles import steps_by_enzyme, steps_by_ortholog
 
 MAX_CELLS = 500_000_000
+DEFINED = ("functions", "modules")
+"""The kinds that are formulas over the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +34,23 @@ class Characters:
     ids: tuple[str, ...]
     names: tuple[str, ...]
     classes: tuple[str, ...]
-    """KEGG's class of each module; empty for other kinds."""
+    """The class of each module, or the group of each function; empty for other kinds."""
     values: Shares
-    """Organisms × ids: 0 or 1, or a module's completeness; NaN where it cannot be known."""
+    """Organisms × ids: 0 or 1; NaN where it cannot be known."""
     estimated: Bools
     """The organisms whose values were worked out from ids of another kind."""
     notes: tuple[str, ...] = ()
+    completeness: Shares | None = None
+    """Like `values`: the share of each module's or function's steps."""
 
     @cached_property
     def position(self) -> dict[str, int]:
         return {id_: column for column, id_ in enumerate(self.ids)}
+
+    @property
+    def shares(self) -> Shares:
+        """The completeness, where this kind has one, else the values."""
+        return self.values if self.completeness is None else self.completeness
 
     def only(self, columns: Sequence[int] | Ints) -> "Characters":
         return replace(
@@ -49,18 +59,16 @@ class Characters:
             names=tuple(self.names[column] for column in columns),
             classes=tuple(self.classes[column] for column in columns),
             values=self.values[:, columns],
+            completeness=None if self.completeness is None else self.completeness[:, columns],
         )
 
     def differing_most(self, top: int) -> Ints:
-        """The columns that split the organisms best into those that have it and those that don't.
-
-        A module must be complete in some organism: half a pathway is often no pathway.
-        """
+        """The columns that best split the organisms into those with it and those without."""
         known = ~np.isnan(self.values)
         values = np.where(known, self.values, 0)
         mean = values.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
         spread = (np.square(values - mean) * known).sum(axis=0).round(4)
-        order = np.lexsort([-spread, ~(values == 1).any(axis=0)])
+        order = np.argsort(-spread, kind="stable")
         order = order[spread[order] > 0]
         return (self._one_of_each_chemistry(order) if self.of == "modules" else order)[:top]
 
@@ -84,8 +92,8 @@ class Kind(NamedTuple):
     is_in: Callable[[Dataset], bool]
 
 
-def characters(dataset: Dataset, of: str) -> Characters:
-    """Each organism as its own source gave it."""
+def characters(dataset: Dataset, of: str, share: float = SHARE) -> Characters:
+    """Each organism as its own source gave it. ``share`` is how much of a module it must have."""
     kind = KINDS[one_of(KINDS, of, "kind")]
     if dataset.is_plain:
         raise InputError(f"These are plain networks, which have no {kind.title}")
@@ -95,7 +103,7 @@ def characters(dataset: Dataset, of: str) -> Characters:
             + ("" if dataset.vocabularies else ": the atlas, models and KGML give reactions only")
             + f". Choose {' or '.join(kinds_of(dataset))}"
         )
-    return kind.of(dataset)
+    return defined(dataset, of, share) if of in DEFINED else kind.of(dataset)
 
 
 def kinds_of(dataset: Dataset) -> list[str]:
@@ -128,13 +136,6 @@ def genes_by_reaction(dataset: Dataset, organism: str) -> Mapping[str, tuple[str
                     genes.setdefault(reaction, set()).update(by_id[id_])
         found = {reaction: tuple(sorted(own)) for reaction, own in genes.items()} | found
     return found
-
-
-def reportable(dataset: Dataset, source: str) -> frozenset[str]:
-    """The reactions whose absence from an organism of this source says something."""
-    if source in dataset.sources:
-        return dataset.sources[source].reportable
-    return frozenset(dataset.catalogue.reactions.items)
 
 
 def _check_size(dataset: Dataset, columns: int) -> None:
@@ -199,36 +200,29 @@ def _with_enzymes_of_kos(dataset: Dataset) -> Families:
     return Families(ids, bits, annotated, nobody, Copies.none(len(dataset)), enzymes.names)
 
 
-def _modules(dataset: Dataset) -> Characters:
-    kos, index = dataset.families["kos"], dataset.catalogue.reactions
-    values = np.empty((len(dataset), len(modules())), np.float32)
-    if kos.annotated.any():
-        wanted = {ko for module in modules().values() for ko in module.kos}
-        kos = kos.only(np.array([ko in wanted for ko in kos.ids], bool))
-        values[:] = completeness(kos.ids, kos.has())
-    if not kos.annotated.all():
-        has = dataset.has(index)
-        for source, rows in _by_source(dataset).items():
-            if (rows := rows & ~kos.annotated).any():
-                values[rows] = completeness(index.items, has[rows], reportable(dataset, source))
-    return as_modules(dataset, values, ~kos.annotated)
-
-
-def as_modules(dataset: Dataset, values: Shares, estimated: Bools | bool) -> Characters:
-    estimated = np.broadcast_to(estimated, len(dataset))
-    notes = []
+def defined(
+    dataset: Dataset, of: str, share: float = SHARE, ignored: frozenset[str] = frozenset()
+) -> Characters:
+    """Functions or modules. The ``ignored`` ids count as unknown."""
+    inventory, all_ = Inventory.of(dataset, ignored), list(definitions(dataset, of).values())
+    completeness, values = verdicts(inventory, all_, share)
+    estimated, notes = inventory.estimated, []
     if estimated.any():
         several = estimated.all() and len(dataset) > 1
         who = "these organisms" if several else some(compress(dataset.ids, estimated))
         notes.append(
-            f"No KOs are known for {who}, so modules are estimated from reactions. An estimate "
-            "can mistake another pathway with the same chemistry for the module."
+            f"No KOs are known for {who}, so {of} are estimated from reactions. An estimate "
+            f"can mistake another pathway with the same chemistry for the {of[:-1]}."
         )
-    all_ = modules().values()
-    titles, classes = tuple(m.name for m in all_), tuple(m.category for m in all_)
+    ids, titles, classes = zip(*((m.id, m.name, m.category) for m in all_), strict=True)
     return Characters(
-        "modules", dataset.ids, tuple(modules()), titles, classes, values, estimated, tuple(notes)
+        of, dataset.ids, ids, titles, classes, values, estimated, tuple(notes), completeness
     )
+
+
+def _has_functions(dataset: Dataset) -> bool:
+    ours = {"kos", "enzymes", "cazy"}.intersection(dataset.vocabularies)
+    return not dataset.is_plain and bool(dataset.has_reactions or ours or dataset.functions)
 
 
 def _has_reactions(dataset: Dataset) -> bool:
@@ -240,7 +234,8 @@ def _has_families(dataset: Dataset, of: str) -> bool:
 
 
 KINDS = {
-    "modules": Kind("modules", _modules, _has_reactions),
+    "functions": Kind("functions", partial(defined, of="functions"), _has_functions),
+    "modules": Kind("modules", partial(defined, of="modules"), _has_reactions),
     "reactions": Kind("reactions", _reactions, _has_reactions),
     **{
         of: Kind(title, partial(_families, of=of), partial(_has_families, of=of))

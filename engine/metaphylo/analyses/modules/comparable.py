@@ -2,25 +2,36 @@
 
 from dataclasses import replace
 
-from metaphylo.analyses.modules.characters import KINDS, Characters, as_modules, characters
-from metaphylo.analyses.modules.completeness import completeness
-from metaphylo.analyses.modules.definitions import modules
+import numpy as np
+
+from metaphylo.analyses.modules.characters import DEFINED, KINDS, Characters, characters, defined
+from metaphylo.analyses.modules.completeness import SHARE
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.families import VOCABULARIES
 from metaphylo.model.mixing import biased_ids, comparable, mixing_note, sources_of
+from metaphylo.sources.atlas.all_reactions import with_all_reactions
 
 
-def comparable_characters(dataset: Dataset, of: str) -> Characters:
-    if len(dataset.sources) < 2 or len(sources_of(dataset)) < 2 or of not in KINDS:
-        return characters(dataset, of)
-    biased, kos = biased_ids(sources_of(dataset)), dataset.families["kos"]
-    if of == "modules" and kos.annotated.all():
-        known = {ko for module in modules().values() for ko in module.kos} - biased
-        return as_modules(dataset, completeness(kos.ids, kos.has(), known), False)
+def comparable_characters(dataset: Dataset, of: str, share: float = SHARE) -> Characters:
+    """Of modules and functions, only those that some organism has."""
+    found = _comparable(dataset, of, share)
+    return found.only(np.flatnonzero((found.values == 1).any(axis=0))) if of in DEFINED else found
+
+
+def _comparable(dataset: Dataset, of: str, share: float) -> Characters:
+    is_mixed = len(dataset.sources) > 1 and len(sources_of(dataset)) > 1
+    if not (is_mixed and of in KINDS and KINDS[of].is_in(dataset)):
+        return characters(dataset, of, share)
+    biased = biased_ids(sources_of(dataset))
     if of in VOCABULARIES:
         found = characters(dataset, of)
         return found.only([column for id_, column in found.position.items() if id_ not in biased])
-    found = characters(replace(comparable(dataset), families={}), of)
-    if of == "modules":
-        found = replace(found, notes=("All modules are estimated from those reactions.",))
-    return replace(found, notes=(mixing_note(dataset) or "", *found.notes))
+    if of not in DEFINED:
+        found = characters(comparable(dataset), of)
+        return replace(found, notes=(mixing_note(dataset) or "", *found.notes))
+    if dataset.families["kos"].annotated.all() or not dataset.has_reactions:
+        return defined(dataset, of, share, biased)
+    shared = {name: each for name, each in dataset.families.items() if each.annotated.all()}
+    found = defined(replace(comparable(with_all_reactions(dataset)), families=shared), of, share)
+    notes = mixing_note(dataset) or "", f"All {of} are estimated from those reactions."
+    return replace(found, notes=notes)

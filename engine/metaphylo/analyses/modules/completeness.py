@@ -1,74 +1,58 @@
-"""How complete each module is: from KOs, or estimated from reactions."""
+"""How complete each module or function is in each organism, and whether the organism has it."""
 
-from collections.abc import Sequence, Set
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.analyses.modules import formulas
-from metaphylo.analyses.modules.definitions import Module, modules
-from metaphylo.analyses.modules.formulas import Formula, Shares
-from metaphylo.model.arrays import Bools
-from metaphylo.sources import atlas
+from metaphylo.analyses.modules import formulas, lineages
+from metaphylo.analyses.modules.definitions import Module
+from metaphylo.analyses.modules.formulas import Shares
+from metaphylo.analyses.modules.readings import Inventory, Reading, reading
 
-NEARLY_COMPLETE = 0.75
-"""A difference counts only if one side has this much: half a pathway is often no pathway."""
-
-
-class Reading(NamedTuple):
-    """A module as one source can show it."""
-
-    formula: Formula | None
-    """Without what the source cannot report. None if too little is left for a value."""
-    showing: dict[str, Set[str]]
-    """For each KO that can be known, the ids of which any one shows it."""
+SHARE = 0.75
+"""An organism has a module when it has this much of it, and all its key steps."""
 
 
-def completeness(ids: Sequence[str], present: Bools, reportable: Set[str] | None = None) -> Shares:
-    """Rows × `modules()`, from rows × ids, which are all KOs or all reactions.
+class Verdicts(NamedTuple):
+    """Organisms × modules. NaN is what the data cannot decide."""
 
-    ``reportable`` holds the ids that the source can report; by default all KOs, or the reactions
-    of the atlas's prokaryotes. A module that those cannot show has no value: NaN.
-    """
-    by_kos = all(id_.startswith("K") and id_[1:].isdigit() for id_ in ids)
-    if reportable is None and not by_kos:
-        reportable = atlas.load().sources[atlas.MAIN_SOURCE].reportable
-    holders = dict(zip(ids, np.ascontiguousarray(present.T), strict=True))
-    nobody = np.zeros(len(present), np.float32)
-
-    def has(ids: Set[str]) -> Shares:
-        if not (rows := [holders[id_] for id_ in ids if id_ in holders]):
-            return nobody
-        return np.asarray(rows[0] if len(rows) == 1 else np.any(rows, axis=0), np.float32)
-
-    values = np.full((len(modules()), len(present)), np.nan, np.float32)
-    readings = _readings(by_kos, None if reportable is None else frozenset(reportable))
-    for row, (formula, showing) in zip(values, readings, strict=True):
-        if formula is not None:
-            row[:] = formulas.evaluate(formula, {ko: has(own) for ko, own in showing.items()})
-    return values.T
+    completeness: Shares
+    has: Shares
 
 
-def reading(module: Module, by_kos: bool, reportable: Set[str] | None) -> Reading:
-    """``reportable`` holds KOs or reactions; None stands for all KOs."""
-    showing: dict[str, Set[str]]
-    if reportable is None:
-        return Reading(module.formula, {ko: {ko} for ko in module.kos})
-    if by_kos:
-        showing = {ko: {ko} for ko in module.kos if ko in reportable}
-    else:
-        showing = {ko: own for ko in module.kos if (own := module.reactions_of(ko, reportable))}
-    return Reading(formulas.judgeable_part(module.formula, showing), showing)
+def verdicts(inventory: Inventory, modules: Sequence[Module], share: float = SHARE) -> Verdicts:
+    completeness, has = np.full((2, len(modules), len(inventory.dataset)), np.nan, np.float32)
+    places = lineages.places(inventory.dataset.organisms)
+    for annotation, rows in inventory.annotations.items():
+        own = [places[row] for row in rows.tolist()]
+        by_place = {place: rows[[each == place for each in own]] for place in set(own)}
+        for at, module in enumerate(modules):
+            seen = reading(module, annotation)
+            if seen.visible is not None:
+                shown = inventory.shown(seen, rows)
+                completeness[at, rows] = formulas.evaluate(seen.visible, shown)
+                has[at, rows] = _has(seen, shown, completeness[at, rows], share)
+            for place, alike in by_place.items() if module.lineages and seen.visible else ():
+                has[at, alike] = lineages.limited(
+                    has[at, alike], module.lineages, place, annotation.is_estimate
+                )
+    return Verdicts(completeness.T, has.T)
 
 
 def share_text(share: float) -> str:
     """Rounding never makes a module look complete."""
-    if share in (0, 1):
-        return "complete" if share else "absent"
-    return f"{min(share, 0.99):.0%} complete"
+    return f"{min(share, 0.99):.0%} of its steps" if share < 1 else "all its steps"
 
 
-@lru_cache(maxsize=16)
-def _readings(by_kos: bool, reportable: frozenset[str] | None) -> list[Reading]:
-    return [reading(module, by_kos, reportable) for module in modules().values()]
+def _has(seen: Reading, shown: Mapping[str, Shares], completeness: Shares, share: float) -> Shares:
+    def meets(formula: formulas.Formula | None) -> Shares:
+        if formula is None:
+            return np.zeros_like(completeness)
+        is_plain = formula == seen.visible and not any(formulas.conditions_in(formula))
+        value = completeness if is_plain else formulas.evaluate(formula, shown, strict=True)
+        return (value >= share - formulas.ROUNDING).astype(np.float32)
+
+    maybe = meets(seen.visible)
+    surely = maybe if seen.sure == seen.visible else meets(seen.sure)
+    return np.where((surely == 1) | ((maybe == 0) & seen.can_deny), surely, np.float32(np.nan))

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from metaphylo.analyses.modules.definitions import Module, modules_holding
+from metaphylo.analyses.modules.definitions import modules_holding
 from metaphylo.sources import atlas
 
 _MOST_ENZYMES = 3
@@ -40,12 +40,6 @@ def ko_symbol(ko: str) -> str:
 def enzyme_name(enzyme: str) -> str:
     """Its accepted name, or that of the numbers that replaced it; failing both, the number."""
     return _accepted([enzyme]) or enzyme
-
-
-def reaction_name_in(module: Module, kos: Iterable[str]) -> str:
-    """What these KOs do in a module, or nothing if that has no name."""
-    own = [reaction for ko in kos for reaction in atlas.ko_reactions().get(ko, ())]
-    return _commonest_name(module.reactions.intersection(own)) or _commonest_name(own)
 
 
 def _ko_name(ko: str, given: str) -> str:

@@ -18,6 +18,7 @@ Entry = tuple[str, str]
 """A symbol, drawn within 18 pixels right of the origin, and its meaning."""
 Section = tuple[str, list[Entry]]
 _HEATMAPS = {"modules": "Module", "reactions": "Reaction", "kos": "KO", "enzymes": "Enzyme"}
+_HEATMAPS |= {"functions": "Function"}
 _HEATMAPS |= {of: unit[0].upper() + unit[1:] for of, unit in UNITS.items() if of not in _HEATMAPS}
 _MIXED = organism_dot(12, 0, 4.2, None, False), "Mixed clade"
 _LINE = 18
@@ -43,7 +44,7 @@ def sections(
     strips: dict[tuple[Entry, ...], list[str]] = {}
     for track in scene.shown_tracks if placed else ():
         if isinstance(track, Characters):
-            heatmaps.append((_HEATMAPS[track.of], _shades(track, collapsed)))
+            heatmaps.append((_title(track), _shades(track, collapsed)))
         elif isinstance(track, Colouring) and not (scene.labels and track == scene.colouring):
             entries = [(_swatch(Patch(c)), n) for n, c in track.entries(ids) if n != NO_VALUE]
             strips.setdefault(tuple(entries), []).append(track.title)
@@ -115,6 +116,12 @@ def _branches(trees: Sequence[tuple[Panel, Outline]], left_out: int) -> list[Ent
             ("", f"No room for the numbers of {left_out:,} branch{'es' * (left_out > 1)}")
         )
     return list(dict.fromkeys(entries))
+
+
+def _title(found: Characters) -> str:
+    is_estimate = found.completeness is not None and found.estimated.any()
+    mark = ", estimated from reactions" + " in some" * (not found.estimated.all())
+    return _HEATMAPS[found.of] + mark * bool(is_estimate)
 
 
 def _shades(found: Characters, collapsed: bool) -> list[Entry]:

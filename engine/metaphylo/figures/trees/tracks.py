@@ -11,13 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo.analyses.modules.characters import Characters
+from metaphylo.analyses.modules.completeness import SHARE
+from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.figures import palette, svg
 from metaphylo.figures.colouring import Colouring, number_text
+from metaphylo.model.arrays import Floats, Ints
 
 HEADING_SIZE = 10.5
 LONGEST_HEADING = 250
 MOST_CELL_TIPS = 2500
 """With more cells, only the columns say what they are on hover."""
+HALF = 0.5
 _GAP, _GROUP_GAP, _STRIP, _BARS = 8, 4, 14, 48
 _NARROWEST, _WIDEST = 11.5, 18
 
@@ -145,27 +149,40 @@ def shade(value: float) -> Patch:
 
 def _heatmap(found: Characters, rows: Rows, width: float) -> Iterator[Column]:
     place = {id_: row for row, id_ in enumerate(found.organisms)}
-    blocks = [found.values[[place[id_] for id_ in ids if id_ in place]] for ids in rows]
-    known = np.array([(~np.isnan(block)).sum(axis=0) for block in blocks])
-    means = np.array([np.nansum(block, axis=0) for block in blocks]) / np.maximum(known, 1)
+    members = [[place[id_] for id_ in ids if id_ in place] for ids in rows]
+    means, known = _means(found.shares if found.of == "modules" else found.values, members)
+    having, _ = _means(found.values, members)
+    estimates = [", estimated" * bool(found.estimated[own].any()) for own in members]
 
-    def cell(mean: float, count: int) -> Cell:
+    def cell(mean: float, have: float, count: int, estimate: str) -> Cell:
         if found.of == "modules":
             text = f"{mean:.0%} complete" + f", the mean of {count:,}" * (count > 1)
+            text += ", but not counted as present" * (mean >= SHARE and not have)
+            # A module that nobody here has stays pale, however many of its steps are there.
+            mean = mean if have else min(mean, HALF)
         else:
             text = f"In {mean:.0%} of {count:,}" if count > 1 else "Present" if mean else "Absent"
-        return Cell((shade(mean),), text) if count else Cell()
+        return Cell((shade(mean),), text + estimate) if count else Cell()
 
     short = [re.sub(r",[^,]* <?=> .*", "", name) for name in found.names]  # ", glucose => pyruvate"
     for column, (id_, name) in enumerate(zip(found.ids, found.names, strict=True)):
         yield Column(
             id_ if name == id_ else f"{name} ({id_})",
-            list(map(cell, means[:, column].tolist(), known[:, column].tolist())),
+            list(
+                map(cell, *(each[:, column].tolist() for each in (means, having, known)), estimates)
+            ),
             width,
             short[column] if short.count(short[column]) == 1 else name,
-            id_ * (name != id_),
+            id_ * (name != id_ and found.of != "functions"),
             _brief(found.classes[column]) if found.of == "modules" else found.classes[column],
         )
+
+
+def _means(values: Shares, members: Sequence[Sequence[int]]) -> tuple[Floats, Ints]:
+    """For each group of rows, and the numbers of values that are known."""
+    blocks = [values[list(own)] for own in members]
+    known = np.array([(~np.isnan(block)).sum(axis=0) for block in blocks])
+    return np.array([np.nansum(block, axis=0) for block in blocks]) / np.maximum(known, 1), known
 
 
 def _strip(colouring: Colouring, rows: Rows) -> Column:
