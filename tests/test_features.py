@@ -50,12 +50,12 @@ FEATURES = {
         "ordination -o a.svg", "compare", "tab=distances", "method format width"
     ),
     "ancestors": Feature("ancestors", "ancestors", chosen="table of node"),
-    "ancestors_figure": Feature("ancestors -o a.svg", "ancestors", chosen="clade format width"),
+    "ancestors_figure": Feature("ancestors -o a.svg", "ancestors", chosen="of clade format width"),
     "with_ancestor": Feature(
         "with-ancestor eco,stm -o a.metaphylo", "ancestors", "node=eco,stm", button="Add to the sel"
     ),
-    "traits": Feature(f"traits {TRAIT}", "traits"),
-    "trait_figure": Feature(f"traits {TRAIT} -o a.svg", "traits", chosen="labels format"),
+    "traits": Feature(f"traits {TRAIT}", "traits", chosen="of"),
+    "trait_figure": Feature(f"traits {TRAIT} -o a.svg", "traits", chosen="of labels format"),
     "predict": Feature(f"predict {TRAIT}", "traits", "asking=predict", "table of"),
     "prediction_figure": Feature(
         f"predict {TRAIT} -o a.svg", "traits", "asking=predict", "of format width"

@@ -61,7 +61,7 @@ def test_repeated_losses_are_found_and_placed():
 
 def test_a_gap_in_a_drafts_module_is_no_loss_but_a_missing_module_is():
     whole = [f"K{n:05}" for n in (765, 1523, 1496, 1814, 2500, 2501, 1693, 817, 4486, 13)]
-    lists = [whole[2:], whole, whole[:1], whole, whole[2:], whole, whole, whole]
+    lists = [whole[4:], whole, whole[:1], whole, whole[4:], whole, whole, whole]
     dataset = with_kos(EIGHT, lists, {"o00": 0.7, "o02": 0.7})
     states = table(dataset, "states", character=HISTIDINE)[HISTIDINE]
     assert (states[["o00", "o02", "o04"]] > 0.5).tolist() == [True, False, False]
