@@ -26,6 +26,8 @@ with frame.page("Conserved regions"):
         }
         if not dataset.has_reactions:
             del titles["pathways"], titles["modules"]
+        if found.found.tested:
+            del titles["degree"]
         section, tab = widgets.tabs("kept", titles)
         with tab, show.messages():
             if section == "regions":

@@ -75,7 +75,7 @@ FEATURES = {
         f"robustness --report organisms {ONE}", "robustness", chosen=TRIALS
     ),
     "triangle_inequality": Feature(
-        "robustness --report triangles", "robustness", "check=triangles", "methods"
+        "robustness --report triangles", "robustness", "check=triangles", "methods worst"
     ),
     "simulated_drift": Feature(
         f"robustness --report drift {ONE}",

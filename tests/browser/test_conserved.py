@@ -29,7 +29,7 @@ def test_exploring_the_regions_of_the_first_selection(visit):
     with visitor.answered():
         region.locator('.label[data-tip^="dTMP ("] circle').click()
     assert "Around dTMP" in visitor.text
-    assert b"dTMP" in visitor.download("Region (SVG)")
+    assert b"dTMP" in visitor.download("Part shown (SVG)")
     visitor.pick("Region", "2. ")
     region.get_by_text("Region 2:").wait_for()
 
@@ -58,11 +58,11 @@ def test_the_page_opens_on_a_pathway_that_can_be_read_and_downloaded(visit):
     assert 10 < region.locator(".label text").count() == region.locator(".label").count() <= 40
     visitor.pick("Pathway within the region", "Pyrimidine metabolism")
     region.get_by_text("in Pyrimidine metabolism").wait_for()
-    graph = nx.parse_graphml(visitor.download("Region (GraphML)"))
-    assert {name for _, name in graph.nodes(data="name")} == set(
+    graph = nx.parse_graphml(visitor.download("Pathway in it (GraphML)"))
+    assert {name for _, name in graph.nodes(data="name")} >= set(
         region.locator(".label text").all_text_contents()
     )
-    assert visitor.download("Region (PDF)").startswith(b"%PDF")
+    assert visitor.download("Part shown (PDF)").startswith(b"%PDF")
 
     own = re.search(r"In these two organisms it scores ([\d.]+):", visitor.text)[1]
     assert f"Score over all organisms {own}" not in visitor.text
@@ -71,23 +71,27 @@ def test_the_page_opens_on_a_pathway_that_can_be_read_and_downloaded(visit):
 
 
 def test_protein_networks_with_uploaded_homologs(visit, tmp_path):
-    (tmp_path / "fly.edges").write_text("f1\tf2\nf2\tf3\n")
-    (tmp_path / "yeast.edges").write_text("y1\ty2\ny2\ty3\ny3\ty1\n")
+    for name, letter in ("fly", "f"), ("yeast", "y"):
+        graph = nx.complete_graph(5)
+        graph.add_edges_from((n, n + 1 + (name == "fly")) for n in range(5, 60))
+        nx.write_edgelist(
+            nx.relabel_nodes(graph, f"{letter}{{}}".format), tmp_path / f"{name}.edges", data=False
+        )
     (tmp_path / "wrong.tsv").write_text("p\tq\t1\n")
     others = "".join(f"y{number:0>130}\tf{number:0>130}\t1\n" for number in range(100_000))
-    (tmp_path / "right.tsv").write_text(f"y1\tf1\t1\ny2\tf2\t1\n{others}")  # 26 MB
+    hits = "".join(f"y{number}\tf{number}\t1\n" for number in range(60))
+    (tmp_path / "right.tsv").write_text(hits + others)  # 26 MB
     visitor = visit()
     visitor.bring(tmp_path / "fly.edges", tmp_path / "yeast.edges")
     visitor.go("Conserved regions")
-    assert "no label in common: fly has f1, f2, f3; yeast has y1" in visitor.text
+    assert "no label in common: fly has f0, f1, f10" in visitor.text
     with visitor.menu("Your homologs") as menu:
         visitor.upload("table of homologs", tmp_path / "wrong.tsv")
         menu.get_by_test_id("stAlert").filter(has_text="wrong.tsv").wait_for()
         visitor.upload("table of homologs", tmp_path / "right.tsv")
         menu.get_by_text("pair fly with yeast").wait_for()
-    with visitor.answered():
-        visitor.page.get_by_role("slider", name="Conserved up to this score").press("Home")
-    assert "None of the 2 nodes" in visitor.text
-    visitor.click("Keep the best tenth")
-    assert conserved_count(visitor) == 2
+    assert "5 of the 60 pairs of homologs share more" in visitor.text
     assert set(visitor.tree_labels()) >= {"f1 / y1", "f2 / y2"}
+    assert len(nx.parse_graphml(visitor.download("Region (GraphML)")).edges) == 10
+    visitor.click("The paper's score", "radio")
+    assert conserved_count(visitor) == 5

@@ -50,6 +50,7 @@ def test_dragging_and_playing_change_the_tree_and_the_figure(visit):
     expect(page.get_by_test_id("stDataFrame")).to_contain_text("Branches crossed")
     rows = visitor.download("Replicates (TSV)").decode().splitlines()
     assert sum(row.startswith("rdl\treactions") for row in rows) == 8 * 2
+    assert "<h1>Robustness of MMAL, RDL, Jaccard, Weighted: Wrong" in saved(visitor, "Curves")[1]
 
     page.get_by_role("button", name="Play").click()
     expect(trees).to_contain_text(re.compile("With (?!0%|50%).*errors:"), timeout=PATIENCE_MS)
@@ -60,9 +61,9 @@ def test_dragging_and_playing_change_the_tree_and_the_figure(visit):
 def test_messages_and_the_two_checks(visit):
     visitor = visit(f"{ADDRESS}&rate=2")
     assert "An error rate lies between 0 and 1" in visitor.text
-    visitor.open(f"{ADDRESS}&tested=jaccard&errors=links")
-    assert "Jaccard reads no links" in visitor.text
-    assert not visitor.page.locator(".js-plotly-plot").count()
+    visitor.open(f"{ADDRESS}&errors=links")
+    visitor.click("Jaccard", "radio")
+    assert "With wrong reactions, the Jaccard tree" in visitor.text
 
     visitor.click("Triangle inequality", "tab")
     assert "0 of 560" in visitor.text
@@ -78,20 +79,18 @@ def saved(visitor, label):
     return started.value.suggested_filename, Path(started.value.path()).read_text()
 
 
-def test_downloads_work_while_replicates_run_and_after_cancel(visit, genomes_zip):
+def test_only_whole_results_are_offered_while_replicates_run_and_after_cancel(visit, genomes_zip):
     visitor = visit()
     visitor.bring(genomes_zip)
     settings = visitor.page.url.partition("?")[2]
     visitor.follow(f"robustness?{settings}&tries=100&rate=0.05", until=".st-key-cancel-work")
-    name, table = saved(visitor, "Replicates (TSV)")
-    assert name == "robustness-mmal-rdl-jaccard-weighted-reactions-all-rates.tsv"
-    assert table.startswith("method\tkind\trate") and len(table.splitlines()) < 3200
+    visitor.page.get_by_text("can be downloaded once all have run").wait_for()
     visitor.click("Cancel")
     assert "Stopped." in visitor.text
     name, picture = saved(visitor, "The two trees (SVG)")
     assert name == "perturbed-tree-rdl-reactions-5pct-replicate-1.svg"
     assert "RDL, with wrong reactions at a rate of 5%" in picture
-    assert "<h1>Robustness of MMAL, RDL, Jaccard, Weighted: Wrong" in saved(visitor, "Curves")[1]
+    assert not visitor.page.get_by_role("button", name="Replicates (TSV)").count()
 
 
 def test_uploaded_networks_get_errors_in_their_links(visit, tmp_path):

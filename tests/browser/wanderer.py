@@ -17,15 +17,16 @@ FOLLOWERS = {
     "of": {"match"},
     "map": {"module"},
     "tries": {"try"},
+    "tested": {"errors"},
     "trait": {"finding"},
     "trait_of": {"finding"},
 }
 """The settings whose choices depend on another, and which may give way when that one changes."""
 OF_ORGANISMS = {
     *("root", "first", "second", "one", "other", "ancestor", "node", "part", "match", "finding"),
-    "centre",
     *("k", "k_of", "map", "module", "colour", "tracks", "heatmap", "trait", "trait_of", "of"),
-    *("left", "right", "tree", "errors"),
+    *("centre", "d", "d_of"),
+    *("left", "right", "tree", "errors", "tested", "model"),
 }
 """Those whose choices depend on the selection."""
 SHUNNED = re.compile(r"^(KEGG|30|100|500)$")

@@ -57,11 +57,19 @@ def tree_of_point(
     return AnnotatedTree(tree, title, recipe.method.shows_lengths), names
 
 
-def score_histogram(conserved: Conserved) -> Captioned:
+def conservation_histogram(conserved: Conserved) -> Captioned:
+    found = conserved.found
+    if found.tested:
+        alone = (found.tested.counts[found.ranked] == 0).sum()
+        return (
+            charts.partner_histogram(found.tested.counts, found.is_conserved),
+            "A partner is shared if the two homologs interact with homologs of each other. Sharing "
+            f"a few means more for a protein that has few. Not drawn: {alone:,} that share none.",
+        )
     return (
         charts.score_histogram(conserved.found),
         "A node's score says how much its surroundings differ between organisms: 0 if they are "
-        "identical. Nodes left of the dashed line count as conserved.",
+        "identical. Nodes left of the dashed line count as conserved, if they share an edge.",
     )
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from metaphylo.analyses.phylogeny.reference import reference_of, reference_title
-from metaphylo.analyses.robustness import summary, trials
+from metaphylo.analyses.robustness import kinds, summary, trials
 from metaphylo.analyses.robustness.kinds import INCOMPLETE, NEW_SEED
-from metaphylo.analyses.robustness.kinds import KINDS as KINDS
 from metaphylo.analyses.robustness.kinds import explained as explained
+from metaphylo.analyses.robustness.kinds import felt as felt
 from metaphylo.analyses.robustness.kinds import kind_for as kind_for
 from metaphylo.analyses.robustness.kinds import percent as percent
 from metaphylo.analyses.robustness.kinds import rate_of as rate_of
@@ -44,6 +44,10 @@ class Curves:
         ]
         self.done = trials.finished(dataset, self.plan)
 
+    @property
+    def is_complete(self) -> bool:
+        return len(self.done) == len(self.plan)
+
     def filling(self) -> Iterator[int]:
         """Runs the other trials. After each, it gives how many are done."""
         waiting = [trial for trial in self.plan if trial not in self.done]
@@ -63,8 +67,10 @@ class Curves:
         """On the method shown, and on all; each only once its replicates are all there."""
         counts = table["method"][table["kind"] != NEW_SEED].value_counts()
         name = self.shown.trial.recipe.method.name
-        own = summary.verdicts(table)[name] if counts.get(name) == len(self.own) else None
-        return own, summary.steadiest(table) if counts.sum() == len(self.with_errors) else None
+        has_own = counts.get(name) == len(self.own)
+        own = summary.verdicts(self.dataset, table)[name] if has_own else None
+        has_all = counts.sum() == len(self.with_errors)
+        return own, summary.steadiest(self.dataset, table) if has_all else None
 
     def charts(self, table: pd.DataFrame) -> list[tuple[str, str, Any]]:
         """The title, the caption and the Plotly figure of each score."""
@@ -79,11 +85,11 @@ class Curves:
         methods = ", ".join(recipe.method.title for recipe in self.recipes)
         sentences = [
             *filter(None, self.verdicts(rows)),
-            f"{len(self.dataset):,} organisms; {len(rows):,} of {len(self.plan):,} trees. The "
+            f"{len(self.dataset):,} organisms; {len(rows):,} trees. The "
             f"ring marks {trial.recipe.method.title} at {percent(trial.rate)} errors.",
             *self._said.records,
         ]
-        title = f"Robustness of {methods}: {KINDS[trial.kind].title}"
+        title = f"Robustness of {methods}: {kinds.title(self.dataset, trial.kind)}"
         return charts_page(title, sentences, self.charts(rows))
 
     def _words(self) -> dict[str, tuple[str, str]]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from metaphylo.analyses.conserved import parts, pathways, reports
+from metaphylo.analyses.conserved import parts, pathways
 from metaphylo.analyses.conserved.neighbourhood import neighbourhood
 from metaphylo.analyses.conserved.networks import networks_of
 from metaphylo.analyses.conserved.regions import Conservation
@@ -84,8 +84,9 @@ class Place:
         drawn = region_figure(self._found, self.part, width, chosen=self.node)
         return Figure.of(drawn, self.conserved.report)
 
-    def graphml(self) -> bytes:
-        return reports.graphml(self._found, self.part)
+    @property
+    def is_drawn_whole(self) -> bool:
+        return len(self.part.nodes) == len(self.part.region.nodes)
 
     def maps(self) -> dict[str, tuple[int, list[str]]]:
         """For each of its region's pathways: the edges, and their compounds and reactions."""
@@ -111,6 +112,12 @@ class Place:
         if np.isinf(score):
             holders = networks.holders[self.node]
             why = f"only {holders} of the {len(networks.view.ids)} organisms have it"
+            why = "no homolog is paired with it" if networks.is_paired else why
+        elif tested := self._found.tested:
+            shared, q = tested.counts[self.node], tested.q[self.node]
+            why = f"the partners that it shares ({shared:,}) could be chance (q = {q:.2g})"
+        elif not self._found.is_eligible[self.node]:
+            why = "it shares no edge, or its surroundings save no bits"
         elif score > self._found.threshold:
             why = f"its score, {score:.3f}, is above the threshold"
         else:
@@ -121,9 +128,14 @@ class Place:
         found = self._found
         if score is None:
             return "Only one of these two organisms has it, so this pair has no score."
-        verdict = "conserved" if score <= found.threshold else "not conserved"
+        if found.tested:
+            verdict = "conserved" if found.is_conserved[self.node] else "not conserved"
+            return f"By its shared partners it is {verdict}. The paper's score is {score:.3f}."
+        is_only_pair = found.networks.pairs == 1
+        passes = found.is_conserved[self.node] if is_only_pair else score <= found.threshold
+        verdict = "conserved" if passes else "not conserved"
         sentence = f"In these two organisms it scores {score:.3f}: {verdict}."
-        if found.networks.pairs == 1 or np.isinf(overall := found.scores[self.node]):
+        if is_only_pair or np.isinf(overall := found.scores[self.node]):
             return sentence
         return f"{sentence} Its best {found.k:,} pairs of organisms score {overall:.3f} or less."
 

@@ -64,7 +64,8 @@ def robustness(
     plan = planned(dataset, methods, kind, rates, replicates, **settings)
     done = {each.trial: each for each in trials.outcomes(dataset, plan)}
     table = summary.replicate_table(done.values())
-    first, *rest = *filter(None, [summary.steadiest(table), *summary.verdicts(table).values()]), ""
+    verdicts = [summary.steadiest(dataset, table), *summary.verdicts(dataset, table).values()]
+    first, *rest = *filter(None, verdicts), ""
     reporting.answer(first or f"{len(table):,} trees.", [done[trial] for trial in plan])
     reporting.warn(*summary.failures(done.values()))
     reporting.note(*rest)
@@ -127,7 +128,7 @@ def survival_figure(
     reporting.listener.get().add(
         reporting.Report(warnings=said.warnings, provenance=said.provenance)
     )
-    reporting.note(_described(first), f"{len(outcomes)} replicates.")
+    reporting.note(_described(dataset, first), f"{len(outcomes)} replicates.")
     shares = summary.survival(original.tree, outcomes)
     return picture(robustness_trees.by_survival(original, shares, Scene.of(dataset, width)), format)
 
@@ -174,7 +175,7 @@ def perturbed_figure(
     trial: Trial = said.details
     title = f"With {kinds.percent(trial.rate)} errors"
     title += f": {said.answer.rstrip('.')}" * (width >= NARROWEST_FOR_COUNT)
-    reporting.note(_described(trial))
+    reporting.note(_described(dataset, trial))
     pair = _original(dataset, trial), trials.tree(dataset, trial)
     return picture(
         robustness_trees.before_and_after(*pair, title, Scene.of(dataset, width)), format
@@ -215,6 +216,6 @@ def _original(dataset: Dataset, trial: Trial) -> Panel:
     return Panel(inference.tree(dataset, trial.recipe), title, lengths=False)
 
 
-def _described(trial: Trial) -> str:
-    errors = kinds.KINDS[trial.kind].title.lower() if trial.kind in kinds.KINDS else "a new seed"
+def _described(dataset: Dataset, trial: Trial) -> str:
+    errors = kinds.title(dataset, trial.kind).lower() if trial.kind in kinds.KINDS else "a new seed"
     return f"{trial.recipe.method.title}, with {errors} at a rate of {kinds.percent(trial.rate)}."

@@ -21,7 +21,13 @@ from metaphylo.model.dataset import Dataset
 
 
 @job(SETTINGS)
-def triangle_inequality(dataset: Data, methods: Methods = None, **settings: Any) -> pd.DataFrame:
+def triangle_inequality(
+    dataset: Data,
+    methods: Methods = None,
+    *,
+    worst: Annotated[bool, Option("Triangles: list each method's ten worst triplets.")] = False,
+    **settings: Any,
+) -> pd.DataFrame:
     """For each method, the share of triplets that break it, and the worst.
 
     >>> metaphylo.triangle_inequality(metaphylo.load(preset="green-14"), "jaccard")["broken"].item()
@@ -33,7 +39,7 @@ def triangle_inequality(dataset: Data, methods: Methods = None, **settings: Any)
     reporting.answer(f"Triplets that break the triangle inequality: {counts}.", found)
     reporting.compared(dataset, list(found))
     reporting.warn(*problems)
-    return triangles.table(found)
+    return triangles.worst_table(found) if worst else triangles.table(found)
 
 
 def _simulation(

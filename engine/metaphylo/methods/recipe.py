@@ -95,7 +95,7 @@ def applicable(
 ) -> tuple[dict[Recipe, T], list[str]]:
     """What ``compute`` gives for those that it does not refuse, and its reasons for the others.
 
-    To refuse all is an error.
+    To refuse all is an error, which gives every reason.
     """
     results, problems = {}, []
     for recipe in recipes:
@@ -103,6 +103,7 @@ def applicable(
             results[recipe] = compute(recipe)
         except InputError as error:
             problems.append(str(error))
+    reasons = list(dict.fromkeys(problems))
     if not results:
-        raise InputError(problems[0])
-    return results, list(dict.fromkeys(problems))
+        raise InputError(". ".join([*(each.rstrip(".") for each in reasons[:-1]), reasons[-1]]))
+    return results, reasons

@@ -74,6 +74,10 @@ class HomologTables:
         """The table for just these networks, if they are two."""
         return next((each for each in self.tables if tuple(sorted(ids)) in each.networks), None)
 
+    def pairs_among(self, ids: Iterable[str]) -> list[Pair]:
+        wanted = set(ids)
+        return [pair for pair in self.networks if wanted.issuperset(pair)]
+
     def touching(self, ids: Iterable[str]) -> "HomologTables | None":
         wanted = set(ids)
         return self.of(t for t in self.tables if any(map(wanted.intersection, t.networks)))

@@ -23,8 +23,8 @@ def reciprocal_best_hits(homologs: Homologs, networks: Mapping[str, Sequence[str
     hits = [Hit(label[a], label[b], strength) for a, b, strength in homologs.hits]
 
     kinds = Counter((sides[a], sides[b]) for a, b, _ in hits if a != b)
-    if kinds[_FIRST, _FIRST] or kinds[_SECOND, _SECOND]:
-        # All against all: a protein outside the networks may be of either species.
+    if kinds[_FIRST, _FIRST] or kinds[_SECOND, _SECOND] or len(homologs.networks) > 1:
+        # All against all, or of more species: a protein outside the networks may be of any.
         hits = [hit for hit in hits if sides[hit.query] and sides[hit.subject]]
         hits = [h for h in hits if sides[h.query] | sides[h.subject] == _FIRST | _SECOND]
     lead = sum(count * _direction(*kind) for kind, count in kinds.items())

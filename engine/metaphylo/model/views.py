@@ -19,6 +19,8 @@ from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.copies import Copies
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.families import OF_REACTIONS, UNITS, VOCABULARIES, Families
+from metaphylo.model.homolog_groups import Group, homolog_groups, node_id
+from metaphylo.model.homologs import HomologTables
 
 NO_NETWORKS = (
     "These organisms have gene families but no reactions, so they have no metabolic networks for "
@@ -136,6 +138,8 @@ class CompoundGraphs:
             graphs += [all_edges.compress(row, axis=0) for row in has_edge]
         view = cls._joined(dataset.ids, nodes, graphs[: len(dataset)])
         require_networks(view.ids, np.diff(view.starts))
+        if (homologs := dataset.homologs) and homologs.pairs_among(view.ids):
+            return view.merged(view.groups(homologs))
         return view
 
     @classmethod
@@ -159,6 +163,22 @@ class CompoundGraphs:
 
     def graph(self, row: int) -> Ints:
         return self.edges[self.starts[row] : self.starts[row + 1]]
+
+    def labels(self, row: int) -> list[str]:
+        return [self.nodes[node] for node in np.unique(self.graph(row)).tolist()]
+
+    def groups(self, homologs: HomologTables) -> list[Group]:
+        return homolog_groups(homologs, {id_: self.labels(row) for row, id_ in enumerate(self.ids)})
+
+    def merged(self, groups: Sequence[Group]) -> "CompoundGraphs":
+        """With one node for each of the `groups`, in their order."""
+        number = {protein: node for node, group in enumerate(groups) for protein in group}
+        graphs = []
+        for row, id_ in enumerate(self.ids):
+            own, edges = np.unique(self.graph(row), return_inverse=True)
+            nodes = np.array([number[id_, self.nodes[node]] for node in own.tolist()])
+            graphs.append(nodes[edges].reshape(-1, 2))
+        return self.from_edges(self.ids, [node_id(group) for group in groups], graphs)
 
 
 @once_a_catalogue

@@ -6,8 +6,14 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Conserved, Dataset, InputError
-from metaphylo.api.conserved import MOST_NETWORKS, TooManyTies, usual_settings
-from pages.parts.frame import link, own_tables, selection, show, widgets
+from metaphylo.api.conserved import (
+    MOST_NETWORKS,
+    TooManyTies,
+    best_tenth,
+    plain_edges,
+    usual_settings,
+)
+from pages.parts.frame import link, options, own_tables, selection, show, widgets
 
 ALL_AT_FIRST = 30
 """A larger selection opens on a pair, so that the page answers at once."""
@@ -16,13 +22,15 @@ MOST_ORGANISMS = 100
 LARGEST_RADIUS = 20
 LARGEST_THRESHOLD = 3.0
 LARGEST_SHARE = 0.5
+LARGEST_Q = 0.25
+RULES = {"partners": "Shared partners", "score": "The paper's score"}
 MODEL_ORGANISMS = ("eco", "hsa", "bsu", "sce")
 
 
 def compared(dataset: Dataset) -> Dataset:
-    if not dataset.has_reactions:
+    if dataset.is_plain:
         own_tables.uploads(dataset)
-    else:
+    elif dataset.has_reactions:
         st.caption(
             "Finds compounds whose surroundings in the network are alike in different organisms. "
             "It works on protein networks too: upload two on the Data page, with a table of "
@@ -44,8 +52,8 @@ def compared(dataset: Dataset) -> Dataset:
 
 def _paired(dataset: Dataset) -> tuple[str, ...]:
     """Two of the networks whose proteins the homologs pair, if there are such."""
-    pairs = dataset.homologs.networks if dataset.homologs else ()
-    return next((pair for pair in pairs if set(pair) <= set(dataset.ids)), ())
+    pairs = dataset.homologs.pairs_among(dataset.ids) if dataset.homologs else []
+    return pairs[0] if pairs else ()
 
 
 def pair(dataset: Dataset) -> tuple[str, str]:
@@ -67,6 +75,12 @@ def pair(dataset: Dataset) -> tuple[str, str]:
 def conservation(dataset: Dataset) -> Conserved | None:
     """The sliders, and what they find. None where the share allows no threshold."""
     usual = usual_settings(dataset)
+    rule = usual["by"]
+    if rule == "partners":
+        # Links of 0.1 and 0.2 have a radius without "d_of", and knew only the score.
+        former = "score" if link.has("d") and not link.has("d_of") else rule
+        rule = widgets.segments("kept_by", "Judge homologs by", RULES, default=former)
+    _renew("d", usual["radius"], plain_edges(dataset))
     radius = widgets.number(
         "d",
         "Radius around each node, in steps",
@@ -75,6 +89,12 @@ def conservation(dataset: Dataset) -> Conserved | None:
         usual["radius"],
         help="How far around each node the networks are compared.",
     )
+    if rule == "partners":
+        label = "False discovery rate (q)"
+        level = options.control(
+            metaphylo.conserved, "false_discoveries", label, "kept_q", most=LARGEST_Q, step=0.01
+        )
+        return show.result(metaphylo.conserved, dataset, radius=radius, **level)
     strictness, k = st.container(), _k(math.comb(len(dataset), 2), usual["pairs"])
     threshold = share = None
     from_p = widgets.switch(
@@ -113,10 +133,9 @@ def conservation(dataset: Dataset) -> Conserved | None:
             if ties.share <= LARGEST_SHARE:
                 _offer(f"Keep {ties.share:.0%} of the nodes", p=str(ties.share))
         return None
-    if not from_p and not len(found.found.nodes) and len(scores := found.scores["score"]):
-        looser = math.ceil(100 * scores.quantile(0.1)) / 100
-        if looser <= LARGEST_THRESHOLD:
-            _offer(f"Keep the best tenth: threshold {looser:g}", c=str(looser))
+    looser = None if from_p or len(found.found.nodes) else best_tenth(found)
+    if looser is not None and looser <= LARGEST_THRESHOLD:
+        _offer(f"Keep the best tenth: threshold {looser:g}", c=str(looser))
     return found
 
 
@@ -124,12 +143,16 @@ def _offer(label: str, **settings: str) -> None:
     st.button(label, on_click=link.put, kwargs=settings)
 
 
+def _renew(setting: str, usual: int, size: int) -> None:
+    """A value that suited data of another size means something else now, or takes minutes."""
+    if link.read(f"{setting}_of", str(size), int) != size:
+        link.put(**{setting: str(usual), f"{setting}_of": str(size)})
+
+
 def _k(pairs: int, usual: int) -> int:
     if pairs == 1:
         return 1
-    # A k that suited another number of organisms means something else now.
-    if link.read("k_of", str(pairs), int) != pairs:
-        link.put(k=str(usual), k_of=str(pairs))
+    _renew("k", usual, pairs)
     return widgets.number(
         "k",
         f"Conserved in how many of the {pairs:,} pairs",

@@ -1,6 +1,7 @@
 """The ranked regions, and the neighbourhood of the chosen node. The region follows the node."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -49,7 +50,8 @@ def section(found: Conserved) -> None:
     tree_view.show(around, "neighbourhood", choose)
     st.caption(
         f"Its surroundings up to {found.found.radius} steps away, with each node in the same place "
-        "on both sides. Colour marks what only one organism has. Click a node to move there."
+        "on both sides. Colour tells what one organism lacks from what it has further away. "
+        "Click a node to move there."
     )
     with st.container(horizontal=True):
         _pictures("Surroundings", "surroundings", lambda width: place.surroundings(pair, width))
@@ -69,7 +71,7 @@ def _menus(found: Conserved, place: Place, thing: str) -> None:
         format_func=regions.__getitem__,
         key="region menu",
         on_change=region_chosen,
-        help="Regions are ranked by bits saved: how much structure the organisms share there.",
+        help="Regions are ranked by how much structure the organisms share there.",
         placeholder="Choose a region" if regions else "None",
     )
     st.selectbox(
@@ -88,8 +90,7 @@ def _pathway_menu(place: Place, names: Mapping[str, str]) -> None:
 
     def chosen() -> None:
         if (pathway := st.session_state["part menu"]) in listed:
-            centre = place.id if place.id in listed[pathway] else listed[pathway][0]
-            link.put(part=pathway, centre=centre)
+            link.put(part=pathway, centre=listed[pathway][0])
 
     st.session_state["part menu"] = place.part.pathway or None
     st.selectbox(
@@ -107,7 +108,9 @@ def _region(
 ) -> None:
     tree_view.show(place.region_figure(tree_view.width()), "region", choose)
     st.caption(
-        "Conserved nodes, joined by the edges that the organisms share. Point at an edge for "
+        "Conserved nodes"
+        + " and their shared partners" * bool(place.conserved.found.tested)
+        + ", joined by the edges that the organisms share. Point at an edge for "
         + ("its reactions, enzymes and organisms" if is_metabolic else "who has it")
         + "; click a node to see its surroundings below."
     )
@@ -120,10 +123,17 @@ def _region(
         st.markdown(
             f"See the region's edges on KEGG's maps: {', '.join(links[:MOST_LINKS])}{more}."
         )
-    name = "-".join(filter(None, ["region", str(place.region), place.part.pathway]))
+    name, pathway = f"region-{place.region}", place.part.pathway
+    part = "-".join(filter(None, [name, pathway]))
+    graphml = partial(place.conserved.graphml, place.region)
     with st.container(horizontal=True):
-        _pictures("Region", name, place.region_figure)
-        show.download("Region (GraphML)", f"{name}.graphml", place.graphml)
+        if place.is_drawn_whole:
+            _pictures("Region", name, place.region_figure)
+        else:
+            _pictures("Part shown", f"part-of-{part}", place.region_figure)
+        show.download("Region (GraphML)", f"{name}.graphml", graphml)
+        if pathway:
+            show.download("Pathway in it (GraphML)", f"{part}.graphml", partial(graphml, pathway))
 
 
 def _pictures(label: str, name: str, draw: Callable[[int], Any]) -> None:

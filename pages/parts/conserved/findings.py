@@ -14,7 +14,7 @@ _number = st.column_config.NumberColumn
 
 def overview(found: Conserved) -> None:
     st.markdown(f"**{found.report.answer}**")
-    show.chart(*charts.score_histogram(found))
+    show.chart(*charts.conservation_histogram(found))
 
 
 def enriched_pathways(found: Conserved) -> None:
@@ -69,6 +69,9 @@ def tables(found: Conserved) -> None:
     headings |= {
         "score": _number("Score", format="%.3f"),
         "degree": _number("Degree", format="%.1f"),
+        "shared_partners": "Shared partners",
+        "p": _number("p", format="%.2g"),
+        "q": _number("q", format="%.2g"),
     }
     show.table(table, column_config=headings | {"bits": _number("Bits saved", format="%.0f")})
     with st.container(horizontal=True):

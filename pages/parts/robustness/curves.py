@@ -44,12 +44,16 @@ class Charts:
             show.notes(self.curves.notes())
         self.drawings += 1
 
-    def downloads(self) -> None:
-        """Of the replicates that have finished by the time of the click."""
+    def downloads(self, place: Any) -> None:
+        """They wait for the last replicate: a file of some would pass for all."""
         methods = (recipe.method.name for recipe in self.curves.recipes)
         name = "-".join(["robustness", *methods, self.curves.shown.trial.kind, "all-rates"])
-        show.download("Replicates (TSV)", f"{name}.tsv", self.curves.table)
-        show.download("Curves (HTML)", f"{name}.html", self.curves.web_page)
+        with place.container(horizontal=True, width="content"):
+            if self.curves.is_complete:
+                show.download("Replicates (TSV)", f"{name}.tsv", self.curves.table)
+                show.download("Curves (HTML)", f"{name}.html", self.curves.web_page)
+            else:
+                st.caption("The replicates and curves can be downloaded once all have run.")
 
     def _slot(self, place: int) -> Any:
         """Emptied only as it is drawn, so that the last run's figure stays up until then."""

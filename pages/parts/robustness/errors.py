@@ -12,11 +12,11 @@ import metaphylo
 from metaphylo import Dataset, Figure, InputError
 from metaphylo.api.arguments import Recipe
 from metaphylo.api.curves import (
-    KINDS,
     MOST_SIDE_BY_SIDE,
     Curves,
     Trial,
     explained,
+    felt,
     kind_for,
     percent,
 )
@@ -53,7 +53,7 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     places = [splits_place.container(), *st.columns(2)]
     curves = Charts(Curves(dataset, methods, trial, replicates), verdict_place, places)
     with st.container(horizontal=True):
-        curves.downloads()
+        curves.downloads(download_place := st.empty())
         if has_tree:
             name = _file_name("perturbed-tree", trial, f"-replicate-{trial.replicate}.svg")
             show.download("The two trees (SVG)", name, partial(_perturbed, dataset, trial))
@@ -64,7 +64,9 @@ def section(dataset: Dataset, methods: list[Recipe]) -> None:
     st.header(f"What survives at {percent(trial.rate)}", anchor=False)
     _survival(dataset, trial, replicates)
 
-    curves.fill()
+    if not curves.curves.is_complete:
+        curves.fill()
+        curves.downloads(download_place)
 
 
 def _prepare_next_steps(dataset: Dataset, trial: Trial, pause: bool) -> None:
@@ -89,11 +91,10 @@ def _perturbed(dataset: Dataset, trial: Trial, **look: Any) -> Figure:
 
 
 def _settings(dataset: Dataset, methods: list[Recipe]) -> tuple[Trial, int]:
-    titles = {name: kind.title for name, kind in KINDS.items()}
-    usual = kind_for(dataset)
+    """Only methods and kinds that suit the data are offered, so earlier choices give way."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        recipe = recipes.one_of(methods, "tested")
-        kind = widgets.segments("errors", "Kind of error", titles, default=usual)
+        recipe = recipes.one_of([each for each in methods if felt(dataset, each)], "tested")
+        kind = widgets.segments("errors", "Kind of error", felt(dataset, recipe), kind_for(dataset))
         replicates = replicates_setting()
         numbers = {str(number): str(number) for number in range(1, replicates + 1)}
         replicate = widgets.choice("try", "Replicate shown", numbers, width=130)
@@ -110,8 +111,9 @@ def _two_trees(dataset: Dataset, trial: Trial) -> bool:
     show.warnings_of(said)
     tree_view.show(figure, "perturbed", place="column")
     st.caption(
-        f"{explained(trial.kind, trial.rate)} A split is a branch that parts the organisms "
-        "into two groups: dashed ones are in only one of the trees. Branch lengths are not drawn."
+        f"{explained(dataset, trial.kind, trial.rate)} A split is a branch that parts the "
+        "organisms into two groups: dashed ones are in only one of the trees. Branch lengths are "
+        "not drawn."
     )
     return True
 

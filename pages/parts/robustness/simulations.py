@@ -20,9 +20,10 @@ _MODELS = {
 
 
 def section(dataset: Dataset, recipes: list[Recipe]) -> None:
+    models = MODELS if dataset.has_reactions else {"graph": MODELS["graph"]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         settings = options.control(
-            metaphylo.simulated_drift, "model", "What changes", titles=MODELS
+            metaphylo.simulated_drift, "model", "What changes", titles=models
         )
         organisms, usual = selection.titles(dataset), typical_organism(dataset)
         settings["ancestor"] = widgets.choice("ancestor", "Ancestor", organisms, usual, width=360)

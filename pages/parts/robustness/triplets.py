@@ -5,7 +5,7 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.arguments import Recipe
+from metaphylo.api.arguments import METHODS, Recipe
 from metaphylo.api.curves import percent
 from metaphylo.api.labels import short_names
 from metaphylo.api.reporting import reported
@@ -28,17 +28,21 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
             st.metric(label, share, count, delta_color="off", delta_arrow="off", border=True)
     show.report(said)
 
-    names = short_names(dataset.organisms)
-    rows = [
-        (title, names[b.first], names[b.second], b.direct, names[b.via], b.detour)
-        for title, each in found.items()
-        for b in each.worst
-    ]
-    if rows:
+    worst = metaphylo.triangle_inequality(dataset, recipes, worst=True)
+    if len(worst):
         st.header("The worst triplets", anchor=False)
         number = st.column_config.NumberColumn(format="%.4f")
+        names = short_names(dataset.organisms)
+        shown = {
+            "Method": worst["method"].map(lambda name: METHODS[name].title),
+            "From": worst["first"].map(names),
+            "To": worst["second"].map(names),
+            "Direct": worst["direct"],
+            "By way of": worst["via"].map(names),
+            "Detour": worst["detour"],
+        }
         show.table(
-            pd.DataFrame(rows, columns=["Method", "From", "To", "Direct", "By way of", "Detour"]),
+            pd.DataFrame(shown),
             column_config={"Direct": number, "Detour": number},
             height="content",
         )
@@ -46,6 +50,7 @@ def section(dataset: Dataset, recipes: list[Recipe]) -> None:
             "For each method, the pairs whose shortest detour saves most, the worst first. Such "
             "a pair is further apart than the other distances allow."
         )
+        show.download("These triplets (TSV)", "worst-triplets.tsv", lambda: worst)
     else:
         st.caption("Among these organisms, no method's distances break the triangle inequality.")
-    show.download("Triplets (TSV)", "triangle-inequality.tsv", lambda: table)
+    show.download("Counts by method (TSV)", "triangle-inequality.tsv", lambda: table)

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -83,6 +84,8 @@ def test_figures_mark_the_differences_and_keep_labels_text():
     odd = '<b>&"'
     first, second = nx.DiGraph([(odd, "b"), ("b", "c")]), nx.DiGraph([(odd, "b"), ("d", "b")])
     found = conserve(networks_of(from_graphs({"one": first, "two": second})), 1, 9)
+    assert found.bits[found.networks.position["b"]] < 0 and len(found.nodes) == 1
+    found = replace(found, bits=abs(found.bits))
     nodes, edges = drawn(graphs.region_figure(found, parts.part_of(found, found.region(1)), 600))
     assert (len(nodes), edges) == (2, [(f"{odd} → b", palette.BLUE)])
 
@@ -150,10 +153,52 @@ def test_every_pathway_of_a_large_region_has_all_its_names_and_none_overlap(fami
             assert abs(y - other_y) >= 11 or x + length <= other_x or other_x + other <= x
 
 
-def test_graphml_holds_the_part_that_is_drawn(familiar):
-    nodes, _ = drawn(familiar.svg(pathway="map00240"))
+def test_a_pathway_is_drawn_from_its_largest_piece_whatever_node_is_chosen():
+    found = conserved(load(organisms="eco,bsu")).found
+    names, region = found.networks.names, found.region(1)
+    for chosen in None, names.index("Pyruvate"):
+        part = parts.part_of(found, region, "00230", chosen)
+        assert len(part.whole) > len(part.nodes) == parts.MOST_NODES
+        assert {"IMP", "GMP", "Guanine"} <= {names[node] for node in part.nodes}
+    assert chosen in part.nodes and chosen in part.whole
+
+
+def test_a_compound_that_is_only_further_away_is_not_called_absent():
+    near = nx.DiGraph([("a", "b"), ("a", "far"), ("a", "own")])
+    far = nx.DiGraph([("a", "b"), ("b", "far")])
+    found = conserve(networks_of(from_graphs({"one": near, "two": far})), 1)
+    position = found.networks.position
+    figure = graphs.neighbourhood_figure(
+        found, neighbourhood(found, position["a"], "one", "two"), 900
+    )
+    nodes, _ = drawn(figure)
+    assert [colour for node, colour in nodes if node == position["far"]] == [palette.AMBER] * 2
+    assert [c for node, c in nodes if node == position["own"]] == [palette.BLUE, palette.GREY]
+    assert "Further away here" in figure and "Absent here" in figure
+
+
+def test_only_in_one_organism_is_true_of_every_node_and_edge_so_marked(familiar):
+    found = familiar.found
+    networks, names = found.networks, found.networks.names
+    around = neighbourhood(found, networks.position["C00024"], "eco", "bsu")
+    nodes, edges = drawn(graphs.neighbourhood_figure(found, around, 1200))
+    in_both = networks.has_node[list(around.rows)].all(axis=0)
+    marked = {node for node, colour in nodes if colour in (palette.BLUE, palette.VERMILION)}
+    assert marked and not in_both[list(marked)].any()
+    assert (names.index("L-Threonine"), palette.AMBER) in nodes
+    common = networks.edges[networks.has_edge[list(around.rows)].all(axis=0)]
+    own = {line for line, colour in edges if colour in (palette.BLUE, palette.VERMILION)}
+    assert own and not own & {f"{names[a]} → {names[b]}" for a, b in common}
+
+
+def test_graphml_holds_a_whole_region_or_all_of_it_in_a_pathway(familiar):
+    assert len(nx.parse_graphml(familiar.graphml(1))) == familiar.regions.loc[1, "nodes"] > 100
+    members = familiar.regions.loc[1, "members"].split("; ")
+    assert members == familiar.nodes.query("region == 1")["name"].tolist()
+    listed = parts.pathway_nodes(familiar.found, familiar.found.region(1))
+    for pathway in list(listed)[:2]:
+        assert len(nx.parse_graphml(familiar.graphml(1, f"map{pathway}"))) == len(listed[pathway])
     graph = nx.parse_graphml(familiar.graphml(1, "00240"))
-    assert set(graph) == {familiar.found.networks.view.nodes[node] for node, _ in nodes}
     assert "Orotate" in dict(graph.nodes(data="name")).values()
     with pytest.raises(InputError, match="no pathway 99999, but 00"):
         familiar.svg(pathway="99999")

@@ -3,7 +3,7 @@ import random
 import networkx as nx
 import pytest
 
-from metaphylo import conserved, from_graphs, import_files
+from metaphylo import conserved, from_graphs
 from metaphylo.errors import InputError
 from metaphylo.io.files import File
 from metaphylo.model.pairing import reciprocal_best_hits
@@ -64,13 +64,6 @@ def test_only_paired_proteins_are_one_node(tmp_path):
     found = conserved(from_graphs({"fly": fly, "yeast": yeast}), threshold=9, homologs=table)
     renamed = nx.relabel_nodes(yeast, {"y1": "f1", "y2": "f2", "same": "other"})
     score = rdl(fly.to_directed(), renamed.to_directed())
-    assert found.nodes["score"].to_dict() == pytest.approx({"f1|y1": score, "f2|y2": score})
-    assert list(found.graph().edges) == [("f1|y1", "f2|y2")]
-
-
-def test_yeast_against_fly(shared_data):
-    folder = shared_data / "interactions" / "yeast-fly"
-    dataset = import_files(folder / "bakers.s.tsv.gz", folder / "fly.s.tsv.gz")
-    found = conserved(dataset, radius=1, homologs=folder / "fly-bakers.tsv.gz")
-    assert len(found.scores) == 840
-    assert found.scores.loc["P32366|Q9W4P5", "degree"] == (26 + 22) / 2
+    assert found.scores["score"].to_dict() == pytest.approx({"f1|y1": score, "f2|y2": score})
+    assert found.scores["shared_partners"].tolist() == [1, 1]
+    assert (found.scores["bits"] <= 0).all() and found.nodes.empty

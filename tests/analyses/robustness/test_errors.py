@@ -113,7 +113,7 @@ def test_new_links_join_the_organisms_own_nodes_and_a_full_graph_only_loses():
     for id_, edges in after.items():
         assert set(np.ravel([*edges])) <= set(np.ravel([*before[id_]]))
     full = np.array([(a, b) for a in range(4) for b in range(4) if a != b])
-    assert len(rewired(full, np.arange(4), 0.5, 7)) == 6
+    assert len(rewired(full, np.arange(4), 0.5, 7, False)) == 6
 
 
 @pytest.mark.parametrize("given", [-0.1, 1.01, "2", "nan", "inf", "", "two", "120%"])

@@ -126,7 +126,7 @@ def test_the_sentence(kept, words):
         Outcome(Trial(Recipe.of("rdl"), "links", rate, 1), share)
         for rate, share in zip((0, 0.01, 0.05, 0.1), (1, *kept), strict=True)
     ]
-    assert summary.verdicts(summary.replicate_table(outcomes))["rdl"].endswith(words)
+    assert summary.verdicts(DATASET, summary.replicate_table(outcomes))["rdl"].endswith(words)
 
 
 def test_the_organism_that_moved_gets_the_blame_and_not_those_it_passed():
@@ -166,4 +166,4 @@ def test_the_sentence_on_all_methods(kept, words):
         for method, shares in kept.items()
         for rate, share in zip((0, 0.1, 0.5), (1, *shares), strict=True)
     ]
-    assert words in summary.steadiest(summary.replicate_table(outcomes))
+    assert words in summary.steadiest(DATASET, summary.replicate_table(outcomes))

@@ -11,9 +11,8 @@ from metaphylo.analyses.conserved.balls import Adjacency
 from metaphylo.errors import InputError, some
 from metaphylo.model.arrays import Bools, Floats, Ints
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.homologs import Homologs
+from metaphylo.model.homologs import Homologs, HomologTables
 from metaphylo.model.mixing import comparable
-from metaphylo.model.pairing import reciprocal_best_hits
 from metaphylo.model.views import CompoundGraphs
 from metaphylo.store import content_key
 
@@ -75,6 +74,12 @@ class Networks:
         has = np.zeros((len(self.view.ids), len(self.edges)), dtype=bool)
         has[np.repeat(np.arange(len(has)), np.diff(self.view.starts)), self._edge_codes[1]] = True
         return has
+
+    @cached_property
+    def shares_an_edge(self) -> Bools:
+        """For each node, whether two networks have one of its edges."""
+        ends = self.edges[self.has_edge.sum(axis=0) > 1]
+        return np.bincount(ends.ravel(), minlength=len(self.view.nodes)) > 0
 
     @cached_property
     def is_undirected(self) -> bool:
@@ -140,7 +145,8 @@ def networks_of(dataset: Dataset, homologs: Homologs | None = None) -> Networks:
 
 
 def _networks(dataset: Dataset, homologs: Homologs | None) -> Networks:
-    view, names = CompoundGraphs.of(dataset), dataset.catalogue.compound_names
+    view = CompoundGraphs.of(replace(dataset, homologs=None))
+    names = dataset.catalogue.compound_names
     if homologs:
         return _paired(dataset, view, homologs)
     networks = Networks(dataset, view, tuple(names.get(node, node) for node in view.nodes))
@@ -148,7 +154,7 @@ def _networks(dataset: Dataset, homologs: Homologs | None) -> Networks:
     hint = _unused_homologs(dataset)
     if not shared:
         sides = "; ".join(
-            f"{id_} has {some(_labels(view, row), EXAMPLES)}"
+            f"{id_} has {some(view.labels(row), EXAMPLES)}"
             for row, id_ in enumerate(view.ids[:EXAMPLES])
         )
         raise InputError(
@@ -172,8 +178,8 @@ def _networks(dataset: Dataset, homologs: Homologs | None) -> Networks:
 
 
 def _unused_homologs(dataset: Dataset) -> str:
-    own = dataset.homologs.networks if dataset.homologs else []
-    pairs = [f"{a} with {b}" for a, b in own if a in dataset.position and b in dataset.position]
+    own = dataset.homologs.pairs_among(dataset.ids) if dataset.homologs else []
+    pairs = [f"{a} with {b}" for a, b in own]
     return f"Your homologs pair {some(pairs)}: choose two networks to use them" if pairs else ""
 
 
@@ -188,24 +194,11 @@ def _paired(dataset: Dataset, view: CompoundGraphs, homologs: Homologs) -> Netwo
             f"{homologs.name}: homologs pair the proteins of two networks, and the selection has "
             f"{len(view.ids)}: choose two"
         )
-    own = {id_: _labels(view, row) for row, id_ in enumerate(view.ids)}
-    pairs = reciprocal_best_hits(homologs, own)
+    first, second = view.ids
+    table = replace(homologs, networks=homologs.networks or ((first, second),))
+    groups = view.groups(HomologTables((table,)))
     known = dataset.catalogue.compound_names
-    nodes = [f"{a}|{b}" for a, b in pairs]
-    names = [f"{known.get(a, a)} / {known.get(b, b)}" for a, b in pairs]
-    graphs = []
-    for row, (id_, labels) in enumerate(own.items()):
-        number = {pair[row]: index for index, pair in enumerate(pairs)}
-        # An unpaired protein is a node of its own, even if the other network uses its label too.
-        for label in labels:
-            if number.setdefault(label, len(nodes)) == len(nodes):
-                nodes.append(f"{id_}:{label}")
-                names.append(known.get(label, label))
-        graphs.append(np.array([number.get(node, -1) for node in view.nodes])[view.graph(row)])
-    note = f"{len(pairs):,} pairs of proteins are each other's best hit, and count as one node."
-    paired = CompoundGraphs.from_edges(view.ids, nodes, graphs)
-    return Networks(dataset, paired, tuple(names), note, is_paired=True)
-
-
-def _labels(view: CompoundGraphs, row: int) -> list[str]:
-    return [view.nodes[node] for node in np.unique(view.graph(row)).tolist()]
+    names = tuple(" / ".join(known.get(label, label) for _, label in group) for group in groups)
+    pairs = sum(len(group) > 1 for group in groups)
+    note = f"{pairs:,} pairs of proteins are each other's best hit, and count as one node."
+    return Networks(dataset, view.merged(groups), names, note, is_paired=True)

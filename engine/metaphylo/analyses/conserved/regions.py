@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -11,10 +11,12 @@ import numpy as np
 from metaphylo import memory
 from metaphylo.analyses.conserved.ball_scores import radius_with_fewer_ties, scores_at
 from metaphylo.analyses.conserved.networks import Networks, pairs_among
+from metaphylo.analyses.conserved.partners import SharedPartners
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bools, Floats, Ints
 from metaphylo.version import __version__
 
+PARTNERS, SCORE = "partners", "score"
 RADIUS = 3
 THRESHOLD = 0.9
 SHARE = 0.05
@@ -33,9 +35,9 @@ class TooManyTies(InputError):
 @dataclass(frozen=True, eq=False)
 class Region:
     number: int
-    """From 1, by the bits saved."""
+    """From 1: by the bits saved or, where partners decide, by the shared edges."""
     nodes: Ints
-    """Those that save most bits first."""
+    """The best first."""
     edges: Ints
     """Rows of `Networks.edges`."""
     bits: float
@@ -54,17 +56,43 @@ class Conservation:
     bits: Floats
     pairs: Ints
     """In how many pairs each node is (d, c) conserved."""
+    partners: SharedPartners | None = None
+    """Of networks that homologs pair."""
+    false_discoveries: float | None = None
+    """The largest q, where shared partners and not scores decide what is conserved."""
+
+    @property
+    def tested(self) -> SharedPartners | None:
+        """The partners, if they decide."""
+        return None if self.false_discoveries is None else self.partners
 
     @cached_property
     def ranked(self) -> Ints:
-        """The nodes that have a score, those that save most bits first."""
+        """The nodes that have a score: by the bits saved or, where partners decide, by p."""
         scored = np.flatnonzero(np.isfinite(self.scores))
-        return scored[np.lexsort((self.scores[scored], -self.bits[scored]))]
+        first = self.tested.p if self.tested else -self.bits
+        return scored[np.lexsort((self.scores[scored], first[scored]))]
+
+    @cached_property
+    def is_eligible(self) -> Bools:
+        """Without a bit saved and an edge shared, no score makes a node conserved."""
+        return (self.bits > 0) & self.networks.shares_an_edge
+
+    @cached_property
+    def is_conserved(self) -> Bools:
+        if self.partners and self.false_discoveries is not None:
+            return (self.partners.q <= self.false_discoveries) & (self.partners.counts > 0)
+        return (self.scores <= self.threshold) & self.is_eligible
 
     @cached_property
     def nodes(self) -> Ints:
-        """The conserved ones, in the same order."""
-        return self.ranked[self.scores[self.ranked] <= self.threshold]
+        """The conserved ones, as `ranked`."""
+        return self.ranked[self.is_conserved[self.ranked]]
+
+    @cached_property
+    def members(self) -> Ints:
+        """The conserved nodes, and the others of their regions."""
+        return self.ranked[(self.is_conserved | (self.region_of > 0))[self.ranked]]
 
     @cached_property
     def is_shared(self) -> Bools:
@@ -73,21 +101,27 @@ class Conservation:
 
     @cached_property
     def regions(self) -> tuple[Region, ...]:
+        """Where partners decide, a region also holds the partners that made its nodes pass."""
         from scipy.sparse import coo_array
         from scipy.sparse.csgraph import connected_components
 
-        edges = self.networks.edges_among(self.nodes)
+        nodes = self.ranked if self.tested else self.nodes
+        edges = self.networks.edges_among(nodes)
         edges = edges[self.is_shared[edges]]
         source, target = self.networks.edges[edges].T
         links = coo_array((np.ones(len(edges)), (source, target)), (len(self.scores),) * 2)
         _, part = connected_components(links, directed=False)
         parts: dict[int, tuple[list[int], list[int]]] = {}
-        for node in self.nodes.tolist():
+        for node in nodes.tolist():
             parts.setdefault(part[node], ([], []))[0].append(node)
         for edge, node in zip(edges.tolist(), source.tolist(), strict=True):
             parts[part[node]][1].append(edge)
-        found = [(float(self.bits[own].sum()), own, rows) for own, rows in parts.values() if rows]
-        found.sort(key=lambda region: -region[0])
+        found = [
+            (float(self.bits[own].sum()), own, rows)
+            for own, rows in parts.values()
+            if rows and self.is_conserved[own].any()
+        ]
+        found.sort(key=lambda region: -len(region[2]) if self.tested else -region[0])
         return tuple(
             Region(number, np.array(own), np.array(rows), bits)
             for number, (bits, own, rows) in enumerate(found, start=1)
@@ -116,19 +150,27 @@ class Conservation:
         if not len(self.ranked):
             return f"No node is in {among}."
         scored = f"of the {len(self.ranked):,} nodes in {among}"
-        if not len(self.nodes):
-            return f"None {scored} is conserved: the lowest score is {self.scores.min():.3f}."
         regions = f"{len(self.regions):,} region{'' if len(self.regions) == 1 else 's'}"
-        return f"{len(self.nodes):,} {scored} are conserved, and form {regions}."
+        if self.tested:
+            passing = (
+                f"of the {len(self.ranked):,} pairs of homologs share more interaction partners "
+                f"than chance would give (q ≤ {self.false_discoveries:g})"
+            )
+            if not len(self.nodes):
+                return f"None {passing}."
+            return f"{len(self.nodes):,} {passing}. With those partners they form {regions}."
+        if len(self.nodes):
+            return f"{len(self.nodes):,} {scored} are conserved, and form {regions}."
+        if not self.is_eligible.any():
+            return f"None {scored} is conserved: none both shares an edge and saves bits."
+        lowest = self.scores[self.is_eligible].min()
+        return f"None {scored} is conserved: the lowest score that counts is {lowest:.3f}."
 
     def provenance(self) -> dict[str, object]:
-        return {
-            "metaphylo": __version__,
-            "networks": self.networks.digest,
-            "radius": self.radius,
-            "threshold": self.threshold,
-            "pairs": self.k,
-        }
+        made = {"metaphylo": __version__, "networks": self.networks.digest, "radius": self.radius}
+        if self.tested:
+            return made | {"by": PARTNERS, "false_discoveries": self.false_discoveries}
+        return made | {"threshold": self.threshold, "pairs": self.k}
 
 
 def default_radius(networks: Networks) -> int:
@@ -163,16 +205,35 @@ def conserve(
     table, count = scores_at(networks, radius), len(networks.view.nodes)
     scores, bits, pairs = np.full(count, np.inf), np.full(count, np.nan), np.zeros(count, np.int64)
     scores[table.nodes], bits[table.nodes] = table.kth(k)
+    partners = None
+    if networks.is_paired:
+        key = ("shared partners", networks.digest)
+        partners = memory.results.remember(key, lambda: SharedPartners.of(networks))
+    found = Conservation(networks, radius, THRESHOLD, k, scores, bits, pairs, partners)
     if share is not None:
-        threshold = _threshold_for(networks, scores, radius, k, share)
+        threshold = _threshold_for(found, share)
     threshold = THRESHOLD if threshold is None else threshold
     pairs[table.nodes] = table.pairs_within(threshold)
-    return Conservation(networks, radius, threshold, k, scores, bits, pairs)
+    return replace(found, threshold=threshold, pairs=pairs)
 
 
-def _threshold_for(networks: Networks, scores: Floats, radius: int, k: int, share: float) -> float:
-    """The highest score at which fewer than ``share`` of all nodes are conserved."""
-    everyone = int(np.count_nonzero(networks.holders))
+def by_partners(found: Conservation, false_discoveries: float) -> Conservation:
+    if not found.partners:
+        raise InputError(
+            "Shared partners are tested in two protein networks with a table of homologs: add "
+            "one, or judge these networks by their score"
+        )
+    return replace(found, false_discoveries=false_discoveries)
+
+
+def _threshold_for(found: Conservation, share: float) -> float:
+    """The highest score at which fewer than ``share`` of all nodes are conserved.
+
+    A protein without a homolog could never be, so it does not count.
+    """
+    networks, radius, k = found.networks, found.radius, found.k
+    scores = np.where(found.is_eligible, found.scores, np.inf)
+    everyone = int(np.count_nonzero(networks.holders > networks.is_paired))
     most = math.ceil(Fraction(str(share)) * everyone) - 1
     first_too_many = np.sort(scores)[most]
     if first_too_many > 0:

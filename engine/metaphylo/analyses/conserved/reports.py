@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.conserved.parts import Part
 from metaphylo.analyses.conserved.pathways import chemistry, enrichment, region_pathways
 from metaphylo.analyses.conserved.regions import Conservation
-from metaphylo.errors import some
 from metaphylo.io.text import one_line
 from metaphylo.model.arrays import Ints
 
@@ -22,7 +20,7 @@ def node_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
     """By default the conserved nodes. ``region`` is missing where a node is in none."""
     networks, nodes = found.networks, found.nodes if nodes is None else nodes
     regions = found.region_of[nodes]
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "node": [networks.view.nodes[node] for node in nodes],
             "name": [networks.names[node] for node in nodes],
@@ -32,6 +30,14 @@ def node_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
             "bits": found.bits[nodes],
             "degree": networks.degrees[nodes],
         }
+    )
+    if not (partners := found.partners):
+        return table
+    return table.assign(
+        shared_partners=partners.counts[nodes],
+        p=partners.p[nodes],
+        q=partners.q[nodes],
+        conserved=found.is_conserved[nodes],
     )
 
 
@@ -45,7 +51,7 @@ def region_table(found: Conservation) -> pd.DataFrame:
             len(region.edges) // (2 if networks.is_undirected else 1),
             round(region.bits, 6),
             "; ".join(pathway_names.get(id_, id_) for id_ in region_pathways(found, region)),
-            some((networks.names[node] for node in region.nodes), 3),
+            "; ".join(networks.names[node] for node in region.nodes),
         )
         for region in found.regions
     ]
@@ -53,9 +59,9 @@ def region_table(found: Conservation) -> pd.DataFrame:
 
 
 def edge_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
-    """All edges between conserved nodes. ``region`` is missing where too few networks have one."""
+    """All edges between the `members`. ``region`` is missing where too few networks have one."""
     networks, rows = found.networks, []
-    for edge in networks.edges_among(found.nodes if nodes is None else nodes).tolist():
+    for edge in networks.edges_among(found.members if nodes is None else nodes).tolist():
         source, target = networks.edges[edge]
         if source < target or not networks.is_undirected:
             lists = (networks.holders_of(edge), *chemistry(networks, [edge]))
@@ -69,8 +75,8 @@ def edge_table(found: Conservation, nodes: Ints | None = None) -> pd.DataFrame:
 TABLES = {"nodes": node_table, "regions": region_table, "edges": edge_table, "pathways": enrichment}
 
 
-def graph(found: Conservation, part: Part | None = None) -> Any:
-    """The conserved nodes and their edges as a NetworkX graph, with the columns of the tables."""
+def graph(found: Conservation, nodes: Ints | None = None) -> Any:
+    """By default the `members` and their edges, as a NetworkX graph with the tables' columns."""
     import networkx as nx
 
     def attributes(row: dict[Any, Any]) -> dict[str, Any]:
@@ -78,7 +84,7 @@ def graph(found: Conservation, part: Part | None = None) -> Any:
         return {k: one_line(v) if isinstance(v, str) else v for k, v in filled.items()}
 
     result = (nx.Graph if found.networks.is_undirected else nx.DiGraph)(**found.provenance())
-    nodes = found.nodes if part is None else part.nodes
+    nodes = found.members if nodes is None else nodes
     for row in node_table(found, nodes).to_dict("records"):
         result.add_node(row.pop("node"), **attributes(row))
     for row in edge_table(found, nodes).to_dict("records"):
@@ -86,11 +92,11 @@ def graph(found: Conservation, part: Part | None = None) -> Any:
     return result
 
 
-def graphml(found: Conservation, part: Part | None = None) -> bytes:
+def graphml(found: Conservation, nodes: Ints | None = None) -> bytes:
     """GraphML's ids allow no spaces or bars, so each node also has its own id as ``node``."""
     import networkx as nx
 
-    whole, content = graph(found, part), io.BytesIO()
+    whole, content = graph(found, nodes), io.BytesIO()
     ids, taken = dict[str, str](), set(whole)
     for node, attributes in whole.nodes(data=True):
         attributes["node"], id_ = one_line(node), _NOT_IN_IDS.sub("_", node)

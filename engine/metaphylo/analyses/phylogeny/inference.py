@@ -1,11 +1,13 @@
 """From a selection and a recipe to distances, a tree and its scores, each computed once."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from metaphylo import jobs, memory
+from metaphylo.analyses.phylogeny.overlap import why_too_little_is_shared
 from metaphylo.analyses.phylogeny.reference import reference_of
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
@@ -13,6 +15,7 @@ from metaphylo.model.arrays import Floats
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.distances import Distances
 from metaphylo.model.mixing import comparable
+from metaphylo.model.views import CompoundGraphs
 from metaphylo.store import content_key
 from metaphylo.trees.building import build, require_buildable
 from metaphylo.trees.rooting import at_midpoint
@@ -42,6 +45,8 @@ def tree(dataset: Dataset, recipe: Recipe) -> Tree:
     """The method's tree, rooted at its midpoint."""
     require_three(dataset)
     require_buildable(len(dataset), recipe.builder)
+    if why := _too_little_shared(dataset, recipe):
+        raise InputError(why)
     return memory.results.remember(
         ("tree", *_key(dataset, recipe), recipe.builder),
         lambda: at_midpoint(build(distances(dataset, recipe), recipe.builder)),
@@ -95,13 +100,32 @@ def _distances(dataset: Dataset, recipe: Recipe) -> Distances:
     if len(dataset) < 2:
         raise InputError(f"Distances need at least two organisms; the selection has {len(dataset)}")
     require_memory(len(dataset), recipe)
-    if recipe.method.pairwise and dataset.bits.any():  # pairs are remembered by their steps
+    # Pairs are remembered by their steps, which tell nothing of homologs or gene families.
+    follows_steps = dataset.has_reactions or (dataset.is_plain and not dataset.homologs)
+    if recipe.method.pairwise and follows_steps:
         result = Distances(dataset.ids, _reusing_pairs(comparable(dataset), recipe))
     else:
         result = recipe.distances(recipe.view(dataset))
+    result = replace(result, notes=(*result.notes, *_notes_on_nodes(dataset, recipe)))
     result.matrix.flags.writeable = False
     memory.results.put(("notes", *_key(dataset, recipe)), result.notes)
     return result
+
+
+def _too_little_shared(dataset: Dataset, recipe: Recipe) -> str:
+    if not dataset.is_plain or recipe.method.view_type is not CompoundGraphs:
+        return ""
+    return memory.results.remember(
+        ("too little shared", dataset.digest),
+        lambda: why_too_little_is_shared(recipe.view(dataset)),
+    )
+
+
+def _notes_on_nodes(dataset: Dataset, recipe: Recipe) -> Iterator[str]:
+    if dataset.homologs and dataset.homologs.pairs_among(dataset.ids):
+        yield f"Proteins that are each other's best hit in {dataset.homologs.name} are one node."
+    if why := _too_little_shared(dataset, recipe):
+        yield f"{why}."
 
 
 def _reusing_pairs(dataset: Dataset, recipe: Recipe) -> Floats:

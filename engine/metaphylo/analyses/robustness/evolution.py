@@ -9,11 +9,12 @@ import numpy as np
 
 from metaphylo.accelerate import kernel
 from metaphylo.analyses.robustness.kinds import reactions_of
-from metaphylo.analyses.robustness.links import replaced, rewired
+from metaphylo.analyses.robustness.links import by_direction, mirrored, replaced, rewired
 from metaphylo.analyses.robustness.random_generator import chosen, how_many, subkey
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.dataset import Dataset, Organism
+from metaphylo.model.mixing import comparable
 from metaphylo.model.pathway_graphs import PathwayGraphs, ReactionGraphs
 from metaphylo.model.views import CharacterSets, CompoundGraphs, ReactionSets, require_reactions
 
@@ -39,8 +40,10 @@ class Evolution:
         row = dataset.row(ancestor)
         if model == REACTIONS:
             return _of_reactions(dataset, recipe, row)
-        view = recipe.view(reactions_of(dataset).dataset)
+        view = recipe.view(reactions_of(dataset).dataset if dataset.has_reactions else dataset)
         graphs, as_view = _AS_GRAPHS[type(view)](view, row)
+        if dataset.is_plain:
+            graphs = [_undirected_if_it_is(graph) for graph in graphs]
         return cls(graphs, _step_graphs, as_view)
 
     def after(self, state: Any, time: float, key: int) -> Any:
@@ -52,8 +55,8 @@ class Evolution:
 
 def _of_reactions(dataset: Dataset, recipe: Recipe, row: int) -> Evolution:
     """Reactions of the ancestor's pathways come and go: all methods get the same organisms."""
+    require_reactions(comparable(dataset))
     reactions = reactions_of(dataset)
-    require_reactions(reactions.dataset)
     ancestor = reactions.dataset.has_step()[row].copy()
     reach = reactions.within_reach(ancestor)
 
@@ -70,18 +73,34 @@ class _Graph(NamedTuple):
     present: Bools
     """Of all the nodes that it could have."""
     edges: Ints
+    undirected: bool = False
+    """Then ``edges`` has each once."""
+
+    @property
+    def arrows(self) -> Ints:
+        return mirrored(self.edges) if self.undirected else self.edges
 
 
 _State = list[_Graph]
 _AsView = Callable[[tuple[str, ...], Sequence[_State]], Any]
 
 
+def _undirected_if_it_is(graph: _Graph) -> _Graph:
+    one_way, undirected = by_direction(graph.edges)
+    return graph if len(one_way) else _Graph(graph.present, undirected, True)
+
+
 def _step_graphs(graphs: _State, share: float, key: int) -> _State:
-    return [_Graph(*_step(*each, share, subkey(key, place))) for place, each in enumerate(graphs)]
+    return [
+        _Graph(*_step(*each, share, subkey(key, place)), each.undirected)
+        for place, each in enumerate(graphs)
+    ]
 
 
 @kernel
-def _step(present: Bools, edges: Ints, share: float, key: int) -> tuple[Bools, Ints]:
+def _step(
+    present: Bools, edges: Ints, undirected: bool, share: float, key: int
+) -> tuple[Bools, Ints]:
     """The RDL paper's model: as many nodes come as go, and as many edges."""
     own, others = np.flatnonzero(present), np.flatnonzero(~present)
     count = min(how_many(share, len(own), subkey(key, 0)), len(others))
@@ -92,8 +111,8 @@ def _step(present: Bools, edges: Ints, share: float, key: int) -> tuple[Bools, I
         present[others[place]] = True
     nodes = np.flatnonzero(present)
     dangling = np.flatnonzero(~(present[edges[:, 0]] & present[edges[:, 1]]))
-    edges = replaced(edges, dangling, nodes, subkey(key, 3))
-    return present, rewired(edges, nodes, share, subkey(key, 4))
+    edges = replaced(edges, dangling, nodes, subkey(key, 3), undirected)
+    return present, rewired(edges, nodes, share, subkey(key, 4), undirected)
 
 
 def _compounds(view: CompoundGraphs, row: int) -> tuple[_State, _AsView]:
@@ -102,14 +121,15 @@ def _compounds(view: CompoundGraphs, row: int) -> tuple[_State, _AsView]:
     labels = [str(node) for node in range(len(present))]
 
     def as_view(ids: tuple[str, ...], states: Sequence[_State]) -> CompoundGraphs:
-        return CompoundGraphs.from_edges(ids, labels, [graph.edges for [graph] in states])
+        return CompoundGraphs.from_edges(ids, labels, [graph.arrows for [graph] in states])
 
     return [_Graph(present, edges.reshape(-1, 2))], as_view
 
 
 def _reaction_set(view: ReactionSets | CharacterSets, row: int) -> tuple[_State, _AsView]:
     def as_view(ids: tuple[str, ...], states: Sequence[_State]) -> Any:
-        return replace(view, ids=ids, present=np.array([graph.present for [graph] in states]))
+        present = np.array([graph.present for [graph] in states])
+        return replace(view, ids=ids, present=present, copies=None)
 
     return [_Graph(view.present[row].copy(), np.empty((0, 2), dtype=np.int64))], as_view
 

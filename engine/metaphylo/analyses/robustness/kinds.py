@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metaphylo import memory
-from metaphylo.analyses.robustness.links import REWIRE
+from metaphylo.analyses.robustness.links import REWIRE, rewire_plain
 from metaphylo.analyses.robustness.random_generator import keys_of
 from metaphylo.analyses.robustness.reactions import Reactions, with_errors
 from metaphylo.errors import InputError, one_of
 from metaphylo.methods.recipe import Recipe
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.pathway_graphs import PathwayGraphs
 
 
 class Kind(NamedTuple):
@@ -37,21 +38,44 @@ KINDS = {
         "Each organism loses {whole} of its reactions, as a draft genome does.",
     ),
 }
+_OF_FAMILIES = {
+    REACTIONS: Kind(
+        "Wrong gene families",
+        "Each organism loses {half} of its gene families, and gains as many that only others have.",
+    ),
+    INCOMPLETE: Kind(
+        "Incomplete genomes",
+        "Each organism loses {whole} of its gene families, as a draft genome does.",
+    ),
+}
 
 
 def percent(rate: float) -> str:
     return f"{100 * rate:g}%"
 
 
-def explained(kind: str, rate: float) -> str:
-    lists = " Where Weighted compares KOs or EC numbers, the errors are in those." * (kind != LINKS)
-    return KINDS[kind].summary.format(half=percent(rate / 2), whole=percent(rate)) + lists
+def explained(dataset: Dataset, kind: str, rate: float) -> str:
+    half, whole = percent(rate / 2), percent(rate)
+    if _has_only_families(dataset):
+        return _OF_FAMILIES[kind].summary.format(half=half, whole=whole)
+    lists = " Where Weighted compares gene families, the errors are in those."
+    is_listed = kind != LINKS and bool(dataset.vocabularies)
+    return KINDS[kind].summary.format(half=half, whole=whole) + lists * is_listed
+
+
+def title(dataset: Dataset, kind: str) -> str:
+    return (KINDS | _OF_FAMILIES if _has_only_families(dataset) else KINDS)[kind].title
 
 
 def kind_for(dataset: Dataset, name: str | None = None) -> str:
     if name is None:
-        return REACTIONS if dataset.has_reactions else LINKS
+        return LINKS if dataset.is_plain else REACTIONS
     return kind_named(name)
+
+
+def felt(dataset: Dataset, recipe: Recipe) -> dict[str, str]:
+    """The titles of the kinds that would change what the method reads of these organisms."""
+    return {kind: title(dataset, kind) for kind in KINDS if not _why_not(dataset, recipe, kind)}
 
 
 def kind_named(name: str) -> str:
@@ -79,14 +103,26 @@ def rate_of(given: object) -> float:
 
 
 def check_applies(dataset: Dataset, recipe: Recipe, kind: str) -> None:
+    if why := _why_not(dataset, recipe, kind):
+        raise InputError(why)
+
+
+def _why_not(dataset: Dataset, recipe: Recipe, kind: str) -> str:
+    if kind == LINKS and _has_only_families(dataset):
+        return "These gene families form no network, so they have no links to get wrong"
     if kind == LINKS and recipe.method.view_type not in REWIRE:
-        raise InputError(
-            f"{recipe.method.title} reads no links, so wrong links would change nothing"
-        )
-    if kind != LINKS and not dataset.has_reactions:
-        raise InputError(
-            "These are plain networks, with no reactions to lose: only errors in links apply"
-        )
+        return f"{recipe.method.title} reads no links, so wrong links would change nothing"
+    if dataset.is_plain and recipe.method.view_type is PathwayGraphs:
+        return f"{recipe.method.title} reads pathways, and plain networks have none"
+    if kind != LINKS and dataset.is_plain:
+        return "These are plain networks, with no reactions to lose: only errors in links apply"
+    if _has_only_families(dataset) and recipe.method.view_type in REWIRE:
+        return f"{recipe.method.title} reads networks, and these gene families form none"
+    return ""
+
+
+def _has_only_families(dataset: Dataset) -> bool:
+    return not (dataset.has_reactions or dataset.is_plain)
 
 
 def reactions_of(dataset: Dataset) -> Reactions:
@@ -102,7 +138,7 @@ def perturbed_view(dataset: Dataset, recipe: Recipe, kind: str, rate: float, rep
     if kind == LINKS:
         view_key = ("view", dataset.digest, recipe.method.view)
         view = memory.results.remember(view_key, lambda: recipe.view(dataset))
-        return REWIRE[type(view)](view, rate / 2, keys)
+        return (rewire_plain if dataset.is_plain else REWIRE[type(view)])(view, rate / 2, keys)
     if listed := recipe.listed_view(dataset):
         gains = kind == REACTIONS
         return with_errors(listed, rate / 2 if gains else rate, keys, gains)

@@ -10,7 +10,7 @@ from metaphylo.model.catalogue import Catalogue, once_a_catalogue
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import comparable
 from metaphylo.model.unused import without_unused
-from metaphylo.model.views import CharacterSets, without_lists
+from metaphylo.model.views import CharacterSets, require_networks, without_lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,7 @@ def with_errors(view: CharacterSets, share: float, keys: Ints, gains: bool) -> C
         lost = _lost(own, share, key)
         own[_gained(~own, len(lost) * gains, key)] = True
         own[lost] = False
+    require_networks(view.ids, present.any(axis=1) | ~view.present.any(axis=1))
     return replace(view, present=present)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.robustness.kinds import KINDS, percent
+from metaphylo.analyses.robustness import kinds
+from metaphylo.analyses.robustness.kinds import percent
 from metaphylo.analyses.robustness.trials import Outcome
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
@@ -40,20 +41,22 @@ def curve(table: pd.DataFrame, along: str, score: str) -> pd.DataFrame:
     return points[groups.count() == points["count"]].reset_index()
 
 
-def verdicts(table: pd.DataFrame) -> dict[str, str]:
+def verdicts(dataset: Dataset, table: pd.DataFrame) -> dict[str, str]:
     """For each method, up to which of the rates tried nine in ten splits survive on average."""
     groups = table[table["rate"] > 0].groupby("method", sort=False)
-    return {str(method): _verdict(rows, str(method)) for method, rows in groups}
+    return {
+        str(method): _verdict(rows, str(method), _errors(dataset, rows)) for method, rows in groups
+    }
 
 
-def steadiest(table: pd.DataFrame) -> str | None:
+def steadiest(dataset: Dataset, table: pd.DataFrame) -> str | None:
     """Which of several methods keeps most of its own tree, over all rates."""
     rows = table[table["rate"] > 0]
     kept = rows["shared_splits"].fillna(0).groupby(rows["method"], sort=False).mean()
     if len(kept) < 2:
         return None
     leaders, shares = ranking(kept, ".0%")
-    errors = KINDS[rows["kind"].iloc[0]].title.lower()
+    errors = _errors(dataset, rows)
     return f"With {errors}, {leaders} best. Splits kept, averaged over all error rates: {shares}."
 
 
@@ -66,9 +69,13 @@ def ranking(scores: "pd.Series[float]", format_: str) -> tuple[str, str]:
     return leaders, ", ".join(map(" ".join, shown.items()))
 
 
-def _verdict(rows: pd.DataFrame, method: str) -> str:
+def _errors(dataset: Dataset, rows: pd.DataFrame) -> str:
+    return kinds.title(dataset, rows["kind"].iloc[0]).lower()
+
+
+def _verdict(rows: pd.DataFrame, method: str, errors: str) -> str:
     means = rows["shared_splits"].fillna(0).groupby(rows["rate"]).mean()
-    opening = f"With {KINDS[rows['kind'].iloc[0]].title.lower()}, the {METHODS[method].title} tree"
+    opening = f"With {errors}, the {METHODS[method].title} tree"
     failing = means[means < ROBUST - 1e-9]
     if failing.empty:
         highest = percent(means.index[-1])

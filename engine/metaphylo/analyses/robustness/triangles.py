@@ -59,6 +59,11 @@ def table(checked: Mapping[Recipe, Triangles]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["method", "triplets", "broken", "share", *Breach._fields])
 
 
+def worst_table(checked: Mapping[Recipe, Triangles]) -> pd.DataFrame:
+    rows = [(recipe.method.name, *each) for recipe, own in checked.items() for each in own.worst]
+    return pd.DataFrame(rows, columns=["method", *Breach._fields])
+
+
 def check(distances: Distances) -> Triangles:
     """Only a triplet's longest side can be too long, so counting sides counts triplets."""
     ids, matrix = distances.ids, np.ascontiguousarray(distances.matrix)

@@ -8,7 +8,7 @@ from metaphylo.analyses.conserved.pathways import FALSE_DISCOVERIES
 from metaphylo.analyses.conserved.regions import Conservation
 from metaphylo.figures import palette
 from metaphylo.figures.charts import chart, plain, shortened
-from metaphylo.model.arrays import Bools
+from metaphylo.model.arrays import Bools, Ints
 
 BIN = 0.05
 LONG_TAIL = 3.0
@@ -22,7 +22,7 @@ def score_histogram(found: Conservation) -> go.Figure:
     # A bin ends on its upper edge, as "at most c" does, so a round threshold splits none.
     bins = np.maximum(np.ceil((scores.clip(0, last + BIN) / BIN).round(9)) - 1, 0).astype(np.int64)
     bars = []
-    for name, colour, chosen in _classes(scores <= found.threshold):
+    for name, colour, chosen in _classes(found.is_conserved[found.ranked]):
         places, counts = np.unique(bins[chosen], return_counts=True)
         bars.append(
             go.Bar(
@@ -47,6 +47,24 @@ def score_histogram(found: Conservation) -> go.Figure:
     )
 
 
+def partner_histogram(counts: Ints, is_conserved: Bools) -> go.Figure:
+    """Of the pairs of homologs that share a partner."""
+    bars = [
+        go.Bar(x=shared, y=pairs, name=name, marker_color=colour, hovertemplate="%{y} pairs")
+        for name, colour, chosen in _classes(is_conserved)
+        for shared, pairs in [np.unique(counts[chosen & (counts > 0)], return_counts=True)]
+    ]
+    return chart(
+        bars,
+        height=250,
+        barmode="stack",
+        legend_traceorder="normal",
+        showlegend=True,
+        xaxis={"title": "Shared partners", "dtick": 1 + int(counts.max()) // 15},
+        yaxis_title="Pairs of homologs",
+    )
+
+
 def degree_chart(found: Conservation) -> go.Figure:
     """Each node as a point, and the median score of the nodes of about the same degree."""
     networks, nodes = found.networks, found.ranked
@@ -62,7 +80,7 @@ def degree_chart(found: Conservation) -> go.Figure:
             text=[plain(networks.title(node)) for node in own],
             hovertemplate="%{text}<br>%{x:.1f} neighbours, score %{y:.3f}<extra></extra>",
         )
-        for name, colour, chosen in _classes(scores[drawn] <= found.threshold)
+        for name, colour, chosen in _classes(found.is_conserved[drawn])
         for own in [drawn[chosen]]
     ]
     points = pd.DataFrame({"degree": degrees[nodes], "score": scores[nodes]})
@@ -74,7 +92,7 @@ def degree_chart(found: Conservation) -> go.Figure:
         height=420,
         xaxis={"type": "log", "dtick": "D2", "minorloglabels": "complete", "title": "Neighbours"},
         yaxis_title=_SCORE,
-        shapes=[_threshold_line(found, "y", "x")],
+        shapes=[] if found.tested else [_threshold_line(found, "y", "x")],
     )
 
 

@@ -34,6 +34,11 @@ def region_figure(
         "currentColor", "Conserved compound" if networks.is_metabolic else "Conserved"
     )
 
+    partner = Style("currentColor", "Shared partner", True)
+
+    def node_mark(node: int) -> Mark:
+        return Mark(conserved if found.is_conserved[node] else partner, node_tip(found, node))
+
     def style(edge: int) -> Style:
         if networks.has_edge[:, edge].all():
             return universal
@@ -43,11 +48,11 @@ def region_figure(
     title = f"Region {region.number}: {shown}{len(region.nodes):,} nodes"
     if part.pathway:
         title += f", in {networks.dataset.catalogue.pathway_names.get(part.pathway, part.pathway)}"
-    if len(nodes) < part.size:
+    if len(nodes) < len(part.whole):
         title += f", around {networks.names[nodes[0]]}"
     panel = Panel(
         title,
-        {node: Mark(conserved, node_tip(found, node)) for node in nodes.tolist()},
+        {node: node_mark(node) for node in nodes.tolist()},
         {_ends(networks, e): Mark(style(e), _edge_tip(networks, e, names)) for e in edges.tolist()},
     )
     labels = {node: networks.names[node] for node in nodes.tolist()}
@@ -64,7 +69,10 @@ def neighbourhood_figure(found: Conservation, around: Neighbourhood, width: floa
     has_both_ends = inside[:, networks.edges[edges]].all(axis=2)
     in_ball = networks.has_edge[list(around.rows)][:, edges] & has_both_ends
     common = Style(palette.GREY, "In both")
-    lacking = Style(palette.GREY, "Missing here", True)
+    missing = "no paired homolog" if networks.is_paired else "absent"
+    lacking = Style(palette.GREY, f"{missing.capitalize()} here", True)
+    further = Style(palette.AMBER, "In both, but further away in one")
+    beyond = Style(palette.AMBER, "Further away here", True)
 
     panels = []
     for side, (row, colour) in enumerate(
@@ -72,23 +80,31 @@ def neighbourhood_figure(found: Conservation, around: Neighbourhood, width: floa
     ):
         name = names[networks.view.ids[row]]
         own = Style(colour, f"Only in {name}", width=2.4)
+        unmatched = Style(colour, f"Unpaired, of {name}") if networks.is_paired else own
+        other = around.rows[1 - side]
         dots = {}
         for node in nodes.tolist():
             tip = node_tip(found, node)
-            if inside[side, node]:
-                dots[node] = Mark(common if inside[1 - side, node] else own, tip)
+            if inside[:, node].all():
+                dots[node] = Mark(common, tip)
+            elif inside[side, node]:
+                dots[node] = Mark(further if networks.has_node[other, node] else unmatched, tip)
+            elif networks.has_node[row, node]:
+                dots[node] = Mark(beyond, (*tip, f"In {name}: further away"))
             else:
-                why = "outside this neighbourhood" if networks.has_node[row, node] else "absent"
-                dots[node] = Mark(lacking, (*tip, f"In {name}: {why}"))
+                dots[node] = Mark(lacking, (*tip, f"In {name}: {missing}"))
         lines = {
-            _ends(networks, edge): Mark(common if both else own, _edge_tip(networks, edge, names))
+            _ends(networks, edge): Mark(
+                common if both else further if networks.has_edge[other, edge] else own,
+                _edge_tip(networks, edge, names),
+            )
             for edge, both in zip(
                 edges[in_ball[side]].tolist(), in_ball[1 - side, in_ball[side]], strict=True
             )
         }
         size, drawn = int(inside[side].sum()), int(inside[side, nodes].sum())
         part = f", the nearest {drawn} drawn" if drawn < size else ""
-        title = f"{name}: {size:,} nodes{part}" if size else f"{name} lacks it"
+        title = f"{name}: {size:,} nodes{part}" if size else f"{name}: {missing}"
         panels.append(Panel(title, dots, lines))
     labels = {node: networks.names[node] for node in nodes.tolist()}
     arrows = not networks.is_undirected
@@ -104,6 +120,8 @@ def node_tip(found: Conservation, node: int) -> tuple[str, ...]:
     networks = found.networks
     lines = [networks.title(node)]
     if np.isfinite(found.scores[node]):
+        if partners := found.partners:
+            lines.append(f"Shared partners: {partners.counts[node]:,} (q = {partners.q[node]:.2g})")
         over = " over all organisms" * (networks.pairs > 1)
         lines.append(f"Score{over} {found.scores[node]:.3f}, {found.bits[node]:,.0f} bits saved")
     if networks.pairs > 1:

@@ -23,11 +23,12 @@ def with_homologs(dataset: Dataset, homologs: Homologs) -> tuple[Dataset, str]:
             "import it together with them, or after them"
         )
     networks = _joined(homologs, labels) or [(min(labels), max(labels))]
+    homologs = replace(homologs, networks=tuple(networks))
     pairs = pairing.reciprocal_best_hits(homologs, {id_: labels[id_] for id_ in networks[0]})
     earlier = dataset.homologs.tables if dataset.homologs else ()
-    tables = HomologTables.of([replace(homologs, networks=tuple(networks)), *earlier])
+    tables = HomologTables.of([homologs, *earlier])
     first, *others = (f"{a} with {b}" for a, b in networks)
-    remark = f"a table of homologs, for conserved regions: pairs {len(pairs):,} proteins of {first}"
+    remark = f"a table of homologs: pairs {len(pairs):,} proteins of {first}"
     return replace(dataset, homologs=tables), remark + f"; also {some(others)}" * bool(others)
 
 
