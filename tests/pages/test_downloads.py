@@ -17,7 +17,8 @@ from tests.pages.test_settings import opened
 ORGANISMS = ["afu", "bsu", "buc", "eco", "mge", "mja", "sau", "stm"]
 USUAL = {"organisms": ",".join(ORGANISMS), "tries": "1", "orders": "3"}
 PAGES = [Path(script).stem for script in frame.PAGES.values() if script.startswith("pages/")]
-REDUCED = "arg,baab,cgw,crp,crt,crv,eof,hcc,hcd,hci,hct,mhb,mss,naa,ndl,neq,pzi,senm,smum,smv,tpn,tpq,vfg,zin"
+REDUCED = "arg,baab,cgw,crp,crt,crv,eof,hcc,hcd,hci,hct,mhb,mss,naa,ndl,neq,pzi,senm,smum,smv"
+REDUCED += ",tpn,tpq,vfg,zin"
 """Tiny genomes, which break the triangle inequality."""
 MORE_VIEWS = {
     "compare": [{"clade": "eco,stm"}],
@@ -111,5 +112,5 @@ def test_every_download_holds_all_of_what_it_names(page, monkeypatch):
         app = watcher.open(page, settings)
         found += faults(watcher.offers, app)
         taken += len(watcher.offers)
-    assert found == []
+    assert not found, "\n".join(found)
     assert taken or page == "methods"
