@@ -171,8 +171,8 @@ def _baseline(sample: Dataset) -> Tree:
 
 
 def _iqtree(flags: Sequence[str], sample: Dataset) -> Tree:
-    """On the characters that Weighted reads."""
-    present = with_copy_levels(CharacterSets.of(sample)).present
+    """On the characters that Weighted reads, without copy numbers, which made it worse."""
+    present = CharacterSets.of(sample).present
     digits = present[:, present.any(axis=0)].astype(np.uint8) + ord("0")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "characters"

@@ -51,7 +51,8 @@ with frame.page("Methods"):
     words, picture = st.columns(2, gap="large")
     words.markdown(
         "Weighted is this project's own method, and the most accurate of the four in our tests. "
-        "It compares KOs if every organism has them, else EC numbers, else reactions. Two "
+        "It compares KOs if every organism has them, else EC numbers, else reactions; a "
+        "pangenome is compared on its gene families. Copy numbers count where all are known. Two "
         "organisms are close if each lacks little of what the other has.\n\n"
         "A function counts for more if close organisms usually agree on it, and functions that "
         "come and go together share one weight. The weights are learnt from the atlas and, above "

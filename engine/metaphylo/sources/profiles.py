@@ -92,7 +92,11 @@ def dataset_from_profiles(
         return _without_reactions(profiles, source_name)
     kinds = {part.kind for each in profiles for part in each.parts}
     indexes = {kind: _INDEXES[kind](catalogue) for kind in kinds}
-    naming = {kind: _id_lists(kind, [each.parts for each in profiles]) for kind in kinds}
+    families = {kind: _families(kind, profiles) for kind in IdKind}
+    naming = {
+        kind: families[kind] if all(p.kind is kind for p in profiles) else _naming(kind, profiles)
+        for kind in kinds
+    }
     bits = np.zeros((len(catalogue.steps), (len(profiles) + 7) // 8), np.uint8)
     for kind, lists in naming.items():
         for id_, holders in zip(lists.ids, lists.bits, strict=True):
@@ -117,7 +121,7 @@ def dataset_from_profiles(
         columns(bits, rows),
         {source_name: Source(source_name, reportable, frozenset(catalogue.steps))},
     )
-    return _with_genes(dataset, kept), reports
+    return _with_genes(dataset, kept, lambda kind: families[kind].select(rows)), reports
 
 
 def _without_reactions(profiles: Sequence[Profile], source: str) -> tuple[Dataset, list[Report]]:
@@ -135,11 +139,13 @@ def _without_reactions(profiles: Sequence[Profile], source: str) -> tuple[Datase
         )
         for p in profiles
     ]
-    return _with_genes(dataset, kept), reports
+    return _with_genes(dataset, kept, lambda kind: _families(kind, kept)), reports
 
 
-def _with_genes(dataset: Dataset, profiles: Sequence[Profile]) -> Dataset:
-    families = {name: _families(IdKind(title), profiles) for name, title in VOCABULARIES.items()}
+def _with_genes(
+    dataset: Dataset, profiles: Sequence[Profile], families_of: Callable[[IdKind], Families]
+) -> Dataset:
+    families = {name: families_of(IdKind(title)) for name, title in VOCABULARIES.items()}
     genes = GeneRecords.of([_genes(each).packed() for each in profiles])
     return replace(dataset, families=families, genes=genes)
 
@@ -218,9 +224,10 @@ def _inverted(values_by_key: Mapping[str, Sequence[str]]) -> dict[str, list[str]
     return keys
 
 
-def _id_lists(kind: IdKind, parts_by_organism: Sequence[Sequence[Profile]]) -> Families:
+def _naming(kind: IdKind, profiles: Sequence[Profile]) -> Families:
+    """The ids of one kind that give the organisms reactions."""
     return Families.from_lists(
-        [sum((p.ids for p in parts if p.kind is kind), ()) for parts in parts_by_organism]
+        [sum((part.ids for part in each.parts if part.kind is kind), ()) for each in profiles]
     )
 
 
