@@ -56,6 +56,29 @@ def test_genomes_get_their_own_kos(run, path, expected):
     assert kos_of(run(path)[0]) == expected
 
 
+def test_kos_headed_missing_are_not_present(run):
+    dataset, said = run("missing-kos-read-as-present/summary.tsv")
+    assert kos_of(dataset) == {"summary": {"K00058", "K00873", "K01756", "K01803", "K01939"}}
+    assert re.search("not used: .*'missing_ko'", said)
+
+
+@pytest.mark.parametrize(
+    ("path", "sizes"),
+    [
+        ("pangenome-gene-cells/clusters_ko.csv", {"strainA": 40, "strainB": 20, "strainC": 30}),
+        ("matrix-and-parts-twice/run", {"s1": 40, "s2": 20, "s3": 30}),
+        ("module-rows-as-genes/modules.tsv", {"binA": 27, "binB": 22}),
+    ],
+)
+def test_each_genome_comes_once_with_its_own_kos(run, path, sizes):
+    assert {id_: len(kos) for id_, kos in kos_of(run(path)[0]).items()} == sizes
+
+
+def test_rows_of_modules_give_neither_genes_nor_copies(run):
+    genes = run("module-rows-as-genes/modules.tsv")[0].genes_of("binA")
+    assert (genes.by_id, genes.copies("K01803")) == ({}, 1)
+
+
 def test_zeros_count_for_nothing_also_without_a_header(run):
     dataset, said = run("long-table-zeros/ko_long_no_header.tsv")
     lists = kos_of(dataset).values()
@@ -63,9 +86,9 @@ def test_zeros_count_for_nothing_also_without_a_header(run):
     assert "KOs from column 2, genomes from column 1, presence from column 3" in said
 
 
-def test_rows_of_other_ids_are_reported_and_copy_numbers_kept(run):
-    dataset, said = run("dram-summary/carbon_utilization.tsv")
-    assert re.search("left out 1 row .*GH13", said)
+def test_drams_summary_keeps_cazymes_and_copy_numbers(run):
+    dataset, _ = run("dram-summary/carbon_utilization.tsv")
+    assert dataset.families["cazy"].ids == ("GH13",)
     assert dataset.genes_of("magC").copies("K00873") == 3
 
 

@@ -25,9 +25,8 @@ from metaphylo.importing.adding import without_plain_atlas
 from metaphylo.importing.assembly import NothingImported
 from metaphylo.importing.checks import SMALL
 from metaphylo.importing.describing import METADATA, TREE
-from metaphylo.importing.formats import ImportOptions, Purpose
+from metaphylo.importing.formats import UNCLEAR, ImportOptions, Purpose
 from metaphylo.importing.importer import Imported
-from metaphylo.importing.parsing import UNCLEAR
 from metaphylo.io.archives import members_at, members_of
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset

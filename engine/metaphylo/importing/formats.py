@@ -1,4 +1,4 @@
-"""The formats that can be imported. A new one is a module and an entry in `FORMATS`."""
+"""The formats that can be imported. One with a signature is a module and an entry in `SIGNED`."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,18 +10,18 @@ from metaphylo.io.files import File, file_name
 from metaphylo.io.tables import Table
 from metaphylo.sources import kgml, models, networks
 from metaphylo.sources.annotations import (
-    columns,
-    count_layout,
     count_table,
     features,
-    gene_table,
     id_list,
     kofam,
-    list_columns,
+    long_table,
+    shapes,
+    tools,
 )
-from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.features import Origin
-from metaphylo.sources.annotations.roles import Given, Preview, placed
+from metaphylo.sources.annotations.genomes import Pseudogenes
+from metaphylo.sources.annotations.layouts import Lines, Long, Matrix
+from metaphylo.sources.annotations.roles import Given, Preview
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.kgml import PathwayMap
 from metaphylo.sources.models import Model
@@ -33,6 +33,8 @@ from metaphylo.sources.side_tables import completeness_table, structure_table, t
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.structure_table import Structures
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
+
+UNCLEAR = "unclear table"
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class OtherTable:
 Named = Profile | Model | Network
 """Each is one organism."""
 _Side = Origin | Taxonomy | Completeness | Structures | TreeFile | OtherTable
-Parsed = Named | PathwayMap | _Side | GeneNames | Preview | Report
+Parsed = Named | PathwayMap | _Side | GeneNames | Preview | Pseudogenes | Report
 """What a reader can find in a file."""
 
 
@@ -112,31 +114,27 @@ def _features(file: File, options: ImportOptions) -> Reading:
     return features.read_gff(file, options.split(file)) if features.is_gff(file) else None
 
 
-def _kofam(file: File, options: ImportOptions) -> Reading:
-    return kofam.read(file, options.split(file)) if kofam.recognises(file) else None
-
-
-def _genes(found: IdTable | None, options: ImportOptions) -> Reading:
-    if not found:
-        return None
-    return gene_table.read(found, options.split(found.table.file), options.roles(found.table.file))
-
-
 def _tools_table(file: File, options: ImportOptions) -> Reading:
-    return _genes(columns.of_tool(file), options)
+    if kofam.recognises(file):
+        return kofam.read(file, options.split(file))
+    return _annotation(tools.layout(file, options.roles(file)), file, options)
+
+
+def _annotation(
+    layout: Long | Matrix | Lines | None, file: File, options: ImportOptions
+) -> Reading:
+    match layout:
+        case Long():
+            return long_table.read(layout, options.split(file), options.roles(file))
+        case Matrix():
+            return count_table.read(layout)
+        case Lines():
+            return id_list.read(file, options.split(file))
+    return None
 
 
 def structures(file: File, options: ImportOptions) -> Reading:
     return structure_table.read(table) if (table := structure_table.SCHEMA.table(file)) else None
-
-
-def _counts(file: File, options: ImportOptions) -> Reading:
-    found = count_layout.find(file, options.roles(file))
-    return count_table.read(found) if found else None
-
-
-def _headed_table(file: File, options: ImportOptions) -> Reading:
-    return _genes(columns.by_heading(file), options)
 
 
 def descriptions(file: File, options: ImportOptions) -> Reading:
@@ -168,19 +166,6 @@ def _tree(file: File, options: ImportOptions) -> Reading:
     return [TreeFile(file.name, file)] if _TREE_START.match(file.head) else None
 
 
-def _any_ids(file: File, options: ImportOptions) -> Reading:
-    if not Table.of(file):
-        return None
-    found = columns.by_content(file)
-    has_roles = found and placed(found.table, options.roles(file))
-    if found and not has_roles and list_columns.recognises(found):
-        return list_columns.read(found)
-    is_table = found and (has_roles or not id_list.is_list(found))
-    if is_table and not id_list.are_edges(file):
-        return _genes(found, options)
-    return id_list.read(file, options.split(file)) if id_list.recognises(file) else None
-
-
 def _network(file: File, options: ImportOptions) -> Reading:
     is_hits = bool((table := Table.of(file)) and is_blast(table))
     if is_hits or (networks.recognises(file) and not id_list.has_columns_of_ids(file)):
@@ -202,18 +187,36 @@ def _network_or_pairs(file: File, options: ImportOptions, is_hits: bool) -> Iter
         yield Report.of_error(file.name, error, networks.NAME)
 
 
-FORMATS: tuple[Format, ...] = (
-    kgml_map,
-    _model,
-    _features,
-    _kofam,
-    _tools_table,
-    structures,
-    _counts,
-    _headed_table,
-    descriptions,
-    _tree,
-    _any_ids,
-    _network,
-)
-"""The first to recognise a file reads it."""
+SIGNED: tuple[Format, ...] = (kgml_map, _model, _features, _tools_table, structures, _tree)
+"""Each is known by a signature that no other has, so their order does not matter."""
+
+
+def reading(file: File, options: ImportOptions) -> Reading:
+    """A signature counts before headings, and headings before the look of the cells.
+
+    Almost any table passes for an edge list, so that is the last resort.
+    """
+    for format_ in SIGNED:
+        if (found := format_(file, options)) is not None:
+            return found
+    is_meant = any(name in options.columns for name in _names(file) if name)
+    try:
+        layout = shapes.layout(file, options.roles(file), is_meant)
+    except shapes.UnknownMatrix as question:
+        return descriptions(file, options) or _asking(file, question)
+    is_guess = not isinstance(layout, Matrix) and not (
+        isinstance(layout, Long) and layout.is_headed
+    )
+    return (
+        (descriptions(file, options) if is_guess else None)
+        or _annotation(layout, file, options)
+        or _network(file, options)
+    )
+
+
+def _asking(file: File, question: shapes.UnknownMatrix) -> list[Parsed]:
+    """The question lapses if the table proves to be metadata."""
+    report = Report.of_error(file.name, question, UNCLEAR)
+    if file.in_folder:
+        return [OtherTable(file.name, file), Report.skipping(file.name, report.problem)]
+    return [OtherTable(file.name, file), question.preview, report]

@@ -20,6 +20,7 @@ from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Renames
 from metaphylo.model.unused import FILES
 from metaphylo.sources import atlas
+from metaphylo.sources.annotations.genomes import Pseudogenes
 from metaphylo.sources.annotations.roles import Preview
 from metaphylo.sources.annotations.splitting import GeneNames, splitter
 from metaphylo.sources.atlas import with_atlas as beside_atlas
@@ -79,6 +80,8 @@ def import_inputs(
     options = options or ImportOptions()
     members = [Member.of(file) for file in files]
     _check(options, members)
+    if len(members) == 1 and options.columns.keys() == {""}:
+        options = replace(options, columns={members[0].name: options.columns[""]})
     parsed = ParsedInputs.in_files(members, options)
     override_maps(parsed, maps)
     override_table(parsed, taxonomy, Taxonomy)
@@ -123,7 +126,10 @@ def import_inputs(
     dataset = describer.with_homologs(dataset, hits, homologs)
     if not is_new and all(each.failed or each.is_skipped for each in parsed.reports):
         raise nothing_imported(parsed)
-    found = tuple(parsed.of(GeneNames)), tuple(parsed.of(Preview))
+    parsed.reports += _on_pseudogenes(parsed.of(Pseudogenes))
+    failed = {report.file for report in parsed.reports if report.failed}
+    previews = [each for each in parsed.of(Preview) if each.file in failed or not each.questions]
+    found = tuple(parsed.of(GeneNames)), tuple(previews)
     return Imported(dataset, tuple(sorted(parsed.reports)), *found, new_ids)
 
 
@@ -149,6 +155,7 @@ def _require_columns(parsed: ParsedInputs, options: ImportOptions) -> None:
 
 def _sort_out(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
     """Drop what only seemed to be an organism, and give the tables of homologs."""
+    parsed.drop_parts()
     drop_duplicates(parsed)
     if any([parsed.genomes, parsed.of(PathwayMap)]):
         pairs.drop_networks_beside_genomes(parsed)
@@ -190,6 +197,12 @@ def _complete_enough(dataset: Dataset, parsed: ParsedInputs, percent: float) -> 
         problem = f"left out {len(below):,} below {percent:g}%: {some(below)}"
         parsed.reports.append(Report("completeness", problem=problem))
     return dataset.select(set(dataset.ids) - set(below))
+
+
+def _on_pseudogenes(found: Sequence[Pseudogenes]) -> list[Report]:
+    listed = some((f"{each.number:,} in {file_name(each.file)}" for each in found), 10)
+    total = sum(each.number for each in found)
+    return [Report("Pseudogenes", remark=f"left out {total:,} ({listed})")] if found else []
 
 
 def _provenance(parsed: ParsedInputs) -> dict[str, str]:

@@ -1,14 +1,16 @@
 """Reading many files, so that a bad one costs only itself."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import PureWindowsPath
 from typing import TypeVar
 
 from metaphylo import jobs
 from metaphylo.errors import InputError, some
 from metaphylo.importing import formats, unusable
-from metaphylo.importing.formats import ImportOptions, Named, OtherTable, Parsed
+from metaphylo.importing.formats import UNCLEAR, ImportOptions, Named, OtherTable, Parsed
 from metaphylo.importing.naming import is_default
 from metaphylo.io.archives import Member, TooMuch
 from metaphylo.io.files import File, id_from_name, suffix_of
@@ -25,12 +27,13 @@ from metaphylo.sources.side_tables.structure_table import Structures
 Kind = TypeVar("Kind", bound=Parsed)
 UNKNOWN = "unknown"
 """The format of a file that no reader took."""
-UNCLEAR = "unclear table"
 _NO_DESCRIPTION = (
     "not a tree, a table of homologs, or a table with a row for each of these organisms. Genomes "
     "and networks are added on Data, under Your files"
 )
-_TURNS = {".xlsx": 1, ".gff": 2, ".gff3": 2} | dict.fromkeys((".gbk", ".gbff", ".gbf", ".gb"), 3)
+_TURNS = {".xlsx": 1, ".rtab": 1, ".gff": 2, ".gff3": 2} | dict.fromkeys(
+    (".gbk", ".gbff", ".gbf", ".gb"), 3
+)
 """Tools write one annotation in several formats. The slower wait, and may not be needed."""
 
 
@@ -100,6 +103,26 @@ class ParsedInputs:
         self.items = [each for each in self.items if each.file not in files]
         self.reports = [each for each in self.reports if each.file not in files]
 
+    def drop_parts(self) -> None:
+        """A pipeline may give each genome a file or a folder, and then join them in one table."""
+        profiles = self.of(Profile)
+        sizes = Counter(each.file for each in profiles)
+        joined = {each.organism: each for each in profiles if sizes[each.file] > 1}
+        parts = [
+            each
+            for each in profiles
+            if joined and sizes[each.file] == 1
+            for name in {each.organism, *PureWindowsPath(each.file).parent.parts} & joined.keys()
+            if set(each.ids) == set(joined[name].ids)
+        ]
+        # Only a genome's own file can name its genes, so it stays where it has the same id.
+        fuller = [each for each in parts if each.genes and each.organism in joined]
+        if len(fuller) == len(joined) and not any(each.genes for each in joined.values()):
+            parts = list(joined.values())
+        gone = {each.file for each in parts}
+        self.forget(gone)
+        self.reports += [Report.skipping(file, "another file gives this genome") for file in gone]
+
     def _needless(self) -> Callable[[Member], str]:
         families = {unusable.family(file) for file in {each.file for each in self.genomes}}
         stems = {stem(each.organism) for each in self.genomes if not is_default(each.organism)}
@@ -147,14 +170,13 @@ def _parsed(file: File, options: ImportOptions) -> list[Parsed]:
     if (most := options.max_lines) and max(map(file.content.count, b"\n\r")) > most:
         too_long = file.error(f"has more than {most:,} lines, this server's limit")
         return [OtherTable(file.name, file), Report.of_error(file.name, too_long)]
-    for format_ in () if unusable.is_archive(file) else formats.FORMATS:
-        if (found := format_(file, options)) is not None:
-            return list(found)
+    if not unusable.is_archive(file) and (found := formats.reading(file, options)) is not None:
+        return list(found)
     failure = Report.of_error(file.name, unusable.unrecognised(file), UNKNOWN)
     table = None if unusable.is_archive(file) else Table.of(file)
     is_table = table and table.separator != " " and sum(len(r.cells) > 1 for r in table.body) > 1
     if file.in_folder and failure.problem.startswith("line 1: not recognised") and is_table:
-        failure = Report.skipping(file.name, "a table without KOs, EC numbers or your organisms")
+        failure = Report.skipping(file.name, "a table without gene families or your organisms")
     elif file.in_folder and file.suffix not in unusable.DATA_SUFFIXES and not is_table:
         failure = Report.skipping(file.name, "not a known format")
     return [OtherTable(file.name, file), failure] if table else [failure]

@@ -9,8 +9,8 @@ from metaphylo.io.files import File, id_from_name
 from metaphylo.sources.annotations import id_list
 
 ORGANISM_FILES = (
-    "a genome's annotation, a metabolic model, a network, an organism's KGML, or a table headed "
-    "'organism' and 'ec'"
+    "a genome's annotation, a pangenome, a metabolic model, a network, an organism's KGML, or a "
+    "table headed 'organism' and 'ec', 'ko' or 'gene family'"
 )
 DATA_SUFFIXES = (".xml", ".kgml", ".sbml", ".tsv", ".csv", ".annotations", ".mat")
 """A file that is named like data may be a failed download, so it is not passed over."""
@@ -23,11 +23,15 @@ _BY_PRODUCT_ENDING = (
 _BY_PRODUCT = re.compile(
     rf"{_BY_PRODUCT_ENDING}|(^|/)((gtdbtk\.\w+\.filtered|[rt]rnas|bin_stats(_ext|\.\w+)|product"
     r"|marker_gene_stats|genome_stats)\.tsv|genes\.gff|scaffolds\.gbk|METABOLIC_result\w*\.\w+)$"
+    r"|(^|/)(struct_presence_absence\.Rtab|(number_of_\w+|blast_identity_frequency)\.Rtab"
+    r"|gene_data\.csv|Orthogroups_(UnassignedGenes|SingleCopyOrthologues)\.\w+|Orthogroups\.txt)$"
+    r"|/(Orthologues|Putative_Xenologs|Comparative_Genomics_Statistics|Gene_Duplication_Events"
+    r"|Phylogenetic_Hierarchical_Orthogroups|(Resolved_)?Gene_Trees|WorkingDirectory)/"
     r"|/(intermediate_files|METABOLIC_Figures\w*|(kofam|swissprot|refseq|trembl)_results)/.*"
     r"\.(kofam|\w*blast\w*|diamond|sword|filt|(?<=result\.)txt|(?<=input\.)txt)$",
     re.IGNORECASE,
 )
-"""What annotation tools, GTDB-Tk and CheckM write beside their tables."""
+"""What annotation and pangenome tools, GTDB-Tk and CheckM write beside their tables."""
 _OF_OTHER_USE = {
     rb"\A# ?gapseq version|\tkeyrea\t|\tPrediction\tCompleteness\t": (
         "gapseq's table of hits, with those that it rejected; import the SBML model (.xml) that "

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from metaphylo.io.files import File, quoted
 
@@ -68,14 +68,14 @@ def id_problem(id_: str) -> str:
     return ""
 
 
-def check_spellings(file: File, first_lines: Mapping[str, int]) -> None:
+def check_spellings(file: File, ids: Iterable[str], first_line: Callable[[str], int]) -> None:
     """Where rows are grouped by id, ``eco`` and ``Eco.`` could be one group or two: refuse them."""
     seen: dict[str, str] = {}
-    for id_, line in first_lines.items():
+    for id_ in ids:
         folded = " ".join(unicodedata.normalize("NFKC", id_).casefold().rstrip(".").split())
         if (other := seen.setdefault(folded, id_)) != id_:
             raise file.error(
-                f"is {quoted(id_)} the {quoted(other)} of line {first_lines[other]}? Spell them "
+                f"is {quoted(id_)} the {quoted(other)} of line {first_line(other)}? Spell them "
                 "alike, or clearly apart",
-                line,
+                first_line(id_),
             )

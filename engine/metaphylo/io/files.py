@@ -35,7 +35,7 @@ _EXTENSION = re.compile(
     "gz|bz2|xz|zip|txt|[tc]sv|tab[23]?|tabular|table|list|out|xlsx?|f[an]?a|fasta|emapper|eggnog"
     "|annotations?|kofam(scan)?|koala|dram|prokka|bakta|kos?|ecs?|reactions|xml|sbml|json"
     "|edges|edgelist|sif|graphml|gml|gexf|mitab|links|mat|gff3?|gbk|gbff?|gb|genbank|annot"
-    "|result|hits|fas|fsa",
+    "|result|hits|rtab|fas|fsa",
     re.IGNORECASE,
 )
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice, repeat
+from itertools import islice
 from typing import NamedTuple
 
 from metaphylo.io.cells import heading
@@ -21,8 +21,8 @@ from metaphylo.io.lines import (
 )
 
 _MOST_LINES_OF_A_CELL = 100
-_TOTALS = frozenset({"Total", "TOTAL", "total", "Grand Total", "Sum"})
-_PADDING = ' \t\n"\xa0'
+TOTALS = frozenset({"Total", "TOTAL", "total", "Grand Total", "Sum"})
+PADDING = ' \t\n"\xa0'
 _NOT_A_TABLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*[<{>]|.*?\0", re.DOTALL)
 Records = Iterator[tuple[int, list[str]]]
 """Line numbers, and cells as they are written."""
@@ -88,7 +88,7 @@ class Table:
         return [
             row
             for row in self.sample
-            if row.line > self.skipped and not is_remark(row.cells) and row.cells[0] not in _TOTALS
+            if row.line > self.skipped and not is_remark(row.cells) and row.cells[0] not in TOTALS
             if not titles or titles[-1] != row.cells[-1] or [*filter(None, row.cells)] != titles
         ]
 
@@ -140,7 +140,7 @@ class Table:
             first = cells[0]
             if not first[:1].isalnum() and is_remark(cells) and not _is_numbered(cells):
                 continue
-            if first in _TOTALS:
+            if first in TOTALS:
                 continue
             # Files that were joined repeat their header.
             if mark in cells[:3] and list(filter(None, map(heading, cells))) == titles:
@@ -152,7 +152,7 @@ class Table:
             elif len(cells) > width:
                 if ends_in_list:
                     cells[width - 1] = self.separator.join(cells[width - 1 :])
-                elif any(cell.strip(_PADDING) for cell in cells[width:]):
+                elif any(cell.strip(PADDING) for cell in cells[width:]):
                     raise self.file.error(
                         f"{len(tidy(cells))} cells in a table of {width} columns; put quotes "
                         f"around a value that holds {self.separator!r}",
@@ -166,19 +166,9 @@ class Table:
         if cut_short and not self.file.content.endswith((b"\n", b"\r")):
             raise self.file.error("the row is cut short; is the file complete?", line)
 
-    def columns(
-        self, places: Iterable[int], rows: Records
-    ) -> tuple[list[int], dict[int, list[str]]]:
-        """The line of each row, and the stripped cells of these columns."""
-        lines: list[int] = []
-        columns: dict[int, list[str]] = {place: [] for place in places}
-        kept: dict[str, str] = {}  # equal cells share their memory
-        while chunk := list(islice(rows, 256)):
-            lines += [line for line, _ in chunk]
-            for place, column in columns.items():
-                cells = list(map(str.strip, [row[place] for _, row in chunk], repeat(_PADDING)))
-                column += map(kept.setdefault, cells, cells)
-        return lines, columns
+    def line_of(self, row: int) -> int:
+        """Of one of the `rows`. This reads the table again, so it is for messages."""
+        return next(islice(self.rows(True, True), int(row), None), (0, []))[0]
 
     def records(self, stray_quotes: bool = False) -> Records:
         """All lines below the header, remarks included.

@@ -34,7 +34,7 @@ _RULES = {
     _BY_TEXT: "What stands before a certain text",
 }
 _ROLES = {
-    Role.ID: "KOs, EC numbers or reactions",
+    Role.ID: "KOs, other families or reactions",
     Role.GENOME: "Genome",
     Role.GENE: "Gene",
     Role.COUNT: "Count; 0 or empty means absent",

@@ -129,7 +129,7 @@ def test_names_with_many_ids_are_genomes_not_genes():
         ("sequence\tK00016\tK00873\n", ", line 1: a header of ids, but no rows"),
         ("ko\ta\tb\nK00016\t1\t1\nK00001\t1\t1\nK00873\t-1\t1\n", ", line 4: '-1' is not a count"),
         ("ko\ta\tb\nK00016\t1\t1\nK00873\t1", ", line 3: the row is cut short"),
-        ("ko\ta\ta\nK00016\t1\t1\n", ", line 1: the genome 'a' is listed twice"),
+        ("ko\ta\ta\nK00016\t1\t2\n", ", line 1: the genome 'a' is listed twice"),
         ("genome,gene,ko\na,g1,K00016\n,g2,K00873\n", ", line 3: the genome is missing"),
         ("a\tg1\tK00016\na\tg2\tK00873\nb\ta\tK00873\n", ": say with --columns .* column 1"),
         (f"{DRAM}a_1\ta\t1\t1\t\t\n", ": no gene has a KO"),

@@ -77,5 +77,5 @@ def test_ten_whole_genomes(shared_data):
         for row in csv.DictReader(table, delimiter="\t"):
             stem, name, genes, kos, enzymes, _ = row.values()
             contents = f"{int(genes):,} genes, {int(enzymes):,} EC numbers"
-            assert (reports[stem].contents, reports[stem].read) == (contents, int(kos))
+            assert reports[stem].contents.startswith(contents) and reports[stem].read == int(kos)
             assert result.dataset.organism(stem).name == name

@@ -185,11 +185,11 @@ def test_a_table_with_several_measures_has_a_row_a_gene():
 
 def test_a_column_with_gaps_is_asked_about_only_if_its_names_share_ids():
     def text(ko_of):
-        rows = [(f"g{n}", f"K{ko_of(n):05}", ["", "GH1", "GT2"][n % 3]) for n in range(300)]
-        return table("gene KO CAZyme", rows)
+        rows = [(f"g{n}", f"K{ko_of(n):05}", ["", "S8", "M23"][n % 3]) for n in range(300)]
+        return table("gene KO MEROPS", rows)
 
     assert sizes(text(lambda n: n + 1)) == {"bin.34": 300}
-    with pytest.raises(InputError, match="'CAZyme' repeats"):
+    with pytest.raises(InputError, match="'MEROPS' repeats"):
         sizes(text(lambda n: n // 3 + 1))
 
 

@@ -88,3 +88,8 @@ def test_ids_that_are_numbers_are_not_mistaken_for_row_numbers(header, row):
     rows = [row.format(row=n, id=i, value=values[i]) for n, i in enumerate(values, 1)]
     table = File.of("table", "\n".join([header, *rows]).encode())
     assert with_metadata(dataset, table).metadata["motile"] == values
+
+
+def test_a_row_without_values_still_matches():
+    found, said = reported(with_metadata, DATASET, File.of("t", b"id,pH\neco,\nnan,7\n"))
+    assert (found.metadata, said.warnings) == ({"pH": {"nan": "7"}}, ())

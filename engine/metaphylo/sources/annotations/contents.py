@@ -1,11 +1,11 @@
 """What a whole column of a table holds, whatever its heading says."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
 from metaphylo.io.cells import is_blank, number
+from metaphylo.io.columns import Column, combinations
 from metaphylo.sources.annotations.counts import copies
 
 _ENOUGH = 5000
@@ -15,11 +15,14 @@ _STRANDS = frozenset({"+", "-", "1", "-1", "+1", ".", "?"})
 
 @dataclass(frozen=True)
 class Contents:
-    cells: Sequence[str]
+    cells: Column
 
-    @cached_property
-    def distinct(self) -> dict[str, None]:
-        return dict.fromkeys(self.cells)
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def distinct(self) -> list[str]:
+        return self.cells.values
 
     @cached_property
     def values(self) -> list[str]:
@@ -44,8 +47,8 @@ class Contents:
 
     @property
     def numbers_rows(self) -> bool:
-        first = int("1" in self.cells[:1])
-        return len(self.cells) > 4 and all(c == str(n) for n, c in enumerate(self.cells, first))
+        rows = enumerate(self.distinct, int("1" in self.distinct[:1]))
+        return len(self.distinct) == len(self) > 4 and all(cell == str(n) for n, cell in rows)
 
     @property
     def holds_scores(self) -> bool:
@@ -80,4 +83,4 @@ class Contents:
 
     def follows(self, other: "Contents") -> bool:
         """Whether rows that agree in the other column also agree in this one."""
-        return len(set(zip(other.cells, self.cells, strict=True))) == len(other.distinct)
+        return combinations(other.cells, self.cells) == len(other.distinct)

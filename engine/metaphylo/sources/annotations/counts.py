@@ -5,13 +5,13 @@ import unicodedata
 
 from metaphylo.io.cells import is_blank, number
 
-MOST_COPIES = 255
+MOST_COPIES = 65_535
 _NO = re.compile(r"false|f|no|n|absent|fail(ed)?|missing", re.IGNORECASE)
 _YES = re.compile(r"true|t|yes|y|present|pass(ed)?|x|\+|'?\*", re.IGNORECASE)
 
 
 def copies(cell: str) -> int | None:
-    """0 if absent, and None for a cell that is no count. An abundance is one copy."""
+    """0 if absent, and None for a cell that is no count. An abundance gives `MOST_COPIES`."""
     text = unicodedata.normalize("NFKC", cell).strip(' "')
     if is_blank(text) or _NO.fullmatch(text):
         return 0
@@ -19,7 +19,7 @@ def copies(cell: str) -> int | None:
         return 1
     if (value := number(text.rstrip("% "))) is None or value < 0:
         return None
-    return int(value) if value.is_integer() and value <= MOST_COPIES else 1
+    return min(int(value), MOST_COPIES) if value.is_integer() else MOST_COPIES
 
 
 class Copies(dict[str, int]):

@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -12,7 +12,7 @@ from metaphylo.io.files import File, printable
 from metaphylo.model.matching.names import species_name
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources.annotations import genomes, ids, tools
-from metaphylo.sources.annotations.genomes import Row
+from metaphylo.sources.annotations.genomes import Hits, Manner, Pseudogenes, Row
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 from metaphylo.sources.reports import Report
@@ -28,8 +28,11 @@ _ENZYMES = frozenset({"ec_number", "ec", "em_ec"})
 _REFERENCES = frozenset({"db_xref", "dbxref", "note"})
 _ORTHOLOGS = frozenset({"ko", "kegg", "kegg_ko", "em_kegg_ko"})
 _NAMES = ("locus_tag", "id", "protein_id", "gene")
-_REFERENCE = re.compile(r"(?:^|[,;] ?)((?:EC|KEGG|KO|kegg):[\w.:-]+)")
+_REFERENCE = re.compile(r"(?:^|[,;] ?)((?:EC|KEGG|KO|kegg|COG|PFAM|Pfam|CAZy):[\w.:-]+)")
 _ORGANISM = re.compile(r"^  ORGANISM +(\S.*)\n((?: {12}.*\n)*)", re.MULTILINE)
+_Feature = tuple[int, str, Mapping[str, Sequence[str]]]
+"""Its line, its type, and its qualifiers or attributes in lower case."""
+_Found = Profile | GeneNames | Pseudogenes
 _SEQUENCE = re.compile(r"^ORIGIN.*\n(?: +\d.*\n)*", re.MULTILINE)
 
 
@@ -50,9 +53,9 @@ def is_gff(file: File) -> bool:
     return bool(_GFF.search(file.head))
 
 
-def read_genbank(file: File, split: str = "") -> Iterator[Profile | GeneNames | Origin | Report]:
-    rows, headers = _genbank(file)
-    yield from _profiles(file, rows, GENBANK, split)
+def read_genbank(file: File, split: str = "") -> Iterator[_Found | Origin | Report]:
+    features, headers = _genbank(file)
+    yield from _profiles(file, features, GENBANK, split)
     stated = {found.groups() for text in headers if (found := _ORGANISM.search(text))}
     if len(stated) == 1 and not split:
         name, taxa = (" ".join(text.split()) for text in stated.pop())
@@ -64,16 +67,16 @@ def read_genbank(file: File, split: str = "") -> Iterator[Profile | GeneNames | 
         yield Report(file.name, problem=f"read as one genome, but its records are of {listed}")
 
 
-def read_gff(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
+def read_gff(file: File, split: str = "") -> Iterator[_Found]:
     try:
-        yield from _profiles(file, _gff_rows(file), GFF, split)
+        yield from _profiles(file, list(_gff(file)), GFF, split)
     except genomes.NoIds as error:
         raise genomes.NoIds(f"{error}; NCBI gives EC numbers in its GenBank file") from error
 
 
 def _profiles(
-    file: File, rows: Iterable[Row], format_: str, split: str
-) -> Iterator[Profile | GeneNames]:
+    file: File, features: Sequence[_Feature], format_: str, split: str
+) -> Iterator[_Found]:
     """Under the tool's name, so that its table and its GenBank file are one source."""
     start = file.content[: 1 << 20]
     signs = {
@@ -82,11 +85,30 @@ def _profiles(
         tools.PROKKA.name: b"(?i:prokka)|eC_number=",
     }
     tool = next((name for name, sign in signs.items() if re.search(sign, start)), "")
-    both_kinds = tool != tools.EGGNOG.name
-    return genomes.profiles(file, rows, format_, split, tool=tool, both_kinds=both_kinds)
+    # A CDS may leave the mark to its gene.
+    marked = (own for _, kind, own in features if kind == "pseudogene" or _is_pseudo(own))
+    broken = {own[key][0] for own in marked for key in ("locus_tag", "id") if key in own}
+    rows, pseudogenes = [], set()
+    for place, (line, kind, own) in enumerate(features):
+        if kind in ("cds", "mrna"):
+            row, links = _row(line, own), ("locus_tag", "id", "parent")
+            if _is_pseudo(own) or any(own[key][0] in broken for key in links if key in own):
+                broken.update(own.get("id", ()))
+                pseudogenes.update([row.gene or place] * (kind == "cds"))
+            else:
+                rows.append(row)
+    manner = Manner(format_, tool, both_kinds=tool != tools.EGGNOG.name)
+    yield from genomes.profiles(Hits.of(file, rows), manner, split)
+    if pseudogenes:
+        yield Pseudogenes(file.name, len(pseudogenes))
 
 
-def _genbank(file: File) -> tuple[list[Row], list[str]]:
+def _is_pseudo(values: Mapping[str, Sequence[str]]) -> bool:
+    marks = (mark for key in ("pseudo", "pseudogene") for mark in values.get(key, ()))
+    return any(mark.casefold() != "false" for mark in marks)
+
+
+def _genbank(file: File) -> tuple[list[_Feature], list[str]]:
     """The genes, and the header of each record."""
     from Bio import BiopythonParserWarning
     from Bio.GenBank.Scanner import GenBankScanner
@@ -102,38 +124,40 @@ def _genbank(file: File) -> tuple[list[Row], list[str]]:
             features, headers = [], []
             while scanner.find_start():
                 headers.append("\n".join([*scanner.parse_header(), ""]))
-                features += [own for kind, _, own in scanner.parse_features() if kind == "CDS"]
+                features += [
+                    each for each in scanner.parse_features() if each[0] in ("CDS", "gene")
+                ]
                 scanner.line = "//"
     except (ValueError, AssertionError, IndexError) as error:
         raise file.error(f"broken GenBank: {printable(str(error))[:200]}") from error
-    rows = []
-    for qualifiers in features:
+    found: list[_Feature] = []
+    for kind, _, qualifiers in features:
         values: dict[str, list[str]] = {}
         for key, value in qualifiers:
             values.setdefault(key.lower(), []).append((value or "").strip('"').replace("\n", " "))
-        rows.append(_row(0, values))
-    return rows, headers
+        found.append((0, kind.lower(), values))
+    return found, headers
 
 
-def _gff_rows(file: File) -> Iterator[Row]:
+def _gff(file: File) -> Iterator[_Feature]:
     for line, text in enumerate(file.lines(), start=1):
         if text.startswith((">", "##FASTA")):
             return
         if text.strip() and not text.startswith("#"):
             if len(cells := text.rstrip("\n").split("\t")) < 9:
                 raise file.error(f"{len(cells)} cells, where GFF has 9", line)
-            if cells[2] in ("CDS", "cds", "mRNA"):
+            if (kind := cells[2].lower()) in ("cds", "mrna", "gene", "pseudogene"):
                 pairs = (each.partition("=") for each in cells[8].split(";"))
-                yield _row(line, {key.strip().lower(): [unquote(value)] for key, _, value in pairs})
+                yield line, kind, {key.strip().lower(): [unquote(text)] for key, _, text in pairs}
 
 
 def _row(line: int, values: Mapping[str, Sequence[str]]) -> Row:
-    found: list[tuple[IdKind, ids.Ids]] = []
+    found: list[ids.Id] = []
     for key, texts in values.items():
         if key in _ENZYMES or key in _ORTHOLOGS:
             kind = IdKind.ENZYME if key in _ENZYMES else IdKind.ORTHOLOG
-            found.append((kind, ids.within(kind, " ".join(texts))))
+            found += ids.within(kind, " ".join(texts))
         elif key in _REFERENCES:  # a note may also mention the enzyme that a gene resembles
             found += ids.among_references(" ".join(_REFERENCE.findall(",".join(texts))))
     gene = next((values[key][0] for key in _NAMES if key in values), "")
-    return line, gene, found, "", 1
+    return Row(line, gene, tuple(found))

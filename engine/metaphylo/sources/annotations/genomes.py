@@ -1,166 +1,256 @@
-"""From a file's annotated genes to one profile for each genome."""
+"""From what any reader has found to one profile for each genome."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from metaphylo.errors import InputError
-from metaphylo.io.cells import check_spellings, id_problem
+from metaphylo.io.cells import check_spellings, id_problem, is_blank
+from metaphylo.io.columns import Codes, Column, Lists, Numbering
 from metaphylo.io.files import File, id_from_name, quoted
-from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources.annotations import splitting
-from metaphylo.sources.annotations.counts import copies
-from metaphylo.sources.annotations.ids import Ids, best_first
+from metaphylo.sources.annotations.counts import MOST_COPIES
+from metaphylo.sources.annotations.ids import Found, Id, best_first
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 
 MOST_IDS_OF_A_GENE = 10
 """Names that average more ids than this are genomes."""
-Row = tuple[int, str, Sequence[tuple[IdKind, Ids]], str, int]
-"""A line, its gene, its ids, its genome, and their copies. Gene and genome may be empty."""
+_LONGEST_NAME = 200
+_APPENDED_IDS = re.compile(r"\s*\[(EC:|PF\d|[A-Z]{2,3}\d)[^\]]*\]$")
 
 
 class NoIds(InputError):
     """A genome's file without any id, such as the GFF of a program that only finds genes."""
 
 
-class Known(NamedTuple):
-    """What a file says of a genome besides its genes."""
+class Pseudogenes(NamedTuple):
+    """Those that a file lists, and that were left out."""
 
-    lineage: Lineage = ()
-    completeness: float | None = None
+    file: str
+    number: int
 
 
-@dataclass
-class _Genome:
+class Row(NamedTuple):
     line: int
-    genes: dict[str, None] = field(default_factory=dict)
-    genes_by_id: dict[IdKind, dict[str, list[str]]] = field(
-        default_factory=lambda: {kind: defaultdict(list) for kind in IdKind}
-    )
-    without_genes: dict[IdKind, list[str]] = field(default_factory=lambda: defaultdict(list))
-    copies: dict[str, int] = field(default_factory=dict)
-
-    def ids(self, kind: IdKind) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(chain(self.genes_by_id[kind], self.without_genes[kind])))
+    gene: str
+    ids: Found
+    genome: str = ""
+    copies: int = 1
 
 
-def profiles(
-    file: File,
-    rows: Iterable[Row],
-    format_: str,
-    split: str,
-    *,
-    tool: str = "",
-    known: Mapping[str, Known] | None = None,
-    best: IdKind | None = None,
-    both_kinds: bool = False,
-    id_: str = "",
-) -> Iterator[Profile | GeneNames]:
-    """Each genome's ids. Those of the best kind that the file has give it its reactions.
+@dataclass(frozen=True)
+class Hits:
+    """Rows that each give a genome some ids. Genome and gene may be empty."""
 
-    With ``both_kinds``, a gene without a KO counts by its EC numbers. ``id_`` is for a genome that
-    the rows do not name.
-    """
-    genomes, by_gene_names = _gathered(file, rows, split)
-    listed = {name: {kind: each.ids(kind) for kind in IdKind} for name, each in genomes.items()}
-    kinds = best_first({kind: sum(len(own[kind]) for own in listed.values()) for kind in IdKind})
-    if not kinds:
-        raise NoIds(str(file.error("no gene has a KO, an EC number or a reaction id")))
-    kinds.sort(key=lambda kind: kind is not best)
-    if by_gene_names and (genes := [gene for each in genomes.values() for gene in each.genes]):
-        by_id = next(iter(genomes.values())).genes_by_id
-        markers = by_id[IdKind.ORTHOLOG] or by_id[IdKind.ENZYME]
+    file: File
+    genomes: Column
+    genes: Column
+    ids: Sequence[tuple[Sequence[Found], Codes]]
+    """For each column of ids, what its distinct cells hold, and each row's cell."""
+    copies: Codes
+    line_of: Callable[[int], int] | None = None
+    """Of a row. A matrix has none, and checks its genomes' names itself."""
+    definitions: Iterable[tuple[Found, str]] = ()
+    copies_add_up: bool = False
+    """Whether rows with one id are different genes. Else they may repeat each other."""
+
+    @classmethod
+    def of(cls, file: File, rows: Iterable[Row]) -> "Hits":
+        lines, genes, found, genomes, copies = [*zip(*rows, strict=True)] or [()] * 5
+        ids = [(found, np.arange(len(lines)))]
+        counts = np.array(copies, np.uint16)
+        return cls(file, Column.of(genomes), Column.of(genes), ids, counts, lines.__getitem__)
+
+    def at(self, rows: Codes) -> "Hits":
+        line_of = self.line_of
+        return replace(
+            self,
+            genomes=self.genomes.at(rows),
+            genes=self.genes.at(rows),
+            ids=[(found, codes[rows]) for found, codes in self.ids],
+            copies=self.copies[rows],
+            line_of=line_of and (lambda row: line_of(rows[row])),
+        )
+
+    def spread(self, field: str, column: Column, parts: Callable[[str], Sequence[str]]) -> "Hits":
+        """With a row for each of the ``genes`` or ``genomes`` that the column's cells list."""
+        numbering: Numbering[str] = Numbering()
+        rows, codes = Lists(list(map(parts, column.values)), numbering).spread(column.codes)
+        hits, own = self.at(rows), Column(list(numbering), codes)
+        return replace(hits, genes=own) if field == "genes" else replace(hits, genomes=own)
+
+    def line_in(self, column: Column, value: str) -> int:
+        return self.line_of(column.first_row(value)) if self.line_of else 0
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How a format's hits become profiles."""
+
+    format: str
+    tool: str = ""
+    best: IdKind | None = None
+    """The kind that gives the reactions, where that is not the usual one."""
+    both_kinds: bool = False
+    """Whether a gene without a KO counts by its EC numbers."""
+    searched: Collection[IdKind] = ()
+    """The kinds of which a genome has none if the file lists none."""
+    unnamed: str = ""
+    """The id of a genome that the rows do not name, in place of the file's name."""
+
+
+def profiles(hits: Hits, manner: Manner, split: str = "") -> Iterator[Profile | GeneNames]:
+    """Each genome's ids of every kind. Those of the best kind give it its reactions."""
+    file, by_gene_names = hits.file, not any(hits.genomes.values)
+    hits = _named(_split(hits, split) if split and by_gene_names else hits, manner)
+    if hits.copies.max(initial=0) == MOST_COPIES:  # abundances, of which some may be whole numbers
+        hits = replace(hits, copies=np.minimum(hits.copies, 1), copies_add_up=False)
+    index = _Index(hits)
+    if not (kinds := best_first(index.sizes())):
+        raise NoIds(str(file.error("no gene has a KO, an EC number or another family's id")))
+    kinds.sort(key=lambda kind: kind is not manner.best)
+    kinds += [kind for kind in manner.searched if kind not in kinds]
+    names = _names(hits.definitions)
+    # NumPy sorts small integers in linear time.
+    codes = hits.genomes.codes.astype(np.min_scalar_type(len(hits.genomes.values)))
+    order, ends = np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))
+    groups = [*np.split(order, ends[:-1]), *[order[:0]] * (len(hits.genomes.values) - len(ends))]
+    for organism, rows in zip(hits.genomes.values, groups, strict=True):
+        blank = Profile(organism, kinds[0], (), file.name, manner.format, names=names)
+        main, *others = lists = index.lists(blank, kinds, rows)
+        if by_gene_names and organism == hits.genomes.values[0]:
+            yield from _gene_names(hits, lists, split)
+        sizes = [(index.genes_in(rows), "genes"), *((len(p.ids), p.kind.value) for p in others)]
+        yield replace(
+            main,
+            tool=manner.tool,
+            contents=", ".join(_counted(size, unit) for size, unit in sizes if size),
+            others=tuple(others),
+            supplement=_supplement(main, others) if manner.both_kinds else None,
+        )
+
+
+class _Index:
+    """The hits' ids by number."""
+
+    def __init__(self, hits: Hits) -> None:
+        numbering: Numbering[Id] = Numbering()
+        self.hits = hits
+        self.columns = [(Lists(found, numbering), codes) for found, codes in hits.ids]
+        places = {kind: place for place, kind in enumerate(IdKind)}
+        kinds = np.array([places[kind] for kind, _ in numbering])
+        self.is_of = {kind: kinds == place for kind, place in places.items()}
+        self.ids = np.array([id_ for _, id_ in numbering], object)
+        self.genes = np.array(hits.genes.values, object)
+        self.is_named = self.genes != ""
+
+    def sizes(self) -> dict[IdKind, int]:
+        occurs, counts = np.zeros(len(self.ids), bool), self.hits.copies > 0
+        for lists, codes in self.columns:
+            occurs[lists.spread(np.flatnonzero(np.bincount(codes[counts])))[1]] = True
+        return {kind: int((occurs & own).sum()) for kind, own in self.is_of.items()}
+
+    def genes_in(self, rows: Codes) -> int:
+        return int(self.is_named[np.unique(self.hits.genes.codes[rows])].sum())
+
+    def lists(self, blank: Profile, kinds: Sequence[IdKind], rows: Codes) -> list[Profile]:
+        rows = rows[self.hits.copies[rows] > 0]
+        spread = [lists.spread(codes[rows]) for lists, codes in self.columns]
+        places, ids = map(np.concatenate, zip(*spread, strict=True))
+        return [
+            self._filled(replace(blank, kind=kind), ids[own], rows[places[own]])
+            for kind in kinds
+            for own in [self.is_of[kind][ids]]
+        ]
+
+    def _filled(self, blank: Profile, ids: Codes, rows: Codes) -> Profile:
+        order = np.argsort(ids)
+        ids, rows = ids[order], rows[order]
+        starts = np.flatnonzero(np.diff(ids, prepend=-1))
+        labels, genes = self.ids[ids[starts]], self.hits.genes.codes[rows]
+        blank = replace(blank, ids=tuple(labels.tolist()))
+        if self.is_named[genes].any():
+            names, spans = self.genes[genes].tolist(), pairwise([*starts.tolist(), len(ids)])
+            behind = (
+                (names[a],) if b - a == 1 and names[a] else tuple(sorted({*names[a:b]} - {""}))
+                for a, b in spans
+            )
+            return replace(blank, genes={i: g for i, g in zip(labels, behind, strict=True) if g})
+        joined = np.add if self.hits.copies_add_up else np.maximum
+        copies = joined.reduceat(self.hits.copies[rows], starts)
+        several = zip(labels[copies > 1].tolist(), copies[copies > 1].tolist(), strict=True)
+        return replace(blank, copies=dict(several))
+
+
+def _split(hits: Hits, split: str) -> Hits:
+    hits = replace(hits, genomes=hits.genes.mapped(splitting.splitter(split)))
+    has_ids = np.any([np.array(list(map(bool, own)))[codes] for own, codes in hits.ids], axis=0)
+    unfit = ~hits.genomes.each(bool)
+    for row in np.flatnonzero(unfit & has_ids & hits.genes.each(bool))[:1].tolist():
+        gene = hits.genes.cell(row)
+        cause = f"the split {quoted(split)} does not fit {quoted(gene, 80)}"
+        raise hits.file.error(cause, hits.line_in(hits.genes, gene))
+    hits = hits.at(np.flatnonzero(has_ids | ~unfit))  # without titles, for all that can be told
+    return replace(hits, genomes=Column.of(hits.genomes))
+
+
+def _named(hits: Hits, manner: Manner) -> Hits:
+    file, given = hits.file, hits.genomes
+    if len(given.values) > MAX_ORGANISMS:
+        line = hits.line_in(given, given.values[MAX_ORGANISMS])
+        raise file.error(f"more than {MAX_ORGANISMS:,} genomes", line)
+    if hits.line_of and len(given) > len(given.values):
+        check_spellings(file, given.values, lambda name: hits.line_in(given, name))
+    genomes = given.mapped(lambda name: name or manner.unnamed or id_from_name(file.name))
+    for name in genomes.values:
+        if problem := id_problem(name):
+            line = hits.line_in(given, name) if name in given.values else 0
+            raise file.error(f"the genome's name {problem}", line)
+    return replace(hits, genomes=genomes)
+
+
+def _names(definitions: Iterable[tuple[Found, str]]) -> dict[str, str]:
+    """What each id is called most often. A text for several ids must have a part for each."""
+    votes: Counter[tuple[str, str]] = Counter()
+    for found, text in definitions:
+        parts = [text] if len(found) == 1 else re.split("!!!" if "!!!" in text else "; ", text)
+        if len(parts) == len(found):
+            names = (_APPENDED_IDS.sub("", " ".join(part.split()).strip('"')) for part in parts)
+            votes.update((id_, name) for (_, id_), name in zip(found, names, strict=True))
+    return {
+        id_: name[:_LONGEST_NAME]
+        for id_, name in sorted(votes, key=lambda pair: (votes[pair], pair))
+        if not is_blank(name) and name != "hypothetical protein" and name.isprintable()
+    }
+
+
+def _gene_names(hits: Hits, lists: Sequence[Profile], split: str) -> Iterator[GeneNames]:
+    if genes := list(filter(None, hits.genes.values)):
+        by_kind = {each.kind: each.genes for each in lists}
+        markers = by_kind.get(IdKind.ORTHOLOG) or by_kind.get(IdKind.ENZYME, {})
         examples = tuple(dict.fromkeys([genes[0], genes[len(genes) // 2], genes[-1]]))
         rule = "" if split else splitting.suggested_rule(markers)
-        yield GeneNames(file.name, examples, rule, split)
-    for name, genome in genomes.items():
-        organism = name or id_ or id_from_name(file.name)
-        if problem := id_problem(organism):
-            raise file.error(f"the genome's name {problem}", genome.line if name else None)
-        profile, *others = (
-            _filled(Profile(organism, kind, listed[name][kind], file.name, format_), genome)
-            for kind in kinds
-        )
-        counts = [(len(genome.genes), "genes"), *((len(p.ids), p.kind.value) for p in others)]
-        contents = ", ".join(
-            f"{count:,} {unit.removesuffix('s' * (count == 1))}" for count, unit in counts if count
-        )
-        lineage, completeness = (known or {}).get(name, Known())
-        is_supplemented = both_kinds and kinds[0] is IdKind.ORTHOLOG
-        yield replace(
-            profile,
-            tool=tool,
-            contents=contents,
-            lineage=lineage,
-            completeness=completeness,
-            others=tuple(others),
-            supplement=_supplement(profile, genome) if is_supplemented else None,
-        )
+        yield GeneNames(hits.file.name, examples, rule, split)
 
 
-def with_names_as_genomes(rows: Iterator[Row]) -> Iterator[Row]:
-    """Where no header says what the names are, those with many ids are genomes, not genes."""
-    sample = list(islice(rows, 10_000))
-    pairs = {(name, id_) for _, name, found, _, _ in sample for _, ids in found for id_ in ids}
-    names = {name for name, _ in pairs}
-    if "" in names or len(pairs) <= MOST_IDS_OF_A_GENE * len(names):
-        return chain(sample, rows)
-    if all(map(str.isdecimal, names)) and len(pairs) == len({id_ for _, id_ in pairs}):
-        # Counts, as `uniq -c` writes them: genomes would share ids.
-        return ((line, "", ids, "", copies(n) or 0) for line, n, ids, _, _ in chain(sample, rows))
-    return ((line, "", ids, name, n) for line, name, ids, _, n in chain(sample, rows) if ids)
+def _counted(size: int, unit: str) -> str:
+    return f"{size:,} {unit if size > 1 else unit.replace('families', 'family').removesuffix('s')}"
 
 
-def _gathered(file: File, rows: Iterable[Row], split: str) -> tuple[dict[str, _Genome], bool]:
-    """The genomes by name, and whether the rows left it to the gene names to tell them apart."""
-    genome_of = splitting.splitter(split) if split else None
-    genomes: dict[str, _Genome] = {}
-    by_gene_names, grouped = True, False
-    for line, gene, found, name, count in rows:
-        if name:
-            by_gene_names = False
-        elif genome_of and gene and not (name := genome_of(gene)):
-            if not found:  # a title, for all that can be told
-                continue
-            raise file.error(f"the split {quoted(split)} does not fit {quoted(gene, 80)}", line)
-        if (genome := genomes.get(name)) is None:
-            genome = genomes[name] = _Genome(line)
-            if len(genomes) > MAX_ORGANISMS:
-                raise file.error(f"more than {MAX_ORGANISMS:,} genomes", line)
-        else:
-            grouped = True
-        if gene:
-            genome.genes[gene] = None
-        for kind, ids in found if count else ():
-            if gene:
-                genes_by_id = genome.genes_by_id[kind]
-                for id_ in ids:
-                    genes_by_id[id_].append(gene)
-            else:
-                genome.without_genes[kind] += ids
-                if count > 1:
-                    genome.copies |= dict.fromkeys(ids, count)
-    if grouped:
-        check_spellings(file, {name: genome.line for name, genome in genomes.items()})
-    return genomes, by_gene_names
-
-
-def _filled(profile: Profile, genome: _Genome) -> Profile:
-    genes = {
-        id_: (own[0],) if len(own) == 1 else tuple(sorted(set(own)))
-        for id_, own in genome.genes_by_id[profile.kind].items()
-    }
-    return replace(profile, genes=genes, copies=genome.copies)
-
-
-def _supplement(profile: Profile, genome: _Genome) -> Profile:
-    with_ko = {gene for genes in profile.genes.values() for gene in genes}
+def _supplement(main: Profile, others: Sequence[Profile]) -> Profile | None:
+    if main.kind is not IdKind.ORTHOLOG:
+        return None
+    with_ko = {gene for genes in main.genes.values() for gene in genes}
+    enzymes = next((each.genes for each in others if each.kind is IdKind.ENZYME), {})
     rest = {
-        enzyme: others
-        for enzyme, genes in genome.genes_by_id[IdKind.ENZYME].items()
-        if (others := tuple(sorted(set(genes) - with_ko)))
+        enzyme: own
+        for enzyme, genes in enzymes.items()
+        if (own := tuple(sorted(set(genes) - with_ko)))
     }
-    return replace(profile, kind=IdKind.ENZYME, ids=tuple(rest), genes=rest)
+    return replace(main, kind=IdKind.ENZYME, ids=tuple(rest), genes=rest)

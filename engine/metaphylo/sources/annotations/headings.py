@@ -11,8 +11,27 @@ _OF_IDS = {
     "konumbers knumber knumbers keggorthology keggortholog ortholog koterm",
     IdKind.ENZYME: "ec ecs ecnumber ecnumbers ecno ecnum ecid ecids eccode eccodes eclist "
     "enzymecode enzymecodes enzymes enzyme",
+    IdKind.PFAM: "pfam pfams pfamid pfamids pfamaccession",
+    IdKind.COG: "cog cogs cogid cogids",
+    IdKind.CAZY: "cazy cazyid cazyids cazyme cazymes cazyfamily cazymefamily",
 }
 KIND_OF = {word: kind for kind, words in _OF_IDS.items() for word in words.split()}
+FAMILY = (
+    re.compile(r"(gene|protein)(family|cluster)(id|name)?|familyid|ortho(logous)?group(id)?"),
+    re.compile(r"family|cluster(id)?|h?og"),
+)
+"""Of the user's own ids. The second also head taxa and groups of genomes."""
+FAMILY_ID = re.compile(
+    r"(N\d+\.)?(H?OG|GC|group|gene|cluster|fam(ily)?|TIGR|arCOG|IPR|NF)_?\d", re.I
+)
+TAXA = re.compile(r"(aceae|idae)$|^f__", re.MULTILINE)
+ABSENT = re.compile(r"missing|absent|lack(ing|s|ed)|not(found|present|detected)|unmatched")
+"""Of ids that the genome does not have."""
+DEFINITION = tuple(
+    re.compile(rf"(ko|kegg|gene|family|cog|pfam)?{word}")
+    for word in ("definition", "desc(ription)?", "annotation", "function", "product", "name")
+)
+ROW_NUMBERS = frozenset({"", "x", "1", "index", "unnamed0"})
 
 _GENOMES = (
     "fasta|(?:organism|org|kegg)(?=id|code)|genome|org|bin|mag|sag|assembly|organism|isolate|strain"
@@ -59,3 +78,8 @@ def places(patterns: Sequence[re.Pattern[str]], headings: Sequence[str]) -> list
     """The columns that have one of these headings, best first."""
     found = (p for each in patterns for p, word in enumerate(headings) if each.fullmatch(word))
     return list(dict.fromkeys(found))
+
+
+def names_a_role(headings: Sequence[str], or_describes: bool = True) -> bool:
+    """Whether any says what its column holds, and so is no genome's name."""
+    return bool(places((*GENOME, *GENE, *COUNT, MEASURE, *[DESCRIPTION] * or_describes), headings))

@@ -1,87 +1,120 @@
-"""KOs, EC numbers and reaction ids, however they are written."""
+"""The ids of gene families and reactions, however they are written."""
 
 import re
 import sys
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from metaphylo.io.cells import is_blank
 from metaphylo.sources.profiles import IdKind
 
-Ids = tuple[str, ...]
-BEST_FIRST = (IdKind.ORTHOLOG, IdKind.REACTION, IdKind.ENZYME)
-"""KOs also tell modules. An EC number claims more reactions wrongly than the other two."""
+Id = tuple[IdKind, str]
+Found = tuple[Id, ...]
 _ENZYME = r"\d\.(?:\d+|[-–])\.(?:\d+|[-–])\.(?:[a-z]?\d+|[-–])"
-PATTERNS = {
+_CAZY = r"(?:GH|GT|PL|CE|AA|CBM)\d{1,3}(?:_\d+)?"
+_PATTERNS = {
     IdKind.REACTION: r"(?:rn:|kegg:)?(R\d{5})",
     IdKind.ORTHOLOG: r"(?:ko:|kegg:)?(K\d{5})",
     IdKind.ENZYME: rf"(?:ec[:_=. -]? ?)?({_ENZYME})",
+    IdKind.PFAM: r"(?:pfam:)?(PF(?:AM)?\d{5})(?:\.\d+)?",
+    IdKind.COG: r"(?:cog:)?(COG\d{4})",
+    IdKind.CAZY: rf"(?:cazy:)?({_CAZY})(?:_[a-z]\w*)?(?:\.hmm)?",
 }
-_SHORT = 100
+EXAMPLES = {
+    IdKind.REACTION: "a reaction id such as R00200",
+    IdKind.ORTHOLOG: "a KO such as K00873",
+    IdKind.ENZYME: "an EC number such as 2.7.1.40",
+    IdKind.PFAM: "a Pfam family such as PF00224",
+    IdKind.COG: "a COG such as COG0469",
+    IdKind.CAZY: "a CAZy family such as GH13",
+}
 _FLAGS = re.IGNORECASE | re.ASCII
-_WHOLE = {kind: re.compile(pattern, _FLAGS) for kind, pattern in PATTERNS.items()}
-_WITHIN = {kind: re.compile(rf"(?<![\w.]){p}(?!\.?\w)", _FLAGS) for kind, p in PATTERNS.items()}
-ANY = re.compile(rf"(?<![\w.])(?:{'|'.join(PATTERNS.values())})(?!\.?\w)", _FLAGS)
+_WHOLE = re.compile("|".join(_PATTERNS.values()), _FLAGS)
+_WITHIN = {kind: re.compile(rf"(?<![\w.]){p}(?!\.?\w)", _FLAGS) for kind, p in _PATTERNS.items()}
+ANY = re.compile(rf"(?<![\w.])(?:{'|'.join([*_PATTERNS.values()][:-1])})(?!\.?\w)", _FLAGS)
+"""Without CAZy's, since strains and genes are called GH1 or PL2 too."""
+CAZY = _WITHIN[IdKind.CAZY]
 _MISTYPED = re.compile(
     r"(?<![^\s,;|:])(?:[KR](?:\d{3,4}|\d{6,})|\d\.\d+(?:\.\d+)?\.)(?![^\s,;|])", _FLAGS
 )
 _SPACED = str.maketrans(dict.fromkeys(",;|+[](){}'\"", " "))
-_REFERENCES = {
-    IdKind.REACTION: re.compile(r"kegg\.reaction/(R\d{5})\b"),
-    IdKind.ORTHOLOG: re.compile(r"(?:^|KEGG:|KO:|ko:|kegg:|kegg\.orthology/|!!!)(K\d{5})\b"),
-    IdKind.ENZYME: re.compile(rf"(?:EC:|ec:|ec-code/|\(EC )({_ENZYME})"),
-}
+_REFERENCE = re.compile(
+    rf"kegg\.reaction/(R\d{{5}})\b|(?:EC:|ec:|ec-code/|\(EC )({_ENZYME})"
+    r"|(?:^|KEGG:|KO:|ko:|kegg:|kegg\.orthology/|!!!)(K\d{5})\b"
+    rf"|(?:^|COG:|PFAM:|Pfam:|!!!)(COG\d{{4}}|PF\d{{5}})\b|(?:^|CAZy:|!!!)({_CAZY})(?![^\W_])"
+)
 _LABEL_END = re.compile(r"[:|] ?(?<!\D:)(?<!\D: )|\s(?<=\d\s)")
 _NO_ID = re.compile(
     r"[-.,;|\s\[\]()']*|#?n/?a|nan|none|null|(?:ec:? ?)?\d(\.[\d-]+){0,2}|ec:?", _FLAGS
 )
+_FEW = 10
 
 
-def parse(word: str) -> tuple[IdKind, str] | None:
-    """The id that a word is, without its prefix."""
-    for kind, pattern in _WHOLE.items():
-        if match := pattern.fullmatch(word):
-            return kind, _tidy(kind, match[1])
-    return None
+@lru_cache(1 << 17)
+def parse(word: str) -> Id | None:
+    """The id that a word is, without its prefix. Genomes share most, so each is kept once."""
+    if not (match := _WHOLE.fullmatch(word)) or not match.lastindex:
+        return None
+    kind, id_ = [*_PATTERNS][match.lastindex - 1], match[match.lastindex]
+    id_ = id_.replace("–", "-") if kind is IdKind.ENZYME else id_.upper().replace("PFAM", "PF")
+    return kind, sys.intern(id_)
 
 
-def of_label(label: str) -> tuple[IdKind, str] | None:
+def parsed(words: Iterable[str]) -> Found:
+    return tuple(filter(None, map(parse, words)))
+
+
+def of_label(label: str) -> Id | None:
     """The id that heads a row or a column, also as ``K00001: alcohol dehydrogenase``."""
     return parse(label) or parse(_LABEL_END.split(label, 1)[0])
 
 
-def within(kind: IdKind, text: str) -> Ids:
-    return tuple(_tidy(kind, id_) for id_ in _WITHIN[kind].findall(text))
+def name_in_label(label: str) -> str:
+    return "" if parse(label) or not of_label(label) else _LABEL_END.split(label, 1)[-1]
 
 
-def among_references(cell: str) -> tuple[tuple[IdKind, Ids], ...]:
+def within(kind: IdKind, text: str) -> Found:
+    return parsed(_WITHIN[kind].findall(text))
+
+
+def among_references(cell: str) -> Found:
     """The ids in a cell that also holds those of other databases."""
-    found = ((kind, pattern.findall(cell)) for kind, pattern in _REFERENCES.items())
-    return tuple((kind, tuple(_tidy(kind, id_) for id_ in own)) for kind, own in found if own)
+    return parsed(map("".join, _REFERENCE.findall(cell)))
 
 
-def in_cell(kind: IdKind, cell: str) -> Ids | None:
-    """The ids in a cell that is meant for them, or None if it holds something else."""
-    return (_in_short_cell if len(cell) < _SHORT else _in_cell)(kind, cell)
+def as_written(kind: IdKind, cell: str) -> Found:
+    """A list of ids that follow no pattern."""
+    words = map(str.strip, cell.replace(";", ",").split(","))
+    return tuple((kind, sys.intern(word)) for word in words if not is_blank(word))
 
 
-def _in_cell(kind: IdKind, cell: str) -> Ids | None:
-    try:
-        return tuple(map(_WORDS[kind].__getitem__, cell.replace(",", " ").split()))
-    except KeyError:
-        if found := within(kind, cell):
-            return None if _MISTYPED.search(cell) else found
-        return () if _NO_ID.fullmatch(cell.strip().strip('"')) else None
+def in_cell(kind: IdKind, cell: str) -> Found | None:
+    """The ids in a cell that is meant for this kind, or None if it holds something else."""
+    if kind is IdKind.FAMILY:
+        return as_written(kind, cell)
+    words = cell.replace(",", " ").split()
+    if len(found := parsed(words)) == len(words):
+        return found
+    if found := within(kind, cell):
+        return None if _MISTYPED.search(cell) else found
+    return () if _NO_ID.fullmatch(cell.strip().strip('"')) else None
 
 
-# Most of a genome's cells are in the next genome too.
-_in_short_cell = lru_cache(1 << 16)(_in_cell)
+def kind_of_most(cells: Iterable[str]) -> IdKind | None:
+    """Where most cells start with an id. CAZy's count only if they are of several classes."""
+    words = [(cell[:100], *cell[:100].translate(_SPACED).split()[:1]) for cell in cells]
+    found = [id_ for own in words if (id_ := of_label(own[0]) or parse(own[-1]))]
+    if len({id_[:2] for kind, id_ in found if kind is IdKind.CAZY}) < 2:
+        found = [id_ for id_ in found if id_[0] is not IdKind.CAZY]
+    kinds = Counter(kind for kind, _ in found)
+    return kinds.most_common(1)[0][0] if 2 * len(found) > len(words) else None
 
 
-def kind_of_list(cell: str) -> IdKind | None:
-    """The kind of the id that a cell starts with."""
-    words = cell[:100].translate(_SPACED).split()
-    found = of_label(cell[:100]) or (parse(words[0]) if words else None)
-    return found[0] if found else None
+def kind_among(cells: Iterable[str]) -> IdKind | None:
+    """The kind of id that the most cells hold anywhere."""
+    found = Counter(kind for cell in cells for kind in _PATTERNS if within(kind, cell))
+    return found.most_common(1)[0][0] if found else None
 
 
 def is_mistyped(word: str) -> bool:
@@ -94,28 +127,11 @@ def culprit(kind: IdKind, cell: str) -> str:
 
 
 def best_first(sizes: Mapping[IdKind, int]) -> list[IdKind]:
-    """The kinds that occur. One with under a quarter of another's ids is a stray, and goes last."""
-    present = [kind for kind in BEST_FIRST if sizes.get(kind)]
-    return sorted(present, key=lambda kind: 4 * sizes[kind] < max(sizes.values()))
+    """The kinds that occur. One with under a quarter of a rival's ids is a stray, and goes last."""
 
+    def is_stray(kind: IdKind) -> bool:
+        rivals = [size for other, size in sizes.items() if other.names_reactions]
+        is_rare = sizes[kind] < min(_FEW, max(sizes.values()) / _FEW)
+        return is_rare or 4 * sizes[kind] < max(rivals, default=0)
 
-class _Words(dict[str, str]):
-    """Ids by the way they are written, so that each spelling is parsed and kept once."""
-
-    def __init__(self, kind: IdKind) -> None:
-        self.kind = kind
-
-    def __missing__(self, word: str) -> str:
-        if not (match := _WHOLE[self.kind].fullmatch(word)):
-            raise KeyError(word)
-        if len(self) < 200_000:
-            self[word] = _tidy(self.kind, match[1])
-        return _tidy(self.kind, match[1])
-
-
-_WORDS = {kind: _Words(kind) for kind in BEST_FIRST}
-
-
-def _tidy(kind: IdKind, id_: str) -> str:
-    """Genomes share most of their ids, so each is kept once."""
-    return sys.intern(id_.replace("–", "-") if kind is IdKind.ENZYME else id_.upper())
+    return sorted((kind for kind in IdKind if sizes.get(kind)), key=is_stray)

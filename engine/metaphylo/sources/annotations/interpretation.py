@@ -1,17 +1,20 @@
 """Giving a table's columns their roles, and stopping where a guess could change the organisms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+
+import numpy as np
 
 from metaphylo.errors import some
 from metaphylo.io.cells import is_blank, number
+from metaphylo.io.columns import Column, combinations
 from metaphylo.io.files import quoted
 from metaphylo.io.tables import Table
 from metaphylo.sources.annotations import headings, ids, tools
-from metaphylo.sources.annotations.columns import IdTable
 from metaphylo.sources.annotations.contents import Contents
 from metaphylo.sources.annotations.genomes import MOST_IDS_OF_A_GENE
+from metaphylo.sources.annotations.layouts import Long
 from metaphylo.sources.annotations.roles import Role, UnclearColumns, reference
 from metaphylo.sources.profiles import IdKind
 
@@ -21,7 +24,7 @@ _FEW_ORGANISMS = 20
 """A table of so few names, each with EC numbers, is not one of a genome's genes."""
 
 
-def roles_by_heading(found: IdTable, given: Roles) -> Roles:
+def roles_by_heading(found: Long, given: Roles) -> Roles:
     table, tool = found.table, found.tool
     roles = dict.fromkeys(found.kinds, Role.ID) | given
     genomes = tuple(map(re.compile, tool.genomes.split())) if tool else ()
@@ -32,9 +35,7 @@ def roles_by_heading(found: IdTable, given: Roles) -> Roles:
     ):
         free = [place for place in headings.places(patterns, table.headings) if place not in roles]
         if free and role not in roles.values():
-            if table.headings.count(table.headings[free[0]]) > 1:
-                cause = f"two columns are headed {quoted(table.header[free[0]])}"
-                raise table.file.error(cause, table.skipped)
+            table.check_namesakes(free[:1])
             roles[free[0]] = role
     if tool is tools.DRAM and Role.GENE not in roles.values():
         roles.setdefault(table.header.index("") if "" in table.header else 0, Role.GENE)
@@ -43,16 +44,18 @@ def roles_by_heading(found: IdTable, given: Roles) -> Roles:
     return roles
 
 
-def unknown_columns(found: IdTable, roles: Roles) -> list[int]:
+def unknown_columns(found: Long, roles: Roles) -> list[int]:
     """Those without a role that are not a known tool's own."""
     table, tool = found.table, found.tool
     own = set((tool.own or "").split()) if tool else set()
-    if tool and (tool.own is None or not any(table.header[1:])):
+    if tool and (tool.own is None or not any(table.header[1:4])):
         return []
+    taken = {table.headings[place] for place, role in roles.items() if role is not Role.IGNORE}
     return [
         place
         for place, word in enumerate(table.headings)
         if place not in roles and word not in own and word not in headings.KIND_OF
+        if not (word and word in taken) and not headings.ABSENT.search(word)
         if not (tool and (headings.DESCRIPTION.fullmatch(word) or headings.MEASURE.fullmatch(word)))
         or (tool is tools.KOFAMSCAN and headings.MEASURE.fullmatch(word))
     ]
@@ -62,7 +65,7 @@ def unknown_columns(found: IdTable, roles: Roles) -> list[int]:
 class Interpretation:
     """The roles that only the whole columns can tell."""
 
-    found: IdTable
+    found: Long
     columns: Mapping[int, Contents]
     roles: Roles
     given: Roles
@@ -74,7 +77,9 @@ class Interpretation:
 
     @property
     def ids(self) -> Contents:
-        return self.columns[min(self.having(Role.ID))]
+        """The column of the best kind."""
+        kinds = self.found.kinds
+        return self.columns[min(kinds, key=lambda place: (not kinds[place].names_reactions, place))]
 
     def having(self, role: Role) -> list[int]:
         return [place for place, own in self.roles.items() if own is role]
@@ -122,15 +127,17 @@ class Interpretation:
 
     def _are_genomes(self, place: int) -> bool:
         names = self.columns[place]
-        pairs = set(zip(names.cells, self.ids.cells, strict=True))
+        pairs = combinations(names.cells, self.ids.cells)
         if names.has_blanks and "" in names.distinct:
             return False
         lists = [cell for cell in self.ids.distinct if len(cell) > 20][:100]
-        in_lists = sum(len(ids.ANY.findall(cell)) for cell in lists) / len(self.ids.values[:100])
-        is_grid = len(pairs) == len(names.distinct) * len(self.ids.distinct) > len(names.distinct)
+        in_lists = sum(len(ids.ANY.findall(cell)) for cell in lists) / max(
+            len(self.ids.values[:100]), 1
+        )
+        is_grid = pairs == len(names.distinct) * len(self.ids.distinct) > len(names.distinct)
         of_enzymes = set(self.found.kinds.values()) == {IdKind.ENZYME}
         return (
-            max(len(pairs) / len(names.distinct), in_lists) > MOST_IDS_OF_A_GENE
+            max(pairs / len(names.distinct), in_lists) > MOST_IDS_OF_A_GENE
             or (is_grid and self._has_counts())
             or (
                 of_enzymes
@@ -186,23 +193,21 @@ class Interpretation:
 
     def _are_families(self, names: Contents) -> bool:
         """Whether the names share hardly any ids. Genomes share hundreds."""
-        rows = zip(names.cells, self.ids.cells, strict=True)
-        pairs = {(name, id_) for name, id_ in rows if not is_blank(name) and not is_blank(id_)}
-        return _ENOUGH_PAIRS < len(pairs) < 1.05 * len({id_ for _, id_ in pairs})
+        filled = ~names.cells.each(is_blank) & ~self.ids.cells.each(is_blank)
+        own, listed = names.cells.at(filled), self.ids.cells.at(filled)
+        return _ENOUGH_PAIRS < combinations(own, listed) < 1.05 * combinations(listed)
 
     def _splits_into_genomes(self, names: Contents, genomes: Contents) -> bool:
         """Whether the parts of a genome repeat each other's ids, as its contigs would not."""
-        whole = set(zip(genomes.cells, self.ids.cells, strict=True))
-        parts = set(zip(genomes.cells, names.cells, self.ids.cells, strict=True))
-        return 2 * len(parts) > 3 * len(whole)
+        whole = genomes.cells, self.ids.cells
+        return 2 * combinations(names.cells, *whole) > 3 * combinations(*whole)
 
     def _doubt_absence(self) -> None:
         words = self.table.headings
         for place in self.having(Role.GENE):
             genes = self.columns[place]
-            pairs = zip(genes.cells, self.ids.cells, strict=True)
             is_checklist = place > max(self.having(Role.ID)) and not self.having(Role.COUNT)
-            if is_checklist and any(id_ and not gene for gene, id_ in pairs):
+            if is_checklist and (self.ids.cells.each(bool) & ~genes.cells.each(bool)).any():
                 if not words[place] and all(re.search(r"\d", gene) for gene in genes.values):
                     self.roles[place] = Role.COUNT  # METABOLIC lists every KO that it looked for
                 else:
@@ -213,7 +218,7 @@ class Interpretation:
         scores = [place for place in unused if headings.SCORE.fullmatch(words[place])]
         for place in unused:
             if headings.THRESHOLD.fullmatch(words[place]) and scores:
-                if not all(passes(self.columns[scores[0]].cells, self.columns[place].cells)):
+                if not passes(self.columns[scores[0]].cells, self.columns[place].cells).all():
                     more = f",score={reference(self.table, scores[0])}"
                     self._doubt(place, "has thresholds that some scores miss", Role.THRESHOLD, more)
             elif self.columns[place].marks_absence and not self._tells(place):
@@ -225,8 +230,6 @@ class Interpretation:
         return bool(headings.DESCRIPTION.fullmatch(word) or headings.MEASURE.fullmatch(word))
 
 
-def passes(scores: Sequence[str], thresholds: Sequence[str]) -> list[bool]:
+def passes(scores: Column, thresholds: Column) -> np.ndarray:
     """As in KofamScan, a hit without a threshold does not count."""
-    values = {cell: number(cell) for cell in {*scores, *thresholds}}
-    pairs = ((values[a], values[b]) for a, b in zip(scores, thresholds, strict=True))
-    return [score is not None and least is not None and score >= least for score, least in pairs]
+    return scores.each(number, float) >= thresholds.each(number, float)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from metaphylo.io.files import File
 from metaphylo.io.lines import head_lines
 from metaphylo.io.tables import Table
 from metaphylo.sources.annotations import genomes, ids
-from metaphylo.sources.annotations.genomes import Row
+from metaphylo.sources.annotations.genomes import Hits, Manner, Row
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 
@@ -20,6 +21,8 @@ _START = rf"""{_GAP}*+(?P<star>'?\*)?{_GAP}*+(?P<gene>[^\t#][^\t]{{0,1000}}?)"""
 _HIT = re.compile(rf"{_START}{_GAP}++(?P<ko>[Kk]\d{{5}})(?P<rest>{_GAP}.*|$)")
 _NO_HIT = re.compile(rf"""{_GAP}*+(?P<gene>[^\s,;"*]++)(?:{_GAP}|-)*+""")
 _SCORES = re.compile(rf"(?:{_GAP}++(?:-|[\d.]++(?:e[-+]?\d+)?)){{2}}(?:{_GAP}|$)", re.IGNORECASE)
+
+_DEFINITION = re.compile(rf"(?:{_GAP}++[-+\d.eE]++){{3}}{_GAP}++(.*?){_GAP}*$")
 
 
 def recognises(file: File) -> bool:
@@ -34,7 +37,9 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
-    return genomes.profiles(file, _rows(file), NAME, split, tool=NAME)
+    definitions: list[tuple[ids.Found, str]] = []
+    hits = replace(Hits.of(file, _rows(file, definitions)), definitions=definitions)
+    return genomes.profiles(hits, Manner(NAME, NAME), split)
 
 
 def _has_added_column(file: File) -> bool:
@@ -48,18 +53,19 @@ def _has_added_column(file: File) -> bool:
     return table.separator == "\t" and any(len(row.cells) > len(_HEADINGS) for row in table.body)
 
 
-def _rows(file: File) -> Iterator[Row]:
+def _rows(file: File, definitions: list[tuple[ids.Found, str]]) -> Iterator[Row]:
     hits = starred = 0
     for line, text in enumerate(file.lines(), start=1):
         if hit := _HIT.match(text):
             hits += 1
             if not hit["star"]:
-                yield line, hit["gene"], (), "", 1
+                yield Row(line, hit["gene"], ())
                 continue
             starred += 1
             enzymes = ids.within(IdKind.ENZYME, hit["rest"].partition("[EC:")[2])
-            found = (IdKind.ORTHOLOG, (hit["ko"].upper(),)), (IdKind.ENZYME, enzymes)
-            yield line, hit["gene"], found, "", 1
+            ko = ids.parsed([hit["ko"]])
+            definitions += [(ko, text[1]) for text in [_DEFINITION.match(hit["rest"])] if text]
+            yield Row(line, hit["gene"], ko + enzymes)
         elif (
             not (hits or ids.ANY.search(text))
             or text.lstrip(' \t"')[:1] in "#`"
@@ -67,7 +73,7 @@ def _rows(file: File) -> Iterator[Row]:
         ):  # the header, or a title
             continue
         elif bare := _NO_HIT.fullmatch(text):
-            yield line, bare["gene"], (), "", 1
+            yield Row(line, bare["gene"], ())
         else:
             raise file.error("expected a gene, its KO and their scores", line)
     if not starred:

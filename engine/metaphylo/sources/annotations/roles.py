@@ -65,6 +65,14 @@ class UnclearColumns(InputError):
         )
         super().__init__(str(table.file.error(f"say with --columns how to read it: {asked}")))
 
+    @classmethod
+    def of_genomes(
+        cls, table: Table, labels_at: int, genomes: Iterable[int], doubts: Mapping[int, str]
+    ) -> "UnclearColumns":
+        """On the columns of a matrix."""
+        settled = {p: (holds, f"genome={reference(table, p)}") for p, holds in doubts.items()}
+        return cls(table, dict.fromkeys(genomes, Role.GENOME) | {labels_at: Role.ID}, settled)
+
 
 def parse(pairs: str | Iterable[tuple[str, str | int]]) -> Given:
     """From ``genome=MAG_ID,ignore=4``."""

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from metaphylo.io.cells import decimal_mark, heading, id_problem, is_blank, number
+from metaphylo.io.columns import Column, read_columns
 from metaphylo.io.files import File, file_name, quoted
 from metaphylo.io.lines import is_remark
 from metaphylo.io.tables import Row, Table
@@ -24,13 +25,13 @@ def read_homologs(file: File) -> Homologs:
     if file.content.count(b"\n") > MOST_LINES:
         raise file.error(f"more than {MOST_LINES:,} lines: keep each query's best few hits")
     table, places = _layout(file)
-    lines, cells = table.columns(places.values(), table.rows())
-    queries, subjects = (_ids(file, name, lines, cells[places[name]]) for name in _IDS)
-    values = {n: _numbers(table, n, lines, cells[places[n]]) for n in _NUMBERS if n in places}
+    cells = read_columns(table, places.values(), table.rows())
+    queries, subjects = (_ids(table, name, cells[places[name]]) for name in _IDS)
+    values = {n: _numbers(table, n, cells[places[n]]) for n in _NUMBERS if n in places}
     # No score is as small as a good E-value, so a lone column of numbers tells which it is.
     if "E-value" not in values and any(0 < score < LARGEST_E_VALUE for score in values["score"]):
         values["E-value"] = values.pop("score")
-    e_values = values.get("E-value") or [0.0] * len(lines)
+    e_values = values.get("E-value") or [0.0] * len(queries)
     strengths = values.get("score") or [-e_value for e_value in e_values]
     best: dict[tuple[str, str], float] = {}
     for query, subject, strength, e_value in zip(
@@ -116,17 +117,16 @@ def _places(table: Table) -> dict[str, int]:
     )
 
 
-def _ids(file: File, name: str, lines: list[int], cells: list[str]) -> list[str]:
-    for cell in dict.fromkeys(cells):
+def _ids(table: Table, name: str, cells: Column) -> list[str]:
+    for cell in cells.values:
         if problem := id_problem(cell):
-            raise file.error(f"the {name} {problem}", lines[cells.index(cell)])
-    return cells
+            raise table.file.error(f"the {name} {problem}", table.line_of(cells.first_row(cell)))
+    return list(cells)
 
 
-def _numbers(table: Table, name: str, lines: list[int], cells: list[str]) -> list[float]:
-    distinct = dict.fromkeys(cells)
-    mark, values = decimal_mark(distinct, table.separator), {}
-    for cell in distinct:
+def _numbers(table: Table, name: str, cells: Column) -> list[float]:
+    mark, values = decimal_mark(cells.values, table.separator), {}
+    for cell in cells.values:
         # Old BLAST writes 1e-100 as e-100.
         value = number(f"1{cell}" if cell.startswith("e-") else cell, mark)
         if value is None or (not mark and "," in cell):
@@ -135,6 +135,7 @@ def _numbers(table: Table, name: str, lines: list[int], cells: list[str]) -> lis
                 if value is None
                 else "may have a decimal comma or one for thousands: write it without"
             )
-            raise table.file.error(f"the {name} {quoted(cell)} {problem}", lines[cells.index(cell)])
+            line = table.line_of(cells.first_row(cell))
+            raise table.file.error(f"the {name} {quoted(cell)} {problem}", line)
         values[cell] = value
     return list(map(values.__getitem__, cells))

@@ -24,7 +24,7 @@ Metadata = dict[str, dict[str, str]]
 def lists_organisms(file: File, matcher: Matcher) -> bool:
     """By its first rows, which is quick also for a table of millions of contigs."""
     table = Table.of(file)
-    return bool(table and _name_columns([r for r in table.body if len(r.cells) > 1], matcher))
+    return bool(table and _name_columns([r for r in table.body if r.width > 1], matcher))
 
 
 def is_about_organisms(file: File, matcher: Matcher) -> bool:
@@ -49,7 +49,7 @@ def _read(file: File, matcher: Matcher, without: Collection[str]) -> tuple[Metad
     """The table is known by its content: one or more columns name organisms."""
     for table in Table.readings(file):
         tidied = ((line, tidy(cells), len(cells)) for line, cells in table.records())
-        rows = [Row(*row) for row in tidied if len(row[1]) > 1 and not is_remark(row[1])]
+        rows = [Row(*row) for row in tidied if row[2] > 1 and not is_remark(row[1])]
         if any(len(row.cells) > MAX_COLUMNS for row in rows):
             raise file.error(f"has more than {MAX_COLUMNS:,} columns")
         if keys := _name_columns(rows, matcher):
