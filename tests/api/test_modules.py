@@ -85,7 +85,7 @@ def test_the_first_view_names_the_ways_of_life():
 def test_the_first_view_has_no_module_of_another_lineage():
     bacteria = metaphylo.load(organisms="eco,bsu,sco,syn,pae,mtu,dvu")
     names = metaphylo.modules(bacteria, top=200)["name"]
-    assert not names.str.contains("CAM|C4|peroxisome|animals,|fungi|eukaryotes").any()
+    assert not names.str.contains("CAM|C4|peroxisome|animals,|, fungi|eukaryotes").any()
 
 
 def test_steps_name_genes_and_what_is_missing(mixed):

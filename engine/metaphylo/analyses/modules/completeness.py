@@ -55,4 +55,4 @@ def _has(seen: Reading, shown: Mapping[str, Shares], completeness: Shares, share
 
     maybe = meets(seen.visible)
     surely = maybe if seen.sure == seen.visible else meets(seen.sure)
-    return np.where((surely == 1) | ((maybe == 0) & seen.can_deny), surely, np.float32(np.nan))
+    return np.where((surely == 1) | (maybe == 0), surely, np.float32(np.nan))

@@ -49,8 +49,6 @@ class Reading(NamedTuple):
     """Also without the routes whose key steps cannot be known."""
     showing: dict[str, Set[str]]
     """For each id that can be known, the ids of which any one shows it."""
-    can_deny: bool
-    """False where the usual gene of a key step cannot be known, but only a rarer one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,15 +119,19 @@ def reading(module: Module, annotation: Annotation) -> Reading:
         for term in formulas.terms_in(whole, barred=True)
         if (ids := _showing(term, module, annotation) - annotation.ignored)
     }
-    keys = (each for each in formulas.conditions_in(whole) if each.kind == "key")
-    usual = [next(formulas.terms_in(key)) for key in keys]
-    return Reading(
-        whole,
-        formulas.judgeable_part(whole, showing),
-        formulas.judgeable_part(whole, showing, sure=True),
-        showing,
-        not (is_estimate and module.by_reactions) or all(term in showing for term in usual),
-    )
+    if whole is module.by_reactions:
+        for key in formulas.conditions_in(whole):
+            # A rare enzyme that can be seen must not speak for the usual one, which cannot.
+            terms = list(formulas.terms_in(key))
+            if terms and showing.keys().isdisjoint(_usual(terms)):
+                showing = {term: ids for term, ids in showing.items() if term not in terms}
+    visible, sure = (formulas.judgeable_part(whole, showing, sure) for sure in (False, True))
+    return Reading(whole, visible, sure, showing)
+
+
+def _usual(terms: list[str]) -> list[str]:
+    """The first of each vocabulary."""
+    return list({vocabulary_of(term): term for term in reversed(terms)}.values())
 
 
 def _showing(term: str, module: Module, annotation: Annotation) -> set[str]:
