@@ -95,6 +95,7 @@ FEATURES = {
 ONLY_COMMANDS_HERE = {
     # Their pages need an upload or a click on a figure, so tests/browser clicks through them.
     "module_steps": "module-steps M00001 eco",
+    "search": "search GAL1",
     "neighbours": "neighbours eco",
     "with_neighbours": "info --neighbours 1",
     "predicted_lineages": "lineages",

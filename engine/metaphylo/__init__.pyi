@@ -46,6 +46,7 @@ from .api.robustness import perturbed_tree as perturbed_tree
 from .api.robustness import robustness as robustness
 from .api.robustness import split_survival as split_survival
 from .api.robustness import survival_figure as survival_figure
+from .api.search import search as search
 from .api.simulations import simulated_drift as simulated_drift
 from .api.simulations import simulated_recovery as simulated_recovery
 from .api.simulations import triangle_inequality as triangle_inequality

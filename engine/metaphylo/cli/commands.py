@@ -30,6 +30,7 @@ HEADINGS = {
         "traits": Command("Find what goes with a trait, beyond descent.", "traits trait_figure"),
         "predict": Command("Predict a trait from the genes.", "predict prediction_figure"),
         "table": Command("Write the matrix of organisms by genes or reactions.", "table"),
+        "search": Command("Find genes, reactions and modules by any name.", "search"),
         "module-steps": Command("List a module's steps and genes in one organism.", "module_steps"),
         "signature": Command("List what is enriched or depleted in a clade.", "signature"),
         "with-ancestor": Command("Write a dataset with an ancestor added.", "with_ancestor"),
