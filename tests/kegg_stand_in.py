@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 FEW_MAPS = ("00020", "00030", "00220", "00230")
 WEB_PAGE = b"<!DOCTYPE html>\n<html><body><h1>Down for maintenance</h1></body></html>\n"
+DEFINITIONS = "K03553\trecA; a made-up definition\nK01679\tE4.2.1.2B, fumC; another [EC:4.2.1.2]\n"
 _PREFIXES = re.compile(r"\b(?:path|ko|rn|ec):(?=\w)")
 
 
@@ -65,6 +66,8 @@ class Recordings:
                 return self._genomes()
             case ["list", "pathway"]:
                 text = self._listed(_text(dated / "list_pathway.txt"))
+            case ["list", "ko"]:
+                text = re.sub("(?m)^(?=K)", "ko:" * (self.style == "old"), DEFINITIONS)
             case ["link", "reaction", "enzyme"]:
                 text = _text(self.rest / "link_reaction_enzyme.txt.gz")
             case ["link", "ko", code]:

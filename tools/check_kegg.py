@@ -1,6 +1,6 @@
 """Compares KEGG's live replies with what metaphylo assumes: ``python -m tools.check_kegg``.
 
-It makes ten requests at KEGG's pace and caches no reply. The exit status is 1 if an assumption
+It makes eleven requests at KEGG's pace and caches no reply. The exit status is 1 if an assumption
 fails. KEGG's terms apply.
 """
 
@@ -52,6 +52,9 @@ ASSUMPTIONS: dict[str, Callable[[Ask], bool]] = {
     ),
     "link/reaction/enzyme gives each reaction's EC numbers": lambda ask: (
         "4.2.1.2" in ask(replies.ENZYMES).get(FUMARASE_REACTION, ())
+    ),
+    "list/ko gives each KO's symbols and definition": lambda ask: (
+        "fumC" in ask(replies.ORTHOLOGS).get(FUMARASE, "").partition("; ")[0]
     ),
     "a reference map names the KOs of its reactions": lambda ask: any(
         FUMARASE in step.orthologs for step in ask(replies.reference_map(CITRATE_CYCLE)).steps

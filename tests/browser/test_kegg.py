@@ -76,7 +76,7 @@ def test_a_failure_names_the_organism_and_a_withdrawn_one_is_left_out(visit, sha
             visitor.type("Name or code", "Mus musculus")
             visitor.click("Get KEGG's list")
             assert "KEGG has Mus musculus" in visitor.text
-            assert "About 175 requests" in visitor.text
+            assert "About 176 requests" in visitor.text
             stand_in.fail("link/ko/mmu", 302)
             visitor.click("Download and add")
             assert "the genes of Mus musculus" in visitor.errors[0]

@@ -81,7 +81,7 @@ def test_on_the_atlas_a_gene_finds_its_reaction():
         ("K00849", "The atlas has no KOs, and none of these organisms has a reaction.*R01092"),
         ("recA", "The atlas has no KOs, and nothing .* stands for 'recA', which is K03553"),
         ("R05185", r"None of these organisms has R05185 \(nitrogenase\)"),
-        ("GH10", "The atlas has no CAZy families"),
+        ("COG0001", "The atlas has no COGs"),
         ("M99999", "There is no module M99999"),
         ("zzz (", r"Nothing is called 'zzz \('"),
         (" , ", "Give something to search for"),

@@ -11,7 +11,7 @@ def whole(server):
 
 def test_all_assumptions_hold_for_the_recordings(whole, cache, capsys):
     assert check_kegg.main() == 0, capsys.readouterr().out
-    assert len(whole.requests) == len(set(whole.requests)) == 10
+    assert len(whole.requests) == len(set(whole.requests)) == 11
     assert not (cache / "kegg").exists()
 
 

@@ -161,7 +161,7 @@ def test_the_rate_holds_over_threads_processes_and_retries(server, monkeypatch, 
     with ThreadPoolExecutor() as threads:
         list(threads.map(kegg.fetch, [codes.split(",") for codes in groups[2:]]))
     assert [process.wait() for process in processes] == [0, 0]
-    assert len(server.requests) - 4 == len(set(server.requests)) == 5 + 4 + 2 * 8
+    assert len(server.requests) - 4 == len(set(server.requests)) == 6 + 4 + 2 * 8
     # A busy machine can log a request late, so a stretch may hold two more than its share.
     times = server.times
     assert all(times[i + 8] - times[i] >= 6 / rate for i in range(len(times) - 8))

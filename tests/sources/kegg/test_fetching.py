@@ -28,7 +28,7 @@ def test_a_second_fetch_is_free_and_one_more_organism_costs_two(server, monkeypa
     assert not server.requests
     first = dataset_file.to_bytes(kegg.fetch(["hsa", "syn"]).dataset)
     asked = server.take_requests()
-    assert len(asked) == len(set(asked)) == 5 + 4 + 2 * 2
+    assert len(asked) == len(set(asked)) == 6 + 4 + 2 * 2
 
     assert dataset_file.to_bytes(kegg.fetch(["SYN ", "hsa", "syn"]).dataset) == first
     assert not server.requests

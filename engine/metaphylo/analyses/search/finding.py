@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from metaphylo.analyses.modules.characters import TITLES
+from metaphylo.analyses.modules.characters import DEFINED, TITLES
 from metaphylo.analyses.modules.definitions import Module
 from metaphylo.analyses.modules.names import family_names
 from metaphylo.analyses.search import genes, text
 from metaphylo.analyses.search.genes import Ids
-from metaphylo.analyses.search.listings import DEFINED, Listing, listings
+from metaphylo.analyses.search.listings import Listing, listings
 from metaphylo.errors import InputError, some
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas

@@ -8,15 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from metaphylo.analyses.modules import definitions
-from metaphylo.analyses.modules.characters import characters, kinds_of
+from metaphylo.analyses.modules.characters import DEFINED, characters, kinds_of
 from metaphylo.analyses.modules.definitions import Module
 from metaphylo.analyses.modules.names import family_names
 from metaphylo.analyses.search.text import Fits, folded
 from metaphylo.model.arrays import Bits, Ints
 from metaphylo.model.dataset import Dataset
-
-DEFINED = ("functions", "modules")
-"""The kinds that have members. All of them are listed, also those that no organism has."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class Listing:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        words = {id_: getattr(module, "words", "") for id_, module in self.modules.items()}
+        words = {id_: module.words for id_, module in self.modules.items()}
         return {
             id_: folded(f"{id_} {name} {words.get(id_, '')}") for id_, name in self.names.items()
         }
@@ -55,7 +52,7 @@ _listings: WeakKeyDictionary[Dataset, dict[str, Listing]] = WeakKeyDictionary()
 
 
 def listings(dataset: Dataset) -> dict[str, Listing]:
-    """By kind, functions and modules first."""
+    """By kind. Functions and modules come first, and include those that no organism has."""
     if dataset not in _listings:
         kinds = kinds_of(dataset)
         kinds = [*(k for k in DEFINED if k in kinds), *(k for k in kinds if k not in DEFINED)]

@@ -16,7 +16,7 @@ from metaphylo.sources.kegg import building, replies, snapshots, transfer
 from metaphylo.sources.kegg.building import Fetched
 from metaphylo.sources.kegg.joining import joined
 from metaphylo.sources.kegg.replies import Request
-from metaphylo.sources.kegg.service import REQUESTS_PER_SECOND, KeggError
+from metaphylo.sources.kegg.service import REQUESTS_PER_SECOND, Blocked, KeggError
 from metaphylo.sources.kegg.snapshots import Snapshot
 
 if TYPE_CHECKING:
@@ -78,8 +78,9 @@ def cost(codes: Iterable[str], *, refresh: bool = False) -> Cost:
         snapshot = snapshot.next
     requests = [*_DIRECTORY, *_TABLES, *_of_organisms(wanted)]
     if refresh and _is_stale(snapshot):
-        return Cost(len(requests) + USUAL_MAPS, estimated=True)
+        return Cost(len(requests) + 1 + USUAL_MAPS, estimated=True)
     count = len(transfer.missing(snapshot, requests))
+    count += bool(count) and not snapshot.has(replies.ORTHOLOGS)
     if not snapshot.has(replies.PATHWAYS):
         return Cost(count + USUAL_MAPS, estimated=True)
     maps = len(transfer.missing(snapshot, building.map_requests(snapshot)))
@@ -179,11 +180,23 @@ def _directory(snapshot: Snapshot) -> Dataset:
 
 def _download(snapshot: Snapshot, codes: Sequence[str]) -> list[str]:
     """Gives the codes that KEGG has no data for."""
+    is_online = bool(transfer.missing(snapshot, [*_TABLES, *_of_organisms(codes)]))
     transfer.download(snapshot, _TABLES, "Downloading KEGG's lists of maps and enzymes")
+    if is_online:
+        _download_definitions(snapshot)
     transfer.download_maps(snapshot, building.map_requests(snapshot), "Downloading reference maps")
     requests = _of_organisms(codes, building.directory(snapshot))
     transfer.download_available(snapshot, requests, "Downloading organisms")
     return sorted(set(codes) - set(snapshot.codes()))
+
+
+def _download_definitions(snapshot: Snapshot) -> None:
+    """Only names depend on them, so a download does without them, and the next asks again."""
+    try:
+        transfer.download(snapshot, [replies.ORTHOLOGS], "Downloading the definitions of KOs")
+    except KeggError as error:
+        if isinstance(error, Blocked):
+            raise
 
 
 def _check_no_map_is_lost(old: Snapshot, new: Snapshot) -> None:
