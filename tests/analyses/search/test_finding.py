@@ -32,6 +32,7 @@ def own():
         ("ko:k00849; K00399", "kos", [GALK, MCR_A]),
         ("EC 2.7.1.6", "kos", [GALK]),
         ("2.7.1.-", "enzymes", ["2.7.1.1", "2.7.1.6"]),
+        ("2.7", "kos", ["K00844", GALK]),
         ("R01092", "kos", [GALK]),
         ("galactokinase", "kos", [GALK]),
         ("methanogenesis", "kos", [MCR_A]),
@@ -66,11 +67,15 @@ def test_words_match_from_their_beginning():
     assert "M00529" in find(atlas.load(), "denitrifier", ["modules"]).ids("modules")
     assert "M00596" in find(atlas.load(), "sulphate", ["modules"]).ids("modules")
     assert "M00175" in find(atlas.load(), "nitrogenase", ["modules"]).ids("modules")
+    assert find(atlas.load(), "vitamin B12").ids("functions") == ["cobalamin"]
+    assert find(atlas.load(), "flagellin").ids("functions")[0] == "flagellum"
+    assert find(atlas.load(), "β-galactosidase").matches[0].name.startswith("beta-galactosidase")
     assert find(atlas.load(), "1,3-propanediol").matches[0].name.startswith("1,3-propanediol")
 
 
 def test_on_the_atlas_a_gene_finds_its_reaction():
     assert find(atlas.load(), "nifH", members=False).ids("reactions")[0] == "R05185"
+    assert "R00148" in find(atlas.load(), "amoA").ids("reactions")
     with pytest.warns(UserWarning, match="The atlas has no KOs.*galK.* reaction is R01092"):
         assert metaphylo.search(atlas.load(), GALK).index[0] == "R01092"
 
@@ -82,6 +87,7 @@ def test_on_the_atlas_a_gene_finds_its_reaction():
         ("recA", "The atlas has no KOs, and nothing .* stands for 'recA', which is K03553"),
         ("R05185", r"None of these organisms has R05185 \(nitrogenase\)"),
         ("COG0001", "The atlas has no COGs"),
+        ("luciferase", "'luciferase' names .* show no such enzyme"),
         ("M99999", "There is no module M99999"),
         ("zzz (", r"Nothing is called 'zzz \('"),
         (" , ", "Give something to search for"),

@@ -92,17 +92,21 @@ class _Search:
         # "methanogenesis" is an id and a word, and 2.7.1.- an id and a class.
         if itself and ((kind and "-" not in id_) or not self.members):
             return itself, ""
-        if kind and not (meant := genes.by_symbol(search)):
+        meant = genes.by_symbol(search)
+        if kind and not meant:
             return self._by_id(id_, kind)
-        if meant := genes.by_symbol(search):
+        if meant:
             own = self._of_genes(meant, search)
             found = itself + own + (self._by_words(search) if self.members or not own else [])
         else:
             meant = genes.by_symbol(search, any_case=True)
             found = itself + self._by_words(search) + self._of_genes(meant, search)
         if not (found or meant):
-            meant = next(filter(None, map(genes.by_enzyme_name, text.readings(search))), {})
-            found = self._of_genes(meant, search)
+            named = next(filter(None, map(genes.by_enzyme_name, text.readings(search))), {})
+            found = self._of_genes(named, search)
+            if named and not found:
+                enzymes = some((_titled("enzymes", ec) for ec in named["enzymes"]), 3)
+                return [], f"{search!r} names {enzymes}, but {self._among} show no such enzyme."
         return found, "" if found else self._why_not(search, meant)
 
     def lacking(self, kinds: Iterable[str]) -> str:
@@ -110,10 +114,14 @@ class _Search:
         titles = " or ".join(TITLES[kind] for kind in kinds)
         return f"{'The atlas has' if is_atlas else 'These data have'} no {titles}"
 
+    @property
+    def _among(self) -> str:
+        *others, last = (TITLES[kind] for kind in self.wanted)
+        return f"the {', '.join(others)}{' and ' * bool(others)}{last} of these organisms"
+
     def _is_id_or_symbol(self, word: str) -> bool:
         is_symbol = not word.islower() and bool(genes.by_symbol(word))
-        is_own_id = not word.isalpha() and bool(self._with_id(word))
-        return bool(genes.kind_of_id(text.bare(word))) or is_symbol or is_own_id
+        return bool(genes.kind_of_id(text.bare(word))) or is_symbol or bool(self._with_id(word))
 
     def _with_id(self, id_: str) -> list[Match]:
         return self._matches({kind: own.with_id(id_) for kind, own in self.wanted.items()})
@@ -191,10 +199,9 @@ class _Search:
         ]
 
     def _why_not(self, search: str, meant: Ids) -> str:
-        among = some(TITLES[kind] for kind in self.wanted)
         if not meant:
             return (
-                f"Nothing is called {search!r} among the {among} of these organisms. Try a gene's "
+                f"Nothing is called {search!r} among {self._among}. Try a gene's "
                 "symbol (nifH), an EC number, an id, or the beginning of a word."
             )
         kind, ids = next((each for each in meant.items() if each[1]), next(iter(meant.items())))
@@ -205,9 +212,9 @@ class _Search:
         if kind in self.wanted:
             return f"None of these organisms has {what}."
         if kind in self.every:
-            return f"Among the {among} of these organisms, nothing stands for {what}."
+            return f"Among {self._among}, nothing stands for {what}."
         if not (reactions := meant.get("reactions")) or "reactions" not in self.wanted:
-            return f"{self.lacking([kind])}, and nothing among the {among} stands for {what}."
+            return f"{self.lacking([kind])}, and nothing among {self._among} stands for {what}."
         return (
             f"{self.lacking([kind])}, and none of these organisms has a reaction of {what}: "
             f"{some(reactions)}."

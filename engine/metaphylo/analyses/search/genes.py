@@ -13,11 +13,12 @@ _FORMS = {
     "kos": r"K\d{5}",
     "reactions": r"R\d{5}",
     "modules": r"M\d{5}",
-    "enzymes": r"\d(\.(N?\d+|-)){2,3}\.?|\d\.(\d+|-)\.-",
+    "enzymes": r"\d(\.(N?\d+|-)){2,3}\.?|\d\.\d+",
     "pfams": r"PF\d{5}",
     "cogs": r"(AR)?COG\d+",
     "cazy": r"(GH|GT|PL|CE|AA|CBM)\d+(_\d+)?",
 }
+_TWO_GENES = re.compile(r"[a-z]{3}[A-Z]([-_][a-z]{3}[A-Z])+")
 
 
 def kind_of_id(text: str) -> str:
@@ -47,7 +48,7 @@ def by_symbol(symbol: str, *, any_case: bool = False) -> Ids:
         ko
         for each in wanted
         for ko in _kos().get(each.casefold(), ())
-        if any_case or each in atlas.ko_symbols()[ko]
+        if any_case or each in _symbols(ko)
     ]
     if kos:
         return _of_kos(kos)
@@ -93,7 +94,14 @@ def _linked_to_enzymes(kind: str) -> dict[str, list[str]]:
 @cache
 def _kos() -> dict[str, list[str]]:
     """By symbol in lower case."""
-    return _inverted({ko: map(str.casefold, own) for ko, own in atlas.ko_symbols().items()})
+    return _inverted({ko: map(str.casefold, _symbols(ko)) for ko in atlas.ko_symbols()})
+
+
+def _symbols(ko: str) -> list[str]:
+    """A KO for two genes, such as pmoA-amoA, also goes by each."""
+    own = atlas.ko_symbols()[ko]
+    joined = (each for each in own if _TWO_GENES.fullmatch(each))
+    return [*own, *(gene for each in joined for gene in re.split("[-_]", each))]
 
 
 def _inverted(links: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:

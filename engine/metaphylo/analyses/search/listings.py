@@ -31,7 +31,9 @@ class Listing:
         return [id_ for id_, text in self._texts.items() if fits(text)]
 
     def in_class(self, fits: Fits) -> list[str]:
-        return [id_ for id_, module in self.modules.items() if fits(folded(module.category))]
+        """With its class, "Cobalamin (B12) synthesis" fits "vitamin B12"."""
+        modules = self.modules.items()
+        return [id_ for id_, each in modules if fits(folded(f"{each.category} {each.name}"))]
 
     @cached_property
     def _by_folded_id(self) -> dict[str, list[str]]:
