@@ -89,4 +89,5 @@ def _heir(new: Organism, old: Organism) -> Organism:
         name=old.name if new.name == new.id else new.name,
         lineage=new.lineage or old.lineage,
         completeness=old.completeness if new.completeness is None else new.completeness,
+        contamination=old.contamination if new.contamination is None else new.contamination,
     )

@@ -43,6 +43,8 @@ class Organism(Frozen):
     """Whether it was inferred for an inner node of a tree."""
     predicted_lineage: Lineage = ()
     """Taken from its nearest organism. Never the reference for a score."""
+    contamination: float | None = None
+    """As CheckM estimates it: 0.05 for 5%. That of a mixed bin can pass 1."""
 
     @property
     def share_seen(self) -> float:
@@ -360,7 +362,8 @@ class Dataset(Frozen):
 
     def _since_format_2(self) -> list[object]:
         """Nothing for a dataset that format 2 can hold."""
-        parts: list[object] = []
+        foreign = {o.id: o.contamination for o in self.organisms if o.contamination is not None}
+        parts: list[object] = [foreign] if foreign else []
         for name, own in self.families.items():
             if own.counted.any() or own.names or (own.ids and name not in OF_REACTIONS):
                 parts += [name, own.ids, own.bits, own.annotated, own.counted, own.names]

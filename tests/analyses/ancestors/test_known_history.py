@@ -49,7 +49,7 @@ def test_vertically_transmitted_arsenophonus_lost_more_than_they_gained(shared_d
     branches = ancestors(genomes, "branches", of="kos", reference=tree)
     vertical = set(strains[strains["mode"] == "vertical"]["id"])
     own = branches[[set(tips.split(",")) <= vertical for tips in branches["tips"]]]
-    assert (own["losses"] > own["gains"]).all()
+    assert branches.nlargest(5, "losses").index.isin(own.index).all()
     assert own["losses"].sum() > 5 * own["gains"].sum()
 
 

@@ -1,31 +1,38 @@
-"""Fitting the rates: the weights of the classes of characters, and the factors of the branches.
+"""Fitting the branches' factors, the tips' noise and the classes' weights, to convergence.
 
 The likelihood is conditional on a character being seen in some organism, since no other can be in
-the data.
+the data. L-BFGS climbs it, with exact gradients, in coordinates scaled by their curvature.
+
+Most of a pattern's classes are too unlikely to matter, and many others are alike. So a climb keeps
+the likely ones and a weighted sample of the rest. Then the classes are weighed anew, and the next
+climb gets a larger sample. The fit has converged when a new sample finds little left to climb.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import OptimizeResult, minimize
+from scipy.special import softmax
 
-from metaphylo.analyses.ancestors.passes import Observed, log_likelihoods, posteriors
-from metaphylo.analyses.ancestors.pruning import RAREST, Chain
-from metaphylo.model.arrays import Floats, Ints
+from metaphylo.analyses.ancestors.parameters import Parameters
+from metaphylo.analyses.ancestors.passes import Observed, Pairs, Pass
+from metaphylo.analyses.ancestors.priors import Noise, Slope, Space
+from metaphylo.jobs import linear_algebra
+from metaphylo.model.arrays import Bools, Floats, Ints
 
-Grid = tuple[int, tuple[float, ...]]
-"""The number of rates, and the stationary frequencies."""
-GRID = 12, (0.02, 0.12, 0.35, 0.65, 0.88, 0.98)
-COARSE_GRID = 7, (0.02, 0.2, 0.8, 0.98)
-"""Enough for fitting the branches' factors, which takes most of the passes."""
-FEWEST_ROUNDS, MOST_ROUNDS = 4, 24
-WORK = 4_000_000
-"""Nodes × patterns × rounds. Large trees get fewer rounds."""
-SETTLED = 0.02
-"""The fit ends when no factor changes by more than this share."""
-PRIOR_EVENTS = 3.0
-"""A branch's factor is drawn towards 1 as if it had shown so many events, as expected."""
-_PRIOR_CHARACTERS = 0.05
-"""In each class, so that a few characters rule none out."""
+MOST_ROUNDS = 600
+"""A round is one evaluation of the likelihood and its gradient."""
+LEVEL = 0.005
+"""The root mean square of the gradient at the end, in standard errors of the coordinates."""
+NEAR = 0.03
+"""The most that it may be at the start of the last climb, whose sample is a new one."""
+_FIRST_CLIMB = 8
+_FIRST_DRAWS = 2
+"""Of classes, for each character."""
+_EM_STEPS = 20
+_HOPELESS = 1e-6
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,85 +45,168 @@ class Sample:
     """For each observed pattern, the row of its all-absent twin."""
 
 
-@dataclass(frozen=True, eq=False)
-class Rates:
-    """Each class's rate and stationary frequency, and branch lengths for gains and losses."""
-
-    rate: Floats
-    stationary: Floats
-    lengths: Floats
-    factors: Floats
-    """Two rows, for gains and for losses."""
-
-    @classmethod
-    def on(cls, grid: Grid, lengths: Floats, factors: Floats) -> "Rates":
-        """From a character that hardly changes in the whole tree to one that does on any branch."""
-        steps = np.geomspace(0.3, len(lengths), grid[0]) / lengths.sum()
-        rate, stationary = np.meshgrid(steps, grid[1])
-        return cls(rate.ravel(), stationary.ravel(), lengths, factors)
-
-    def transitions(self) -> Floats:
-        """The chances of a gain and of a loss, each classes × nodes."""
-        flows = np.stack([self.stationary, 1 - self.stationary])[:, :, None] * self.factors[:, None]
-        both = flows.sum(axis=0)
-        chances = flows / both * -np.expm1(-both * self.rate[:, None] * self.lengths)
-        return np.clip(chances, RAREST, 1 - RAREST)
-
-    def chains(self) -> list[Chain]:
-        return list(map(Chain, *self.transitions(), self.stationary))
+class Fit(NamedTuple):
+    parameters: Parameters
+    classes: Floats
+    """Each pattern's chance of being in each class."""
+    rounds: int
+    converged: bool
 
 
-def fit(sample: Sample, lengths: Floats) -> tuple[Rates, Floats]:
-    """The rates, and each pattern's chance of being in each of their classes."""
-    rates = Rates.on(COARSE_GRID, lengths, np.ones((2, len(lengths))))
-    rounds = min(max(WORK // (len(lengths) * len(sample.counts)), FEWEST_ROUNDS), MOST_ROUNDS)
-    factors, weights = rates.factors, np.ones(len(rates.rate))
-    for done in range(rounds):
-        classes, odds_unseen = _classes(sample, rates, weights, 20)
-        of_seen, of_unseen = classes * sample.counts[:, None], np.zeros_like(odds_unseen)
-        np.add.at(of_unseen, sample.blank, of_seen * odds_unseen[sample.blank])
-        fitted = _factors(sample.observed, rates, np.concatenate([of_seen, of_unseen]))
-        step, factors = fitted / factors, fitted
-        if np.abs(np.log(step)).max() < SETTLED:
-            break
-        # Where sister lineages lose the same genes, plain EM crawls: Nesterov's momentum.
-        rates = replace(rates, factors=factors * step ** (done / (done + 3)))
-        weights = of_seen.sum(axis=0) + _PRIOR_CHARACTERS
-    rates = Rates.on(GRID, lengths, factors)
-    return rates, _classes(sample, rates, np.ones(len(rates.rate)), 100)[0]
+def fit(sample: Sample, lengths: Floats, noise: Noise, least_rounds: int = 0) -> Fit:
+    """``least_rounds`` makes it go on after it has converged, to check that it has."""
+    space = Space.of(sample.observed.topology, lengths, noise, sample.counts.sum())
+    point, rounds, converged = space.start(), 0, False
+    logs = _log_likelihoods(sample, space, point, _coarse(space.grid, len(sample.counts)), rounds)
+    point = _with_best_weights(sample, space, point, logs)
+    classes, draws = _classes(space, point, logs), _FIRST_DRAWS * sample.counts
+    while rounds < MOST_ROUNDS and not (converged and rounds >= least_rounds):
+        climb = _Climb(sample, space, *_drawn(classes, draws), point, rounds)
+        was_near, is_first = climb.steepness < NEAR, not rounds
+        # Early climbs are short, because they soon leave their sample behind.
+        steps = min(max(_FIRST_CLIMB, 2 * rounds), MOST_ROUNDS - rounds)
+        point = climb.run(steps, 0 if converged else LEVEL)
+        rounds, converged = climb.rounds, converged or (was_near and climb.steepness < LEVEL)
+        logs = _weighed_anew(sample, space, point, None if is_first else classes, rounds)
+        if is_first:
+            point = _with_best_weights(sample, space, point, logs)
+        classes, draws = _classes(space, point, logs), np.minimum(3 * draws, 1 / _HOPELESS)
+    return Fit(space.parameters(point), classes.T, rounds, converged)
 
 
-def _classes(sample: Sample, rates: Rates, weights: Floats, steps: int) -> tuple[Floats, Floats]:
-    """Each pattern's chance of each class, after EM on the weights; and the odds of no sighting."""
-    both = log_likelihoods(sample.observed, rates.chains())
-    of_seen, of_unseen = np.split(both, [len(sample.counts)])
-    chance_seen = -np.expm1(of_unseen)
-    logs = of_seen - np.log(chance_seen)[sample.blank]
-    likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
-    for _ in range(steps):
-        each = sample.counts / np.einsum("pk,k->p", likelihoods, weights)
-        weights = weights * np.einsum("p,pk->k", each, likelihoods) + _PRIOR_CHARACTERS
-    joint = likelihoods * weights
-    return joint / joint.sum(axis=1, keepdims=True), 1 / chance_seen - 1
+def _coarse(grid: Parameters, patterns: int) -> Bools:
+    """Every other rate and chance of a miss is enough for the first climb."""
+    rates, misses = (np.isin(each, np.unique(each)[::2]) for each in (grid.rate, grid.unannotated))
+    return np.tile((rates & misses)[:, None], patterns)
 
 
-def _factors(observed: Observed, rates: Rates, weights: Floats) -> Floats:
-    """Scale each branch until the model expects as many events there as it has just inferred."""
-    parents = observed.topology.parents
-    present, gains = np.zeros((len(rates.rate), len(parents))), np.zeros(len(parents))
-    for sums in posteriors(observed, rates.chains(), weights):
-        present += sums.present_by_class
-        gains += sums.posterior.gain.sum(axis=1)
-    at_risk = np.stack([weights.sum(axis=0)[:, None] - present[:, parents], present[:, parents]])
-    events = np.stack([gains, gains + (present[:, parents] - present).sum(axis=0)])
-    events[:, 0] = 0
-    # Below a two-way root, a gain on one side is a loss on the other: one factor must serve both.
-    basal = np.flatnonzero(parents == 0)
-    tied = basal if len(basal) == 2 else basal[:0]
-    events[:, tied] = events[:, tied].sum()
-    for _ in range(4):
-        expected = (at_risk * rates.transitions()).sum(axis=1)
-        expected[:, tied] = expected[:, tied].sum()
-        factors = (events + PRIOR_EVENTS) / (expected / rates.factors + PRIOR_EVENTS)
-        rates = replace(rates, factors=factors)
-    return rates.factors
+def _with_blanks(sample: Sample, chosen: Bools) -> tuple[Pairs, Ints, Ints]:
+    """The chosen classes × patterns with their all-absent twins, and where each of both is."""
+    classes, patterns = np.nonzero(chosen)
+    both = np.zeros((len(chosen), len(sample.observed.patterns.words)), bool)
+    twins = classes, sample.blank[patterns]
+    both[classes, patterns] = both[twins] = True
+    place = both.cumsum().reshape(both.shape) - 1
+    return Pairs.of(*np.nonzero(both)), place[classes, patterns], place[twins]
+
+
+def _chance_seen(one_pass: Pass, patterns: Ints, log_unseen: Floats) -> Floats:
+    """To stay unseen, a character must also be foreign in no genome."""
+    strays = one_pass.observed.patterns.frequency[patterns] * one_pass.parameters.foreign.sum()
+    return np.maximum(-np.expm1(log_unseen - strays), 1e-6)
+
+
+def _label(rounds: int) -> str:
+    return f"Fitting gains and losses, round {rounds + 1}"
+
+
+def _log_likelihoods(
+    sample: Sample, space: Space, point: Floats, chosen: Bools, rounds: int
+) -> Floats:
+    """Of the chosen classes × patterns. The others count as impossible."""
+    pairs, own, twins = _with_blanks(sample, chosen)
+    one_pass = Pass(sample.observed, space.parameters(point), _label(rounds))
+    found, logs = one_pass.log_likelihoods(pairs), np.full(chosen.shape, -np.inf)
+    logs[chosen] = found[own] - np.log(_chance_seen(one_pass, pairs.patterns[own], found[twins]))
+    return logs
+
+
+def _weighed_anew(
+    sample: Sample, space: Space, point: Floats, before: Floats | None, rounds: int
+) -> Floats:
+    """Log-likelihoods, without the classes that were hopeless, unless the pattern has moved."""
+    chosen = np.ones((len(space.grid.rate), len(sample.counts)), bool)
+    if before is None:
+        return _log_likelihoods(sample, space, point, chosen, rounds)
+    logs = _log_likelihoods(sample, space, point, before > _HOPELESS, rounds)
+    has_moved = np.minimum(before, _classes(space, point, logs)).sum(axis=0) < 0.5
+    if (chosen := has_moved & (before <= _HOPELESS)).any():
+        logs = np.maximum(logs, _log_likelihoods(sample, space, point, chosen, rounds))
+    return logs
+
+
+def _classes(space: Space, point: Floats, logs: Floats) -> Floats:
+    return np.asarray(softmax(logs + space.log_weights(point)[:, None], axis=0))
+
+
+def _with_best_weights(sample: Sample, space: Space, point: Floats, logs: Floats) -> Floats:
+    likelihoods = softmax(logs, axis=0)
+    for _ in range(_EM_STEPS):
+        weights = np.exp(space.log_weights(point))
+        each = sample.counts / np.einsum("k,kp->p", weights, likelihoods)
+        point = space.with_weights(point, weights * np.einsum("kp,p->k", likelihoods, each))
+    return point
+
+
+def _drawn(classes: Floats, draws: Floats) -> tuple[Bools, Floats]:
+    """A systematic sample of each pattern's classes, and the chance that each had of being drawn."""
+    chances = np.minimum(classes * draws, 1)
+    offsets = np.arange(classes.shape[1]) * _GOLDEN % 1
+    chosen = np.diff(np.floor(chances.cumsum(axis=0) + offsets), axis=0, prepend=0) > 0
+    return chosen, chances[chosen]
+
+
+class _Climb:
+    """Up the posterior, with each drawn class standing in for those that were not drawn."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        space: Space,
+        chosen: Bools,
+        chances: Floats,
+        start: Floats,
+        rounds: int,
+    ) -> None:
+        self.sample, self.space, self.start, self.rounds = sample, space, start, rounds
+        self.pairs, self.own, self.twins = _with_blanks(sample, chosen)
+        self.log_chances = np.log(chances)
+        self.last = self._slope(start)
+
+    @property
+    def steepness(self) -> float:
+        return float(np.sqrt(np.mean(self.last.gradient**2 / self.last.curvature)))
+
+    def run(self, steps: int, level: float) -> Floats:
+        """Where it ends: on ground as level as this, or after so many steps."""
+        first, scale = self.last, self.last.curvature**-0.5
+        if self.steepness < level:
+            return self.start
+
+        def descent(step: Floats) -> tuple[float, Floats]:
+            self.last = self._slope(self.start + step * scale) if step.any() else first
+            return first.height - self.last.height, -self.last.gradient * scale
+
+        def stop_if_level(intermediate_result: OptimizeResult) -> None:
+            if self.steepness < level:
+                raise StopIteration
+
+        options = {"maxfun": steps, "maxcor": 20, "maxls": 6, "ftol": 0, "gtol": 0}
+        with linear_algebra.on_one_thread():
+            found = minimize(
+                descent, 0 * scale, (), "L-BFGS-B", True, callback=stop_if_level, options=options
+            )
+        return np.asarray(self.start + found.x * scale)
+
+    def _slope(self, point: Floats) -> Slope:
+        counts, pairs = self.sample.counts, self.pairs
+        classes, patterns = pairs.classes[self.own], pairs.patterns[self.own]
+        one_pass = Pass(self.sample.observed, self.space.parameters(point), _label(self.rounds))
+        self.rounds += 1
+        found, log_weights = one_pass.log_likelihoods(pairs), self.space.log_weights(point)
+        seen = _chance_seen(one_pass, patterns, found[self.twins])
+        logs = found[self.own] - np.log(seen) + log_weights[classes] - self.log_chances
+        totals = np.full(len(counts), -np.inf)
+        np.logaddexp.at(totals, patterns, logs)
+        characters = np.exp(logs - totals[patterns]) * counts[patterns]
+        # For each character that is seen, so many more of its class are expected to be unseen.
+        unseen = characters * (1 / seen - 1)
+        weights = np.bincount(self.twins, unseen, len(found))
+        weights[self.own] = characters
+        slopes, exposed = one_pass.slopes(pairs, weights), self.sample.observed.patterns.frequency
+        slopes[0, 3, self.space.tips] -= (
+            unseen * exposed[patterns]
+        ).sum() * one_pass.parameters.foreign
+        sizes = np.bincount(classes, characters, len(log_weights))
+        height = float((totals * counts).sum())
+        return self.space.with_prior(point, height, slopes, sizes)

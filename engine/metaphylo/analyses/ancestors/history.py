@@ -6,17 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from metaphylo import jobs, memory
+from metaphylo import memory
+from metaphylo.analyses.ancestors import caveats
 from metaphylo.analyses.ancestors.model import Posteriors, Reconstruction, reconstruct
 from metaphylo.analyses.ancestors.observations import observations
-from metaphylo.analyses.modules.characters import TITLES
+from metaphylo.analyses.ancestors.quality import Quality
+from metaphylo.analyses.modules.characters import DEFINED, TITLES
+from metaphylo.analyses.modules.completeness import SHARE
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Floats, Ints
+from metaphylo.model.dataset import Dataset
 
 LIKELY = 0.5
 """A state or an event is reported when it is more likely than not."""
-_CELLS_AT_ONCE = 1 << 21
 _MOST_AMONG_RESULTS = 1000
 
 
@@ -30,7 +33,9 @@ class History:
     holders: Ints
     """How many organisms have each."""
     reconstruction: Reconstruction
+    quality: Quality
     notes: tuple[str, ...]
+    warnings: tuple[str, ...]
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -50,34 +55,69 @@ class History:
         )
 
     def at(self, nodes: Sequence[int]) -> Posteriors:
-        return self.reconstruction.posteriors(np.array(nodes, int), np.arange(len(self.ids)))
+        return self.reconstruction.posteriors(np.array(nodes, int))
 
     def in_parts(self, nodes: Sequence[int] | None = None) -> Iterator[tuple[Ints, Posteriors]]:
-        """Of some nodes or all, a few at a time: a large tree's chances would fill the memory."""
+        """At some nodes or all, for a few characters at a time, whose columns come with them."""
         listed = np.arange(len(self.backbone.names)) if nodes is None else np.array(nodes, int)
-        for span in jobs.spans(len(listed), 1 + _CELLS_AT_ONCE // len(self.ids)):
-            yield listed[span], self.at(listed[span].tolist())
+        return self.reconstruction.in_parts(listed)
 
     @cached_property
     def totals(self) -> Posteriors:
         """For each node, the expected numbers of characters that it has, gained and lost."""
-        sums = [[each.sum(axis=1, dtype=float) for each in part] for _, part in self.in_parts()]
-        return Posteriors(*np.concatenate(sums, axis=1))
+        sums = np.zeros((3, len(self.backbone.names)))
+        for _, part in self.in_parts():
+            sums += [each.sum(axis=1, dtype=float) for each in part]
+        return Posteriors(*sums)
+
+    @property
+    def of_genes(self) -> "History":
+        """Itself, or the history of the genes behind its modules, which says more of the genomes."""
+        of = _genes_behind(self.backbone.dataset, self.of)
+        return self if of == self.of else history(self.backbone, of)
+
+    @property
+    def fitted(self) -> caveats.Fitted:
+        return caveats.Fitted.of(self.reconstruction, self.backbone.rows)
 
     def _column(self, id_: str) -> int:
         for spelling in (id_, id_.strip().upper()):
             if spelling in self.position:
                 return self.position[spelling]
-        kind = "complete modules" if self.of == "modules" else TITLES[self.of]
-        raise InputError(f"No organism in the tree has {id_!r} among its {kind}")
+        raise InputError(f"No organism in the tree has {id_!r} among its {TITLES[self.of]}")
 
 
-def history(backbone: Backbone, of: str) -> History:
+def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
+    """``share`` is how much of a module or a function an organism must have."""
+
     def reconstructed() -> History:
-        seen = observations(backbone.dataset, of)
-        tips: Floats = seen.completeness[backbone.rows]
-        found = reconstruct(backbone.tree, backbone.lengths, seen.states[:, backbone.rows], tips)
-        return History(backbone, of, seen.ids, seen.names, seen.holders, found, seen.notes)
+        seen = observations(backbone.dataset, of, share)
+        rows, dataset = backbone.rows, backbone.dataset
+        states, noise = seen.states[:, rows], seen.noise.at(rows)
+        found = reconstruct(backbone.tree, backbone.lengths, states, noise)
+        notes, warnings = list(seen.notes), caveats.on_convergence(found)
+        if _genes_behind(dataset, of) == of:
+            fitted = caveats.Fitted.of(found, rows)
+            notes += caveats.on_quality(dataset.ids, seen.quality, fitted)
+            warnings += caveats.on_tables(dataset.ids, seen.quality, fitted)
+        notes += caveats.on_patchy(seen.ids, seen.holders, TITLES[of], found)
+        described = seen.ids, seen.names, seen.holders
+        return History(backbone, of, *described, found, seen.quality, tuple(notes), tuple(warnings))
 
     kept = memory.histories if len(backbone.dataset) > _MOST_AMONG_RESULTS else memory.results
-    return kept.remember(("history", backbone.key, of), reconstructed)
+    return kept.remember(
+        ("history", backbone.key, of, share if of in DEFINED else 0), reconstructed
+    )
+
+
+def fitted_completeness(backbone: Backbone, of: str) -> Floats:
+    """The share of its genes that each organism of the backbone's dataset seems to show."""
+    return history(backbone, _genes_behind(backbone.dataset, of)).fitted.completeness
+
+
+def _genes_behind(dataset: Dataset, of: str) -> str:
+    if of not in DEFINED:
+        return of
+    if dataset.families["kos"].annotated.all():
+        return "kos"
+    return "reactions" if dataset.has_reactions else next(iter(dataset.vocabularies))

@@ -5,17 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtr
 
-from metaphylo.analyses.ancestors.passes import PRESENT, UNKNOWN
-from metaphylo.analyses.modules.characters import Characters
+from metaphylo.analyses.ancestors.priors import Belief, Noise
+from metaphylo.analyses.ancestors.pruning import PRESENT, SURELY_ABSENT, UNKNOWN
+from metaphylo.analyses.ancestors.quality import Quality
+from metaphylo.analyses.modules.biased import keeping_biased
+from metaphylo.analyses.modules.characters import DEFINED, TITLES
 from metaphylo.analyses.modules.comparable import comparable_characters
-from metaphylo.analyses.modules.definitions import modules
+from metaphylo.analyses.modules.completeness import SHARE
+from metaphylo.analyses.modules.definitions import definition
+from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.errors import InputError
 from metaphylo.model.arrays import Bits, Bools, Floats, Ints
 from metaphylo.model.dataset import Dataset
-from metaphylo.sources import atlas
 
 PLAUSIBLE = 0.05
-"""A draft's gaps in a module count only if they would arise by chance less often than this."""
+"""A module is surely absent if missed genes would leave so little of it less often than this."""
+_BEST_ANNOTATION = 0.9
+_VITAL_GENES = 2
+"""A module is missed about as often as one of so many genes is."""
 
 
 class NothingToTrace(InputError):
@@ -29,44 +36,36 @@ class Observations:
     holders: Ints
     states: Bits
     """Characters × organisms."""
-    completeness: Floats
+    quality: Quality
+    noise: Noise
     notes: tuple[str, ...]
 
 
-def observations(dataset: Dataset, of: str) -> Observations:
-    """Of the characters that at least one organism has. A module is had only when complete."""
-    found = comparable_characters(dataset, of)
+def observations(dataset: Dataset, of: str, share: float = SHARE) -> Observations:
+    """Of the characters that some organism has. ``share`` is how much of a module it must have."""
+    found = comparable_characters(keeping_biased(dataset), of, share)
     columns = np.flatnonzero((found.values == 1).any(axis=0))
     if not len(columns):
         raise NothingToTrace(
-            "None of these organisms has a complete module: trace reactions instead"
+            f"None of these organisms has any of the {TITLES[of]}: trace reactions or genes instead"
         )
-    found = found.only(columns)
-    completeness = np.array([each.share_seen for each in dataset.organisms])
-    has, unknown = found.values == 1, np.isnan(found.values)
-    notes = [*found.notes, _completeness_note(dataset)]
-    if of == "modules":
-        unknown |= ~has & _could_be_complete(found, completeness)
-        completeness = np.maximum(completeness, 1 - PLAUSIBLE)
-        notes.append("A module counts only while it is complete, so losing one step loses it.")
-    states = np.where(unknown, np.uint8(UNKNOWN), has * np.uint8(PRESENT)).T
-    return Observations(found.ids, found.names, has.sum(axis=0), states, completeness, tuple(notes))
+    if len(columns) < len(found.ids):
+        found = found.only(columns)
+    has, quality = found.values == 1, Quality.of(dataset)
+    states, noise = has * np.uint8(PRESENT), quality.noise()
+    if of in DEFINED:
+        genes = np.array([max(definition(dataset, id_).fewest_kos, 1) for id_ in found.ids])
+        states[~has & _lacks_too_many(found.shares, genes, quality.expected)] = SURELY_ABSENT
+        usual, weight, most = noise.missed
+        usual, most = (1 - (1 - each) ** _VITAL_GENES for each in (usual, most))
+        noise = noise._replace(missed=Belief(usual, weight, most))
+    states[np.isnan(found.values)] = UNKNOWN
+    holders = has.sum(axis=0)
+    return Observations(found.ids, found.names, holders, states.T, quality, noise, found.notes)
 
 
-def _could_be_complete(found: Characters, completeness: Floats) -> Bools:
-    """A module of ten genes is seldom whole in a draft, so a gap or two there says nothing."""
-    genes = np.array([max(modules()[id_].fewest_kos, 1) for id_ in found.ids])
-    shown = np.minimum(np.round(np.nan_to_num(found.shares) * genes), genes - 1)
-    return np.asarray(bdtr(shown, genes, completeness[:, None]) >= PLAUSIBLE)
-
-
-def _completeness_note(dataset: Dataset) -> str:
-    if not (known := sum(each.completeness is not None for each in dataset.organisms)):
-        if {each.source for each in dataset.organisms} <= atlas.load().sources.keys():
-            return ""
-        return (
-            "All genomes count as whole. If some are drafts, import them with their completeness, "
-            "or their gaps will look like losses."
-        )
-    rest = f"; the other {len(dataset) - known:,} count as whole" if known < len(dataset) else ""
-    return f"The completeness of {known:,} genomes is allowed for{rest}."
+def _lacks_too_many(shares: Shares, genes: Ints, completeness: Floats) -> Bools:
+    """A module of ten genes is seldom whole in a draft, so a gap or two there says little."""
+    shown = np.minimum(np.round(np.nan_to_num(shares) * genes), genes - 1)
+    chance = bdtr(shown, genes, np.minimum(completeness, _BEST_ANNOTATION)[:, None])
+    return np.asarray(chance < PLAUSIBLE)

@@ -1,93 +1,149 @@
-"""The two passes over the tree for all patterns and classes, spread over the cores."""
+"""The passes over the tree for chosen pairs of a pattern and a class, as tiles of a job."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from metaphylo import jobs
+from metaphylo.analyses.ancestors import pruning
+from metaphylo.analyses.ancestors.parameters import Parameters
 from metaphylo.analyses.ancestors.pruning import (
-    Chain,
-    Evidence,
-    Posterior,
+    LANES,
+    PRESENT,
+    TIPS_IN_WORD,
+    Blocks,
+    Counts,
+    Patterns,
+    Singles,
     Topology,
-    downward,
-    upward,
 )
 from metaphylo.model.arrays import Bits, Floats, Ints
+from metaphylo.store import content_key
 from metaphylo.trees.tree import Tree
 
-ABSENT, PRESENT, UNKNOWN = 0, 1, 2
-BLOCK = 64
-NEGLIGIBLE = 1e-7
+Result = TypeVar("Result")
+NEGLIGIBLE = 1e-4
 """A class with less weight than this for every pattern of a block is skipped."""
-_LABEL = "Reconstructing ancestors"
+_CELLS_IN_TILE = 1 << 21
+_FEWEST_BLOCKS_IN_TILE = 8
+_NODES_FOR_CLUSTER = 4000
+"""On a smaller tree, a pass is over before a cluster would have its data."""
 
 
 @dataclass(frozen=True, eq=False)
 class Observed:
     topology: Topology
-    tip_nodes: Ints
-    patterns: Bits
-    """Patterns × tips, of `ABSENT`, `PRESENT` and `UNKNOWN`."""
-    completeness: Floats
-    """For each tip, the chance that it shows a character that it has."""
+    patterns: Patterns
 
     @classmethod
-    def of(cls, tree: Tree, patterns: Bits, completeness: Floats) -> "Observed":
+    def of(cls, tree: Tree, states: Bits) -> "Observed":
+        """``states`` is patterns × tips, of `PRESENT`, `ABSENT` and the like."""
         children = np.array([child for below in tree.children for child in below])
         starts = np.cumsum([0, *map(len, tree.children)])
-        topology = Topology(np.array(tree.parents), children, starts)
-        return cls(topology, np.array(tree.tip_nodes), patterns, completeness)
+        topology = Topology(np.array(tree.parents), children, starts, np.array(tree.tip_nodes))
+        words = np.zeros((len(states), -(-states.shape[1] // TIPS_IN_WORD)), np.int32)
+        for place in range(TIPS_IN_WORD):
+            own = states[:, place::TIPS_IN_WORD]
+            words[:, : own.shape[1]] |= own.astype(np.int32) << 2 * place
+        others = np.maximum(np.count_nonzero(states == PRESENT, axis=1) - 1, 0)
+        frequency = others / (states.shape[1] - 1)
+        return cls(topology, Patterns(words, frequency.astype(np.float32)))
 
-    def evidence(self, block: Ints) -> Evidence:
-        seen, shown = self.patterns[block].T, self.completeness[:, None]
-        lacks, has = np.ones((2, len(self.topology.parents), len(block)))
-        lacks[self.tip_nodes] = seen != PRESENT
-        has[self.tip_nodes] = np.where(
-            seen == ABSENT, 1 - shown, np.where(seen == PRESENT, shown, 1)
-        )
-        return Evidence(lacks, has)
+    @property
+    def nodes(self) -> int:
+        return len(self.topology.parents)
 
 
-class Sums(NamedTuple):
-    """Of one block, summed over the classes with the given weights."""
+class Pairs(NamedTuple):
+    """Patterns under classes, in the order of the classes, and laid out in blocks."""
 
+    classes: Ints
     patterns: Ints
-    posterior: Posterior
-    present_by_class: Floats
-    """Classes × nodes, summed over the block's patterns."""
+    lanes: Ints
+    """Each pair's place among the lanes of all blocks."""
+
+    @classmethod
+    def of(cls, classes: Ints, patterns: Ints) -> "Pairs":
+        spare = -np.bincount(classes) % LANES
+        return cls(classes, patterns, np.arange(len(classes)) + (spare.cumsum() - spare)[classes])
+
+    def tiles(self, nodes: int, weights: Floats | float = 0) -> list[Blocks]:
+        count = self.lanes[-1] // LANES + 1
+        patterns, own = np.zeros((count, LANES), int), np.zeros((count, LANES), np.float32)
+        patterns.flat[self.lanes], own.flat[self.lanes] = self.patterns, weights
+        blocks = self.classes[self.lanes % LANES == 0], patterns, own
+        size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
+        return [Blocks(*(a[at : at + size] for a in blocks)) for at in range(0, count, size)]
 
 
-def log_likelihoods(observed: Observed, chains: Sequence[Chain]) -> Floats:
-    """Patterns × classes."""
+class Pass(NamedTuple):
+    observed: Observed
+    parameters: Parameters
+    label: str
 
-    def work(_: None, block: Ints) -> Floats:
-        evidence = observed.evidence(block)
-        return np.array([upward(observed.topology, chain, evidence) for chain in chains]).T
+    def log_likelihoods(self, pairs: Pairs) -> Floats:
+        tiles = pairs.tiles(self.observed.nodes)
+        return np.concatenate(list(self._run(_log_likelihoods, tiles))).ravel()[pairs.lanes]
 
-    blocks = _blocks(np.arange(len(observed.patterns)))
-    return np.concatenate(list(jobs.run(work, None, blocks, _LABEL)))
+    def slopes(self, pairs: Pairs, weights: Floats) -> Floats:
+        """As `Parameters.slopes` gives them, when each pair stands for so many characters."""
+        return np.asarray(sum(self._run(_slopes, pairs.tiles(self.observed.nodes, weights))))
+
+    def posteriors(self, patterns: Ints, weights: Floats) -> Iterator[tuple[Ints, Singles]]:
+        """Some of the patterns at a time, with their chances of presence and of a gain at each node.
+
+        ``weights`` is all patterns × classes.
+        """
+        # Patterns of one class go together, so that a block needs few classes.
+        order = patterns[np.argsort(weights[patterns].argmax(axis=1), kind="stable")]
+        groups, tiles = np.split(order, range(LANES, len(order), LANES)), []
+        for group in groups:
+            rows = np.resize(group, LANES)
+            own = np.where(weights[rows] > NEGLIGIBLE, weights[rows], 0)
+            classes = np.flatnonzero(own.any(axis=0))
+            shares = np.ascontiguousarray(own.T[classes] / own.sum(axis=1), np.float32)
+            tiles.append(Blocks(classes, np.tile(rows, (len(classes), 1)), shares))
+        for group, found in zip(groups, self._run(_posteriors, tiles), strict=True):
+            yield group, found[:, :, : len(group)]
+
+    def _run(
+        self, work: Callable[["Pass", Blocks], Result], tiles: list[Blocks]
+    ) -> Iterator[Result]:
+        def key() -> str:
+            data = *self.observed.topology, *self.observed.patterns, *vars(self.parameters).values()
+            return content_key(work.__name__, *data, *(each for tile in tiles for each in tile))
+
+        is_large = self.observed.nodes >= _NODES_FOR_CLUSTER
+        return jobs.run(work, self, tiles, self.label, key if is_large else None)
 
 
-def posteriors(observed: Observed, chains: Sequence[Chain], weights: Floats) -> Iterator[Sums]:
-    """``weights`` is patterns × classes."""
-
-    def work(_: None, block: Ints) -> Sums:
-        evidence = observed.evidence(block)
-        total, present = Posterior(*np.zeros((2, *evidence.has.shape))), np.empty_like(evidence.has)
-        by_class = np.zeros((len(chains), len(present)))
-        for number, (chain, own) in enumerate(zip(chains, weights[block].T.copy(), strict=True)):
-            if own.max() > NEGLIGIBLE:
-                upward(observed.topology, chain, evidence)
-                downward(observed.topology, chain, evidence, own, present, total)
-                by_class[number] = np.einsum("ij->i", present)
-        return Sums(block, total, by_class)
-
-    # Patterns of one class go together, so that a block needs few classes.
-    return jobs.run(work, None, _blocks(np.argsort(weights.argmax(axis=1), kind="stable")), _LABEL)
+def _own_classes(shared: Pass, tile: Blocks) -> tuple[Parameters, Blocks]:
+    classes, which = np.unique(tile.classes, return_inverse=True)
+    return shared.parameters.of_classes(classes), tile._replace(classes=which)
 
 
-def _blocks(patterns: Ints) -> list[Ints]:
-    return [patterns[start : start + BLOCK] for start in range(0, len(patterns), BLOCK)]
+def _no_counts(parameters: Parameters) -> Counts:
+    return Counts(*np.zeros((len(Counts._fields), len(parameters.rate), len(parameters.lengths))))
+
+
+def _log_likelihoods(shared: Pass, tile: Blocks) -> Floats:
+    (own, blocks), observed = _own_classes(shared, tile), shared.observed
+    return pruning.log_likelihoods(observed.topology, observed.patterns, own.process(), blocks)
+
+
+def _slopes(shared: Pass, tile: Blocks) -> Floats:
+    (own, blocks), tree = _own_classes(shared, tile), shared.observed.topology
+    counts = _no_counts(own)
+    pruning.count(tree, shared.observed.patterns, own.process(), blocks, counts)
+    totals = np.bincount(blocks.classes, blocks.weights.sum(axis=1, dtype=float))
+    return own.slopes(counts, tree.parents, tree.tip_nodes, totals)
+
+
+def _posteriors(shared: Pass, tile: Blocks) -> Singles:
+    (own, blocks), observed = _own_classes(shared, tile), shared.observed
+    found = pruning.posteriors(
+        observed.topology, observed.patterns, own.process(), blocks, _no_counts(own)
+    )
+    return found.clip(0, 1, out=found)

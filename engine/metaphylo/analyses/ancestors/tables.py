@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.ancestors import caveats
 from metaphylo.analyses.ancestors.history import LIKELY, History
 
 Nodes = Sequence[int] | None
@@ -16,14 +17,14 @@ _CHANGES = np.array(["gain", "loss"], object)
 
 def events(history: History, nodes: Nodes = None, least: float = LIKELY) -> pd.DataFrame:
     """The gains and losses whose probability is at least ``least``, surest first on each branch."""
-    parts = []
-    for own, posteriors in history.in_parts(nodes):
+    listed, parts = np.array(_listed(history, nodes), int), []
+    for columns, posteriors in history.in_parts(nodes):
         both = np.stack([posteriors.gain, posteriors.loss], axis=1)
         row, change, column = np.nonzero(both >= least)
-        chance = _rounded(both[row, change, column])
-        order = np.lexsort((-chance, change, row))
-        parts.append([each[order] for each in (own[row], column, change, chance)])
-    node, column, change, chance = map(np.concatenate, zip(*parts, strict=True))
+        parts.append([row, columns[column], change, _rounded(both[row, change, column])])
+    row, column, change, chance = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((column, -chance, change, row))
+    node, column, change, chance = listed[row[order]], column[order], change[order], chance[order]
     return pd.DataFrame(
         {
             "id": np.array(history.ids, object)[column],
@@ -55,14 +56,17 @@ def branches(history: History, nodes: Nodes = None) -> pd.DataFrame:
 def states(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """Each node's probability of having each character."""
     listed = _listed(history, nodes)
-    present, start = np.empty((len(listed), len(history.ids))), 0
-    for own, posteriors in history.in_parts(listed):
-        present[start : (start := start + len(own))] = _rounded(posteriors.present)
+    present = np.empty((len(listed), len(history.ids)))
+    for columns, posteriors in history.in_parts(listed):
+        present[:, columns] = _rounded(posteriors.present)
     return pd.DataFrame(present, _index(history, listed), list(history.ids), copy=False)
 
 
 def repeated(history: History, nodes: Nodes = None, least: float = CONFIDENT) -> pd.DataFrame:
-    """What was gained, or lost, on two or more branches; the most often gained first."""
+    """What was gained, or lost, on two or more branches; the most often gained first.
+
+    Patchily annotated characters come last, since their events may be the annotation's.
+    """
     found = events(history, nodes, least).reset_index()
     where = found.groupby(["id", "change"])["node"].agg(list).to_dict()
     table = _characters(history)
@@ -70,22 +74,59 @@ def repeated(history: History, nodes: Nodes = None, least: float = CONFIDENT) ->
         lists = [where.get((id_, change), []) for id_ in history.ids]
         table[count], table[place] = list(map(len, lists)), list(map(",".join, lists))
     table = table[["name", "gains", "losses", "organisms", "gained_on", "lost_on"]]
+    table = _with_missed(history, table)
     again = table[(table["gains"] > 1) | (table["losses"] > 1)]
-    return again.sort_values(["gains", "losses"], ascending=False, kind="stable")
+    return again.sort_values(["patchy", "gains", "losses"], ascending=[True, False, False])
 
 
 def unchanged(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """What every ancestor and organism has, with its lowest probability at any of them."""
-    lowest = np.min([each.present.min(axis=0) for _, each in history.in_parts(nodes)], axis=0)
+    lowest = np.empty(len(history.ids))
+    for columns, posteriors in history.in_parts(nodes):
+        lowest[columns] = posteriors.present.min(axis=0)
     return _characters(history).assign(probability=_rounded(lowest))[lowest > LIKELY]
 
 
 def characters(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """For each, the expected numbers of gains and losses, and its probability at the first node."""
-    sums = [[each.gain.sum(axis=0), each.loss.sum(axis=0)] for _, each in history.in_parts(nodes)]
-    gains, losses = map(_rounded, np.sum(sums, axis=0, dtype=float))
-    first = _rounded(history.at(_listed(history, nodes)[:1]).present[0])
-    return _characters(history).assign(gains=gains, losses=losses, probability=first)
+    found = np.empty((3, len(history.ids)))
+    for columns, (present, gain, loss) in history.in_parts(nodes):
+        found[:, columns] = gain.sum(axis=0, dtype=float), loss.sum(axis=0, dtype=float), present[0]
+    gains, losses, first = _rounded(found)
+    table = _characters(history).assign(gains=gains, losses=losses, probability=first)
+    return _with_missed(history, table)
+
+
+def genomes(history: History, nodes: Nodes = None) -> pd.DataFrame:
+    """Each genome's fitted completeness and contamination beside its table's, in percent."""
+    history, dataset = history.of_genes, history.backbone.dataset
+    quality, fitted = history.quality, history.fitted
+    shares = {
+        "fitted_completeness": fitted.completeness,
+        "completeness": quality.completeness,
+        "universal_genes": quality.by_markers,
+        "fitted_contamination": fitted.contamination,
+        "contamination": quality.contamination,
+    }
+    table = pd.DataFrame(
+        {
+            "name": [each.name for each in dataset.organisms],
+            **{column: (100 * values).round(1) for column, values in shares.items()},
+            "worse_than_table": caveats.worse_than_table(quality, fitted),
+        },
+        pd.Index(dataset.ids, name="organism"),
+    )
+    tree = history.backbone.tree
+    if nodes is not None:
+        table = table[table.index.isin([id_ for node in nodes for id_ in tree.tips_below(node)])]
+    return table.sort_values("fitted_completeness", kind="stable")
+
+
+def _with_missed(history: History, table: pd.DataFrame) -> pd.DataFrame:
+    """With each character's chance of being missed by the annotation of a genome that has it."""
+    found = history.reconstruction
+    patchy = caveats.is_patchy(history.holders, found)
+    return table.assign(missed=_rounded(found.unannotated), patchy=patchy)
 
 
 def _characters(history: History) -> pd.DataFrame:

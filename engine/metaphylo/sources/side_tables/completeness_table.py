@@ -1,8 +1,10 @@
-"""How complete genomes are, from CheckM, CheckM2 or a table of one's own."""
+"""How complete and how contaminated genomes are, from CheckM, CheckM2 or a table of one's own."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
+from typing import NamedTuple
 
 from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import File, quoted
@@ -20,6 +22,8 @@ SCHEMA = Schema(
         "organism": TAXONOMY.headings["organism"],
         "completeness": "completeness checkm2completeness checkmcompleteness "
         "completenesspercent percentcompletion completenessscore",
+        "contamination": "contamination checkm2contamination checkmcontamination "
+        "contaminationpercent percentredundancy contaminationscore",
         "specific": "completenessspecific",
         "general": "completenessgeneral",
         "model": "completenessmodelused",
@@ -33,11 +37,16 @@ _METAWRAP_HEADER = re.compile(rb"completeness\Wcontamination\WGC\Wlineage")
 _ALIGNED_HEADER = re.compile(rb"^ *Bin Id {2,}Marker lineage", re.MULTILINE)
 
 
+class Estimates(NamedTuple):
+    completeness: float | None
+    contamination: float | None
+
+
 @dataclass(frozen=True)
 class Completeness:
     file: str
-    organisms: Mapping[str, float | None]
-    """From 0 to 1."""
+    organisms: Mapping[str, Estimates]
+    """As shares, not percentages."""
 
 
 def table_in(file: File) -> Table | None:
@@ -51,16 +60,21 @@ def has_marker_lineage(file: File) -> bool:
 
 def read(table: Table) -> Iterator[Completeness]:
     file = table.file
-    listed: dict[str, float | None] = {}
+    listed: dict[str, Estimates] = {}
     in_percent = False
     for line, row in SCHEMA.rows(table):
         cell = _estimate(row)
         percent = percentage(file, line, cell)
         in_percent |= not _OF_CHECKM.isdisjoint(row) or "%" in cell or (percent or 0) > 1
-        if listed.setdefault(row["organism"], percent) != percent:
-            raise file.error(f"{quoted(row['organism'])} has another completeness above", line)
+        own = Estimates(percent, _contamination(file, line, row.get("contamination", "")))
+        if (above := listed.setdefault(row["organism"], own)) != own:
+            what = "contamination" if above.completeness == percent else "completeness"
+            raise file.error(f"{quoted(row['organism'])} has another {what} above", line)
     whole = 100 if in_percent else 1
-    shares = {id_: None if n is None else round(n / whole, 6) for id_, n in listed.items()}
+    shares = {
+        id_: Estimates(*(None if n is None else round(n / whole, 6) for n in own))
+        for id_, own in listed.items()
+    }
     yield Completeness(file.name, shares)
 
 
@@ -82,8 +96,13 @@ def describe(
     return described(organisms, tables, NAME, _applied, matcher, aliases)
 
 
-def _applied(organism: Organism, share: float | None) -> Organism:
-    return organism if share is None else replace(organism, completeness=share)
+def _applied(organism: Organism, estimates: Estimates) -> Organism:
+    complete, foreign = estimates
+    return replace(
+        organism,
+        completeness=organism.completeness if complete is None else complete,
+        contamination=organism.contamination if foreign is None else foreign,
+    )
 
 
 def below(organisms: Iterable[Organism], percent: float) -> list[str]:
@@ -97,6 +116,15 @@ def percentage(file: File, line: int, cell: str) -> float | None:
         return None
     if (value := number(cell.rstrip("%％ "))) is None or not 0 <= value <= 100:
         raise file.error(f"{quoted(cell)} is not a completeness from 0 to 100", line)
+    return value
+
+
+def _contamination(file: File, line: int, cell: str) -> float | None:
+    """A bin of several genomes has more than 100%."""
+    if is_blank(cell):
+        return None
+    if (value := number(cell.rstrip("%％ "))) is None or not 0 <= value < inf:
+        raise file.error(f"{quoted(cell)} is not a contamination of 0 or more", line)
     return value
 
 
