@@ -41,8 +41,8 @@ def test_the_tables_agree_with_each_other_and_with_the_organisms():
     growth = states.sum(axis=1)[branches.index] - states.sum(axis=1)[branches["parent"]].to_numpy()
     assert growth.tolist() == pytest.approx(list(branches["gains"] - branches["losses"]), abs=0.02)
     has = pd.DataFrame(EIGHT.has(EIGHT.catalogue.reactions), EIGHT.ids)
-    agree = (states.loc[list(EIGHT.ids)] > 0.5).to_numpy() == has.loc[:, has.any()].to_numpy()
-    assert agree.mean() > 0.9
+    at_tips, shown = states.loc[list(EIGHT.ids)].to_numpy(), has.loc[:, has.any()].to_numpy()
+    assert at_tips[shown].mean() > 0.95 > at_tips[~shown].mean()
     assert branches.loc["A, (b)", "tips"] == "o00,o01"
     assert set(table(EIGHT, "unchanged").index) == set(states.columns[(states > 0.5).all()])
 

@@ -139,7 +139,7 @@ def _with_best_weights(sample: Sample, space: Space, point: Floats, logs: Floats
 
 
 def _drawn(classes: Floats, draws: Floats) -> tuple[Bools, Floats]:
-    """A systematic sample of each pattern's classes, and the chance that each had of being drawn."""
+    """A systematic sample of each pattern's classes, and each one's chance of being drawn."""
     chances = np.minimum(classes * draws, 1)
     offsets = np.arange(classes.shape[1]) * _GOLDEN % 1
     chosen = np.diff(np.floor(chances.cumsum(axis=0) + offsets), axis=0, prepend=0) > 0

@@ -72,7 +72,7 @@ class History:
 
     @property
     def of_genes(self) -> "History":
-        """Itself, or the history of the genes behind its modules, which says more of the genomes."""
+        """Itself, or the history of the genes behind its modules, which says more of genomes."""
         of = _genes_behind(self.backbone.dataset, self.of)
         return self if of == self.of else history(self.backbone, of)
 

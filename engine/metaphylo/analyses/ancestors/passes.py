@@ -92,7 +92,7 @@ class Pass(NamedTuple):
         return np.asarray(sum(self._run(_slopes, pairs.tiles(self.observed.nodes, weights))))
 
     def posteriors(self, patterns: Ints, weights: Floats) -> Iterator[tuple[Ints, Singles]]:
-        """Some of the patterns at a time, with their chances of presence and of a gain at each node.
+        """Some patterns at a time, with their chances of presence and of a gain at each node.
 
         ``weights`` is all patterns × classes.
         """

@@ -14,7 +14,7 @@ PRIOR_EVENTS = 3.0
 """A factor near 1 is held there as by so many events. Far from 1 the pull grows no further."""
 _CHAINS = RATES * len(FREQUENCIES)
 _SPREAD = 0.05
-"""The classes' weights are fitted as if there were this share of further characters, spread evenly."""
+"""The classes' weights are fitted as if this share of further characters were spread evenly."""
 _WELL_ANNOTATED = 5
 """And so many that are never missed, which matters where there are few."""
 
@@ -52,7 +52,7 @@ class Space:
     slots: Ints
     """The coordinate of each factor."""
     centred: Ints
-    """The coordinates whose mean is 0, for gains and for losses. The classes set the overall rates."""
+    """The coordinates whose mean is 0, for gains and for losses. The classes set the rates."""
     belief: Belief
     """The missed shares, then the foreign ones."""
     pseudocounts: Floats
@@ -92,7 +92,7 @@ class Space:
         return np.concatenate([*self._parts(point)[:2], np.log(self._margins(characters))])
 
     def with_prior(self, point: Floats, height: float, slopes: Floats, characters: Floats) -> Slope:
-        """The log-posterior, from the log-likelihood, `Parameters.slopes` and the classes' sizes."""
+        """The log-posterior, from the log-likelihood, its slopes and the classes' sizes."""
         factors, shares, _ = self._parts(point)
         spread = np.hypot(1, factors)
         by_slot = [np.bincount(self.slots.flat, s[:2].flat, len(factors)) for s in slopes]

@@ -209,7 +209,7 @@ def _join_two(process: Process, class_: int, node: int, left: int, right: int, w
 def _downward(
     tree: Topology, process: Process, class_: int, weights: Singles, work: _Work, to: Counts
 ) -> None:
-    """Overwrites ``has`` with the weighted chance of presence, and ``lacks`` with that of a gain."""
+    """Overwrites ``has`` with the weighted chance of presence, and ``lacks`` with a gain's."""
     lacks, has, above = work.lacks, work.has, work.products[0]
     share = process.at_root[class_]
     for i in range(LANES):
