@@ -136,7 +136,9 @@ def test_a_column_has_one_set_of_colours(dataset):
 
 def test_ids_that_nobody_has_are_named(dataset):
     _, said = reported(figure, dataset, TREE, heatmap="M00001 R99999")
-    assert "leaves out R99999" in said.warnings[0]
+    assert "None of these organisms has R99999" in said.warnings[0]
+    by_gene, by_id = (figure(dataset, TREE, heatmap=each) for each in ("GAL1", "R01092"))
+    assert set(cells(by_gene.drawing)) == set(cells(by_id.drawing)) != set()
 
 
 def test_itol_datasets_follow_the_templates(dataset):

@@ -74,7 +74,7 @@ def figure(
     heatmap: Annotated[
         Heatmap,
         Option(
-            "Figures: modules, reactions, kos or enzymes; or ids such as M00001,M00002.", "KIND"
+            "Figures: modules, reactions, kos or enzymes; or ids and genes: M00001,nifH.", "KIND"
         ),
     ] = None,
     top: Annotated[

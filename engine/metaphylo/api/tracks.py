@@ -1,8 +1,7 @@
 """From the names that users give to the colours and tracks of a figure."""
 
-import re
 from collections.abc import Sequence
-from itertools import chain, compress, groupby
+from itertools import compress, groupby
 
 from metaphylo.analyses.modules.characters import (
     DEFINED,
@@ -10,11 +9,11 @@ from metaphylo.analyses.modules.characters import (
     TITLES,
     Characters,
     characters,
-    usual_kind,
 )
 from metaphylo.analyses.modules.comparable import comparable_characters
-from metaphylo.analyses.modules.definitions import functions, in_order
+from metaphylo.analyses.modules.definitions import in_order
 from metaphylo.analyses.modules.telling import most_telling
+from metaphylo.analyses.search import find
 from metaphylo.api import reporting
 from metaphylo.errors import InputError, some
 from metaphylo.figures import palette
@@ -27,12 +26,11 @@ from metaphylo.model.taxonomy import RANKS, name_at
 TOP = 30
 MOST_COLUMNS = 200
 Heatmap = str | Sequence[str] | Characters | None
-"""A kind, such as "modules", for those that differ most; or ids."""
+"""A kind, such as "modules", for those that differ most; or what to search for."""
 Tracks = str | Sequence[str | Track]
 COLUMN, RANK = "column:", "rank:"
 """Before a name, these say which of two namesakes is meant: ``column:phylum``."""
 _MEASURES = ("completeness", "reactions")
-_ID = {"modules": r"M\d{5}", "kos": r"K\d{5}", "enzymes": r"\d+(\.[\dn-]+){3}"}
 
 
 def colouring_of(dataset: Dataset, colour: str) -> Colouring:
@@ -70,9 +68,8 @@ def tracks_of(dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int) -> t
     if isinstance(heatmap, Characters):
         maps = [heatmap]
     else:
-        words = tuple(
-            re.findall(r"[^\s,;]+", heatmap) if isinstance(heatmap, str) else heatmap or ()
-        )
+        given = [heatmap] if isinstance(heatmap, str) else heatmap or ()
+        words = tuple(filter(None, (each.strip(" ,;") for each in given)))
         key = ("heatmap", dataset.digest, words, top)
         maps = reporting.remembered(key, lambda: _heatmaps(dataset, words, top))
     if (count := len(drawn) + sum(len(each.ids) for each in maps)) > MOST_COLUMNS:
@@ -113,23 +110,17 @@ def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characte
         return []
     if kind in KINDS:
         return _differing_most(dataset, kind, top)
-    ids = dict.fromkeys(re.sub(r"(?i)^(ec|ko|md|rn):", "", word) for word in words)
-    maps, lacking = [], []
-    for kind, run in groupby(ids, lambda id_: _kind_of(dataset, id_)):
-        found, columns = characters(dataset, kind), []
-        for id_ in run:
-            if (column := found.position.get(id_, found.position.get(id_.upper()))) is None:
-                lacking.append(id_)
-            else:
-                columns.append(column)
-        maps.append(found.only(columns))
-    if len(lacking) == len(ids):
+    found = find(dataset, words, members=False)
+    if not found.matches:
         raise InputError(
-            f"None of these organisms has {some(lacking)}. A heatmap takes ids such as M00001, "
-            f"K00844, 2.7.1.1 or R00299, or one of the words {', '.join(KINDS)}"
+            f"{' '.join(found.misses[:3])} A heatmap takes ids, genes or names, such as M00001 or "
+            f"nifH, or one of the words {', '.join(KINDS)}"
         )
-    missed = f"The heatmap leaves out {some(lacking, 20)}, which none of these organisms has."
-    reporting.warn(missed * bool(lacking))
+    reporting.warn(*found.misses)
+    maps = []
+    for kind, run in groupby(found.matches, lambda match: match.kind):
+        whole = characters(dataset, kind)
+        maps.append(whole.only([whole.position[match.id] for match in run]))
     return maps
 
 
@@ -149,18 +140,6 @@ def _differing_most(dataset: Dataset, kind: str, top: int) -> list[Characters]:
         return []
     reporting.note(f"The heatmap shows the {len(ids)} {TITLES[kind]} that differ most.")
     return [found.only([found.position[id_] for id_ in ids])]
-
-
-def _kind_of(dataset: Dataset, id_: str) -> str:
-    if id_ in functions(dataset):
-        return "functions"
-    held = (
-        of
-        for of in dataset.vocabularies
-        if {id_, id_.upper()} & dataset.families[of].position.keys()
-    )
-    by_form = (kind for kind, form in _ID.items() if re.fullmatch(form, id_, re.IGNORECASE))
-    return next(chain(held, by_form), usual_kind(dataset))
 
 
 def _meant(

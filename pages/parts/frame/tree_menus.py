@@ -67,5 +67,5 @@ def _heatmap(dataset: Dataset) -> dict[str, Any]:
     if kind == NONE:
         return {}
     top = _control("top", "Those that differ most", "columns", most=MOST_COLUMNS)
-    ids = widgets.text("heatmap_ids", "Or these ids", placeholder="M00001, K00844, R00299")
+    ids = widgets.text("heatmap_ids", "Or these ids", placeholder="M00001, nifH, catalase")
     return {"heatmap": ids.strip() or kind, **top}

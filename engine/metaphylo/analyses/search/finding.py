@@ -102,7 +102,7 @@ class _Search:
             meant = genes.by_symbol(search, any_case=True)
             found = itself + self._by_words(search) + self._of_genes(meant, search)
         if not (found or meant):
-            named = next(filter(None, map(genes.by_enzyme_name, text.readings(search))), {})
+            named = next(filter(None, map(genes.by_enzyme_name, self._readings(search))), {})
             found = self._of_genes(named, search)
             if named and not found:
                 enzymes = some((_titled("enzymes", ec) for ec in named["enzymes"]), 3)
@@ -150,8 +150,13 @@ class _Search:
             f"{some(stand_ins)}."
         )
 
+    def _readings(self, search: str) -> list[text.Fits]:
+        """What goes straight into a figure or a model must not be a guess at a misspelt word."""
+        is_browsing = self.members or self.wanted.keys() <= set(DEFINED)
+        return list(text.readings(search))[: None if is_browsing else 1]
+
     def _by_words(self, search: str) -> list[Match]:
-        for fits in text.readings(search):
+        for fits in self._readings(search):
             named = {kind: own.fitting(fits) for kind, own in self.every.items()}
             found = self._matches(named)
             found.sort(key=lambda match: text.folded(match.name) != text.folded(search))
