@@ -52,7 +52,9 @@ def rows(files: Path, scratch: Path, usual: int = 1000) -> Iterator[Row]:
     with driver.chromium(shutil.which("chromium")) as browser, driver.server() as server:
         visitor = driver.Visitor(browser, server.url).open("data?way=upload")
         visitor.upload("Files or zip", scratch / f"kos-{usual}.metaphylo")
-        taken = measured(lambda: visitor.type("Find modules", "denitrification")).seconds
+        taken = measured(
+            lambda: visitor.type("Find functions or modules", "denitrification")
+        ).seconds
         yield (
             f"Dashboard, a search in {usual:,}",
             seconds(taken),

@@ -34,7 +34,7 @@ CULTURES = {
     "nitrite-ammonification": ("nitrite_ammonification", f"Cyanobacteriota {LACTIC}"),
     "sulfate-reduction": ("sulfate_respiration", f"{ENTERIC} Chromatiaceae Chlorobiota"),
     "hydrogenase": ("dark_hydrogen_oxidation", "Staphylococcaceae Chlamydiota"),
-    "oxygen-respiration": ("aerobic_chemoheterotrophy", "Clostridiaceae Methanobacteria"),
+    "oxidase-low-affinity": ("aerobic_chemoheterotrophy", "Clostridiaceae Methanobacteria"),
     "chitin": ("chitinolysis", "Chlamydiota Helicobacteraceae"),
     "butyrate": ("", f"{ENTERIC} {LACTIC} Bifidobacteriaceae Pseudomonadaceae"),
 }

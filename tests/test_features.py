@@ -101,6 +101,7 @@ ONLY_COMMANDS_HERE = {
     "predicted_lineages": "lineages",
     "with_predicted_lineages": "lineages -o a.metaphylo",
     "with_metadata": "info --metadata a.tsv",
+    "with_functions": "info --functions f.tsv",
     "with_reference": "info --reference a.nwk",
     "import_files": "import a.edges -o a.metaphylo",
 }
@@ -160,6 +161,7 @@ def test_a_command_calls_the_public_function_with_only_what_was_typed(
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.tsv").write_text("organism\thost\neco\tgut\nbsu\tsoil\n")
+    (tmp_path / "f.tsv").write_text("name\tformula\nmine\tR00024\n")
     (tmp_path / "a.nwk").write_text("(eco,(stm,bsu));")
     (tmp_path / "a.edges").write_text("a b\nb c\n")
     line, seen = ONLY_COMMANDS_HERE.get(name) or FEATURES[name].command, calls(name)

@@ -37,6 +37,7 @@ from .api.neighbours import with_neighbours as with_neighbours
 from .api.neighbours import with_predicted_lineages as with_predicted_lineages
 from .api.ordination import ordination as ordination
 from .api.ordination import ordination_figure as ordination_figure
+from .api.own_functions import with_functions as with_functions
 from .api.pictures import Figure as Figure
 from .api.prediction import predict as predict
 from .api.prediction import prediction_figure as prediction_figure

@@ -49,7 +49,7 @@ def test_refusals_name_the_cause(mixed, monkeypatch):
         metaphylo.table(mixed, "genes")
     with pytest.raises(InputError, match="None of these organisms has a list of KOs"):
         metaphylo.table(mixed.select(["eco"]), "kos")
-    with pytest.raises(InputError, match="No module fits 'xyzzy'"):
+    with pytest.raises(InputError, match="Nothing is called 'xyzzy'"):
         metaphylo.modules(mixed, "xyzzy")
     with pytest.raises(InputError, match=r"fits several.*M00016"):
         metaphylo.module_steps(mixed, "lysine biosynthesis", "mja")
@@ -64,7 +64,7 @@ def test_refusals_name_the_cause(mixed, monkeypatch):
         ("Methanogens", "M00567", "M00174"),
         ("denitrifier", "M00529", "M00528"),
         ("sulphate reducer", "M00596", "M00595"),
-        ("nitrogen fixer", "M00175", "M00165"),
+        ("nitrogen fixer", "nitrogen-fixation", "M00165"),
         ("lysine", "M00016", "M00001"),
         ("k00399, R00024", "M00165", "M00001"),
     ],

@@ -12,13 +12,13 @@ def test_which_genome_is_a_denitrifier_and_by_which_genes(visit, tmp_path):
     visitor.bring(*tmp_path.iterdir())
     expect(visitor.page.locator(".view")).to_contain_text("Denitrification")
 
-    visitor.type("Find modules", "denitrifier")
+    visitor.type("Find functions or modules", "denitrifier")
     cells = visitor.page.locator(".view [data-node]")
     expect(cells).to_have_count(2)
     with visitor.answered():
         cells.first.click()
     dialog = visitor.page.get_by_role("dialog")
-    expect(dialog).to_contain_text("is complete in pond")
+    expect(dialog).to_contain_text("is present in pond")
     expect(dialog).to_contain_text("pond_12")
 
     visitor.page.keyboard.press("Escape")
@@ -26,3 +26,17 @@ def test_which_genome_is_a_denitrifier_and_by_which_genes(visit, tmp_path):
         row.split("\t") for row in visitor.download("All KOs").decode().splitlines()
     )
     assert (pond[header.index("K00376")], soil[header.index("K00376")]) == ("1", "0")
+
+
+def test_my_own_function_is_dropped_on_the_page_and_stays_with_the_dataset(visit, tmp_path):
+    for name, kos in ("pond", f"{GLYCOLYSIS} {DENITRIFIER}"), ("soil", GLYCOLYSIS):
+        (tmp_path / f"{name}.txt").write_text("\n".join(kos.split()))
+    visitor = visit()
+    visitor.bring(*tmp_path.iterdir())
+    (table := tmp_path / "mine.csv").write_text("Name,Formula\nLaughing gas eater,K00376\n")
+    visitor.upload("Files or zip", table)
+    visitor.click("Apply to my organisms")
+    expect(visitor.page.locator(".view")).to_contain_text("Laughing gas eater")
+    visitor.page.reload()
+    expect(visitor.page.locator(".view")).to_contain_text("Laughing gas eater")
+    assert not visitor.errors

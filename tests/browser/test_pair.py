@@ -23,6 +23,6 @@ def test_a_pair_is_explained_in_parts_that_add_up_and_in_modules(visit, genomes)
         assert (parts["value"] > 0).all()
         assert ("also lie between identical organisms" in visitor.text) == (method == "MMAL")
     visitor.pick("Second organism", "mymja")
-    modules = pd.read_csv(io.BytesIO(visitor.download("Modules")), sep="\t", index_col=0)
-    assert modules.loc["M00009", "only_in"] == "myeco"  # the citrate cycle
+    modules = pd.read_csv(io.BytesIO(visitor.download("Functions")), sep="\t", index_col=0)
+    assert modules.loc["tca-cycle", "only_in"] == "myeco"
     assert not visitor.errors

@@ -1,5 +1,6 @@
 """Opening, selecting, describing and saving datasets."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Union
@@ -41,6 +42,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Metadata = Annotated[TableFile | None, Option("Your table, with a row an organism.", "FILE")]
+Functions = Annotated[
+    TableFile | Mapping[str, str] | None, Option("Your functions: names and formulas.", "FILE")
+]
 Trait = Annotated[
     Union[str, "pd.Series"],
     Option(
@@ -101,6 +105,7 @@ def load(
     neighbours: Annotated[int, Option("Add atlas organisms for each of your own.", least=0)] = 0,
     reference: Reference = None,
     metadata: Metadata = None,
+    functions: Functions = None,
     rename: Rename = None,
     **choices: Any,
 ) -> Dataset:
@@ -120,6 +125,10 @@ def load(
         found = whole = with_neighbours(found, neighbours, found.ids)
     if metadata is not None:
         found = with_metadata(found, metadata, rename=rename, among=whole)
+    if functions is not None:
+        from metaphylo.api.own_functions import with_functions
+
+        found = with_functions(found, functions)
     if reference is not None:
         found = with_reference(found, reference, rename=rename, among=whole)
     return found

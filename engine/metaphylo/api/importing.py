@@ -16,9 +16,10 @@ from metaphylo.api.arguments import (
     file_of,
     renames_of,
 )
-from metaphylo.api.datasets import Metadata
+from metaphylo.api.datasets import Functions, Metadata
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
+from metaphylo.api.own_functions import with_their_functions
 from metaphylo.api.writing import DATASET
 from metaphylo.importing import importer
 from metaphylo.importing.adding import without_plain_atlas
@@ -83,6 +84,7 @@ def import_files(
     min_completeness: Annotated[float, Option("Leave out genomes below this.", "PERCENT")] = 0,
     reference: Reference = None,
     metadata: Metadata = None,
+    functions: Functions = None,
     homologs: Annotated[
         TableFile | None, Option("Networks: hits that pair proteins.", "FILE")
     ] = None,
@@ -150,7 +152,7 @@ def import_files(
     )
     if earlier and not found.new_ids:
         found = replace(found, dataset=without_plain_atlas(found.dataset, visit.selected))
-    return _reported(found)
+    return _reported(with_their_functions(found, functions))
 
 
 @job(writer=DATASET)

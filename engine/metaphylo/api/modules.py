@@ -10,9 +10,9 @@ from metaphylo.analyses.modules.characters import DEFINED, Characters
 from metaphylo.analyses.modules.completeness import share_text, verdicts
 from metaphylo.analyses.modules.definitions import Module
 from metaphylo.analyses.modules.readings import Inventory
-from metaphylo.analyses.modules.search import found_by, module_named
 from metaphylo.analyses.modules.steps import ESTIMATE, ModuleStep, in_one_line, steps_in
 from metaphylo.analyses.modules.telling import most_telling
+from metaphylo.analyses.search import find
 from metaphylo.api import reporting
 from metaphylo.api.arguments import SHARE, Data, ModuleShare, Organisms, ids_of
 from metaphylo.api.job import job
@@ -133,9 +133,9 @@ def module_steps(
     >>> steps["completeness"].tolist()
     [1.0, 0.0, 0.0, 0.0]
     """
-    chosen, inventory = _named(dataset, module), _inventory(dataset, organism)
-    if inventory.dataset.is_plain:
+    if dataset.is_plain:
         raise InputError("These are plain networks, which have no modules or functions")
+    chosen, inventory = _named(dataset, module), _inventory(dataset, organism)
     reporting.record(inventory.dataset, definitions=definitions.release())
     reporting.answer(_verdict(inventory, chosen, module_share), chosen)
     reporting.note(f"Its genes: {chosen.source}." * bool(chosen.source))
@@ -164,17 +164,36 @@ def _inventory(dataset: Dataset, organisms: Organisms | None) -> Inventory:
 
 
 def _named(dataset: Dataset, text: str) -> Module:
+    known = {**definitions.functions(dataset), **definitions.modules()}
     wanted = text.strip().casefold()
-    functions = definitions.functions(dataset).values()
-    same = (each for each in functions if wanted in (each.id, each.name.casefold()))
-    return next(same, None) or module_named(text)
+    ids = [id_ for id_, each in known.items() if wanted in (id_.casefold(), each.name.casefold())]
+    if not ids:
+        found = find(dataset, [text], DEFINED)
+        if not (ids := [match.id for match in found.matches]):
+            raise InputError(" ".join(found.misses) or "Name a module or a function")
+        if ids[1:]:
+            raise InputError(
+                f"{text!r} fits several: {some(f'{i} ({known[i].name})' for i in ids)}"
+            )
+    return known[ids[0]]
 
 
 def _searched(dataset: Dataset, search: str, of: str) -> tuple[str, list[str]]:
-    chosen, fruitless = found_by(search)
-    if not chosen:
-        raise InputError(f"No module fits {some(map(repr, fruitless))}.")
-    return "modules", [each.id for each in chosen]
+    """The kind that was asked for, unless only the other has a match."""
+    (other,) = set(DEFINED) - {of}
+    asked, also = (find(dataset, search, [kind]) for kind in (of, other))
+    if not (asked.matches or also.matches):
+        why = " ".join(find(dataset, search, DEFINED).misses)
+        raise InputError(why or f"There is nothing to search for in {search!r}")
+    if not asked.matches:
+        reporting.warn(*also.misses)
+        return other, also.ids(other)
+    reporting.warn(*asked.misses)
+    if also.matches:
+        reporting.note(
+            f"Among the {other}, it also finds {some((m.name for m in also.matches), 3)}."
+        )
+    return of, asked.ids(of)
 
 
 def _verdict(inventory: Inventory, module: Module, share: float) -> str:

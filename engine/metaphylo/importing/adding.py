@@ -38,7 +38,9 @@ def added(new: Dataset, earlier: Dataset) -> Dataset:
             name: replace(both.sources[name], biased=None) for name in fresh & new.sources.keys()
         }
         both = calibrated(replace(both, sources={**both.sources, **again}))
-    both = replace(both, metadata=earlier.metadata_of([*others, *twins]))
+    both = replace(
+        both, metadata=earlier.metadata_of([*others, *twins]), functions=earlier.functions
+    )
     return refitted(both, earlier.homologs.tables if earlier.homologs else ())
 
 

@@ -29,8 +29,14 @@ from metaphylo.sources.networks import Filters, Network
 from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.profiles import MAX_ORGANISMS, Profile
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables import completeness_table, structure_table, taxonomy_table
+from metaphylo.sources.side_tables import (
+    completeness_table,
+    function_table,
+    structure_table,
+    taxonomy_table,
+)
 from metaphylo.sources.side_tables.completeness_table import Completeness
+from metaphylo.sources.side_tables.function_table import FunctionTable
 from metaphylo.sources.side_tables.structure_table import Structures
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 
@@ -57,7 +63,7 @@ class OtherTable:
 
 Named = Profile | Model | Network
 """Each is one organism."""
-_Side = Origin | Taxonomy | Completeness | Structures | TreeFile | OtherTable
+_Side = Origin | Taxonomy | Completeness | Structures | FunctionTable | TreeFile | OtherTable
 Parsed = Named | PathwayMap | _Side | GeneNames | Preview | Pseudogenes | Report
 """What a reader can find in a file."""
 
@@ -137,6 +143,10 @@ def structures(file: File, options: ImportOptions) -> Reading:
     return structure_table.read(table) if (table := structure_table.SCHEMA.table(file)) else None
 
 
+def _functions(file: File, options: ImportOptions) -> Reading:
+    return function_table.met(file)
+
+
 def descriptions(file: File, options: ImportOptions) -> Reading:
     """One table may give both lineages and completeness, and its other columns are metadata."""
     shares = completeness_table.table_in(file)
@@ -187,7 +197,15 @@ def _network_or_pairs(file: File, options: ImportOptions, is_hits: bool) -> Iter
         yield Report.of_error(file.name, error, networks.NAME)
 
 
-SIGNED: tuple[Format, ...] = (kgml_map, _model, _features, _tools_table, structures, _tree)
+SIGNED: tuple[Format, ...] = (
+    kgml_map,
+    _model,
+    _features,
+    _tools_table,
+    structures,
+    _functions,
+    _tree,
+)
 """Each is known by a signature that no other has, so their order does not matter."""
 
 

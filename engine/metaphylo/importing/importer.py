@@ -30,6 +30,7 @@ from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables import completeness_table
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.descriptions import Aliases
+from metaphylo.sources.side_tables.function_table import FunctionTable
 from metaphylo.sources.side_tables.structure_table import Structures, with_structures
 from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
 
@@ -44,6 +45,8 @@ class Imported:
     """Of the tables that were read by their content."""
     new_ids: tuple[str, ...] = ()
     """Of the organisms that the files held: none where they only described earlier ones."""
+    functions: tuple[FunctionTable, ...] = ()
+    """They are not in the dataset yet: only the analyses can read their formulas."""
 
     @property
     def has_networks(self) -> bool:
@@ -124,13 +127,14 @@ def import_inputs(
         parsed.reports += on_tables
     dataset = describer.with_reference(describer.with_metadata(dataset), reference)
     dataset = describer.with_homologs(dataset, hits, homologs)
-    if not is_new and all(each.failed or each.is_skipped for each in parsed.reports):
+    functions = tuple(parsed.of(FunctionTable))
+    if not (is_new or functions) and all(each.failed or each.is_skipped for each in parsed.reports):
         raise nothing_imported(parsed)
     parsed.reports += _on_pseudogenes(parsed.of(Pseudogenes))
     failed = {report.file for report in parsed.reports if report.failed}
     previews = [each for each in parsed.of(Preview) if each.file in failed or not each.questions]
     found = tuple(parsed.of(GeneNames)), tuple(previews)
-    return Imported(dataset, tuple(sorted(parsed.reports)), *found, new_ids)
+    return Imported(dataset, tuple(sorted(parsed.reports)), *found, new_ids, functions)
 
 
 def _check(options: ImportOptions, members: Sequence[Member]) -> None:

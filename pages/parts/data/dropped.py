@@ -56,7 +56,8 @@ def files() -> list[UploadedFile]:
             "**Genomes:** eggNOG-mapper, KofamScan, BlastKOALA, GhostKOALA, DRAM, Prokka, Bakta, "
             "anvi'o, METABOLIC, MicrobeAnnotator, GenBank, GFF3, lists or tables of KOs and EC "
             "numbers (also .xlsx), SBML, COBRA JSON, MATLAB, KGML.  \n**With them, if you have "
-            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata.  \n"
+            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata, your "
+            "own functions.  \n"
             "**Or:** protein networks with a table of homologs, a saved dataset, an analysis file."
             f"  \nYour data is kept for {uploads.kept_days()} days, for this browser only."
         )

@@ -107,8 +107,8 @@ def _offer_link(analysis: Analysis) -> None:
                 st.markdown(
                     "Your uploads or long selection do not fit in a link. To share them, this "
                     f"server keeps a copy for {KEPT_DAYS} days: the selected organisms with their "
-                    "metadata, their homologs and their part of your tree. Anyone who "
-                    "has the link can open them."
+                    "metadata, their homologs, their part of your tree and your functions. Anyone "
+                    "who has the link can open them."
                 )
                 if not st.button("Store and make the link", type="primary"):
                     return

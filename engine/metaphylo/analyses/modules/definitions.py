@@ -96,7 +96,15 @@ def modules() -> Mapping[str, Module]:
         formula = formulas.with_keys(parse(row["definition"], term), keys)
         name, category = added["names"].get(id_, row["name"]), row["class"].partition("; ")[2]
         limits = lineages.named_in(f"{name} {category} {lineage.get(id_, '')}")
-        return Module(id_, name, category, formula, frozenset(reactions), lineages=limits)
+        return Module(
+            id_,
+            name,
+            category,
+            formula,
+            frozenset(reactions),
+            lineages=limits,
+            can_be_estimated=id_ not in added["estimates"]["impossible"].split(),
+        )
 
     return {id_: module(id_) for id_ in sorted(rows)}
 
@@ -119,18 +127,13 @@ def own_function(given: OwnFunction) -> Module:
     try:
         formula = parse(given.formula, _term)
     except InputError as error:
-        raise InputError(f"The formula of {given.name!r} cannot be read: {error}") from error
+        raise InputError(f"the formula of {given.name!r} cannot be read: {error}") from error
     keys = [_spelt(key) for key in given.keys]
     if foreign := sorted(set(keys).difference(formulas.terms_in(formula))):
-        raise InputError(f"The key step {some(foreign)} of {given.name!r} is not in its formula")
+        raise InputError(f"the key step {some(foreign)} of {given.name!r} is not in its formula")
     formula, group = formulas.with_keys(formula, keys), given.group or OWN_GROUP
     reactions = _reactions_of_modules(given.formula)
     return Module(given.id, given.name, group, formula, reactions, "function", source="your table")
-
-
-def is_usual_id(text: str) -> bool:
-    """Whether it is a KO, an EC number, a reaction, or a family of CAZy, Pfam or COG."""
-    return bool(_USUAL_ID.fullmatch(text))
 
 
 def release() -> str:

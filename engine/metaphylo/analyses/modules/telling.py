@@ -9,7 +9,7 @@ WAYS_OF_LIFE = (
     *("methanogenesis", "methane-oxidation", "oxygenic-photosynthesis", "phototrophy"),
     *("calvin-cycle", "wood-ljungdahl", "reductive-tca-cycle"),
     *("nitrogen-fixation", "ammonia-oxidation", "anammox", "denitrification"),
-    *("sulfate-reduction", "thiosulfate-oxidation", "oxygen-respiration"),
+    *("sulfate-reduction", "thiosulfate-oxidation", "oxygen-respiration", "oxidase-low-affinity"),
     *("M00567", "M00357", "M00356", "M00174"),  # making and oxidising methane
     *("M00529", "M00175", "M00528", "M00973"),  # the nitrogen cycle
     *("M00596", "M00595"),  # the sulfur cycle
