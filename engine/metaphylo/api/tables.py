@@ -29,7 +29,7 @@ def table(
     *,
     counts: Annotated[bool, Option("Gene families: copy numbers, in place of 0 and 1.")] = False,
     transpose: Annotated[
-        bool, Option("A column for each organism, as Scoary and Count read.")
+        bool, Option("A column for each organism, as in Scoary and Count.")
     ] = False,
 ) -> pd.DataFrame:
     """Organisms × reactions, modules or gene families.
@@ -62,8 +62,7 @@ def _copy_numbers(dataset: Dataset, found: Characters) -> Shares:
         advice = (
             f"Choose {' or '.join(known)}"
             if known
-            else "They come from imported files with genes or counts; a dataset from before "
-            "metaphylo 0.3 must be imported again"
+            else "Their source gave only presence and absence, or was imported before metaphylo 0.3"
         )
         raise InputError(f"These organisms have no copy numbers of {TITLES[found.of]}. {advice}")
     values = np.where(found.values == 0, 0, np.nan).astype(np.float32)
