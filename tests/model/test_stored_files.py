@@ -58,6 +58,7 @@ def test_version_1_opens_whole():
         "gene_starts": [],
         "metadata": [],
         "homologs": [],
+        "functions": [],
     }
     assert again.read("fingerprints.bits") == DATASET["fingerprints.bits"]
 
