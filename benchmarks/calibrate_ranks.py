@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from metaphylo.analyses.neighbours import lineages
-from metaphylo.analyses.neighbours.lineages import RANKS
+from metaphylo.analyses.neighbours.lineages import RANKS, Sizes
 from metaphylo.analyses.neighbours.nearest import ranked, to_atlas
 from metaphylo.model.arrays import Bools, Floats
 from metaphylo.model.dataset import Dataset, Organism
@@ -26,7 +26,7 @@ DRAFTS = {"30 to 50%": (0.3, 0.5), "50 to 70%": (0.5, 0.7), "70 to 100%": (0.7, 
 DAMAGES = ("whole", *DRAFTS, "another tool")
 TABLE_ERROR = 0.08
 """The standard deviation of a table's completeness about the true one."""
-WRONG = np.linspace(0.005, 0.03, len(RANKS))
+WRONG = np.linspace(0.004, 0.022, len(RANKS))
 """The share that may be wrong at each rank or above it. It ends below the promised 0.05, since
 other organisms than these must keep to that."""
 LOWEST_LOG_ODDS = 2.0
@@ -46,7 +46,9 @@ def half(calibrating: bool) -> Dataset:
     return built_in.select(chosen.values())
 
 
-def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, int, float | None]]:
+def damaged(
+    dataset: Dataset, damage: str
+) -> Iterator[tuple[Organism, Floats, Sizes, float | None]]:
     """Each organism with its distances to the atlas, its reactions' number and its completeness."""
     generator, index = np.random.default_rng(DAMAGES.index(damage)), dataset.catalogue.reactions
     has = dataset.has(index)
@@ -64,10 +66,11 @@ def damaged(dataset: Dataset, damage: str) -> Iterator[tuple[Organism, Floats, i
     # Under another id, so that an organism can find itself.
     renamed = tuple(replace(each, id=f"own {each.id}") for each in dataset.organisms)
     own = replace(dataset.with_steps(has[:, first_reactions]), organisms=renamed)
+    sizes = lineages.sizes_of(own)
     for organism, distances in to_atlas(own, own.ids):
         row = own.position[organism.id]
         completeness = table[row] if damage in DRAFTS else None
-        yield dataset.organisms[row], distances, int(has[row].sum()), completeness
+        yield dataset.organisms[row], distances, sizes[organism.id], completeness
 
 
 def _with_genes_dropped(

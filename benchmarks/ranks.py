@@ -86,7 +86,7 @@ def real_drafts(files: Path) -> Iterator[list[object]]:
         whole: Judged = ()
         for share in (1, 0.9, 0.7, 0.5, 0.3):
             drafts = _drafts(dataset, share)
-            sizes = dict(zip(drafts.ids, drafts.count(drafts.catalogue.reactions), strict=True))
+            sizes = lineages.sizes_of(drafts)
             rows = [
                 (without(row, known[each.id], "genus"), sizes[each.id], known[each.id].lineage)
                 for each, row in to_atlas(drafts, drafts.ids)
@@ -117,7 +117,7 @@ def real(files: Path) -> Iterator[list[object]]:
     )
     known = half(calibrating=False)
     kegg = kegg.select(set(kegg.ids) & set(known.ids))
-    sizes = dict(zip(kegg.ids, kegg.count(kegg.catalogue.reactions), strict=True))
+    sizes = lineages.sizes_of(kegg)
     placed = [(known.organism(each.id), row) for each, row in to_atlas(kegg, kegg.ids)]
     for rank in LEFT_OUT:
         judged = [

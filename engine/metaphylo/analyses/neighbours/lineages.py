@@ -4,7 +4,7 @@ For each rank, a logistic regression gives the chance that the two share their t
 benchmarks/calibrate_ranks.py fits it on atlas organisms whose genus or family it leaves out.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import compress
 from pathlib import Path
@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo.analyses.neighbours.nearest import Neighbour, ranked, to_atlas
-from metaphylo.model.arrays import Bools, Floats, Ints
+from metaphylo.model.arrays import Bits, Bools, Floats, Ints
 from metaphylo.model.bits import unpacked
 from metaphylo.model.dataset import Dataset, Organism
-from metaphylo.model.mixing import with_evidence
+from metaphylo.model.mixing import common_steps, with_evidence
 from metaphylo.model.taxonomy import Lineage, name_at
 from metaphylo.sources import atlas
 
@@ -50,18 +50,42 @@ class Prediction(NamedTuple):
         return next((taxon.rank for taxon in shared if taxon.rank in RANKS), "")
 
 
+class Sizes(NamedTuple):
+    """Numbers of reactions, among those on which a genome is compared with the prokaryotes."""
+
+    own: int
+    in_atlas: Ints
+
+
+def sizes_of(dataset: Dataset) -> dict[str, Sizes]:
+    built_in, own_bits, found = atlas.load(), with_evidence(dataset), {}
+    atlas_bits = built_in.item_bits(built_in.catalogue.reactions)
+    for name in {each.source for each in dataset.organisms}:
+        common = common_steps([dataset.sources[name], built_in.sources[atlas.MAIN_SOURCE]])
+        own, in_atlas = _count(dataset, own_bits, common), _count(built_in, atlas_bits, common)
+        for size, each in zip(own.tolist(), dataset.organisms, strict=True):
+            if each.source == name:
+                found[each.id] = Sizes(size, in_atlas)
+    return found
+
+
+def _count(dataset: Dataset, bits: Bits, reactions: Iterable[str]) -> Ints:
+    known = dataset.catalogue.reactions.position
+    rows = [known[id_] for id_ in reactions if id_ in known]
+    return np.asarray(unpacked(bits[rows], len(dataset)).sum(axis=1))
+
+
 def predicted(dataset: Dataset, ids: Sequence[str]) -> dict[str, Prediction]:
-    sizes = dataset.count(dataset.catalogue.reactions)
-    shares, found = _eukaryotic_shares(dataset), {}
+    sizes, shares, found = sizes_of(dataset), _eukaryotic_shares(dataset), {}
     for organism, distances in to_atlas(dataset, ids):
         row = dataset.row(organism.id)
-        each = predict(distances, sizes[row], organism.completeness)
+        each = predict(distances, sizes[organism.id], organism.completeness)
         is_prokaryote = shares[row] <= (_DOUBTFUL if each.rank == "domain" else _EUKARYOTIC)
         found[organism.id] = each if is_prokaryote else each._replace(lineage=())
     return found
 
 
-def predict(distances: Floats, reactions: int, completeness: float | None) -> Prediction:
+def predict(distances: Floats, sizes: Sizes, completeness: float | None) -> Prediction:
     """From a genome's Jaccard distances to the atlas.
 
     Its completeness can only shorten the lineage, so a table that is too low does no harm.
@@ -69,11 +93,11 @@ def predict(distances: Floats, reactions: int, completeness: float | None) -> Pr
     if not (near := ranked(distances, 1)):
         return Prediction(None, ())
     row, lineage = atlas.load().position[near[0].organism.id], near[0].organism.lineage
-    if reactions < _FEWEST_REACTIONS or near[0].distance > _FARTHEST or _eukaryotes()[row]:
+    if sizes.own < _FEWEST_REACTIONS or near[0].distance > _FARTHEST or _eukaryotes()[row]:
         return Prediction(near[0], ())
     weights, least = _calibration()
     as_whole, as_draft = (
-        (evidence(distances, row, reactions, each) * weights).sum(axis=1)
+        (evidence(distances, row, sizes, each) * weights).sum(axis=1)
         for each in (None, completeness)
     )
     log_odds = np.minimum(as_whole, as_draft) - DRAFT_MARGIN * max(1 - (completeness or 1), 0)
@@ -87,24 +111,28 @@ def trusted(sure: Bools, named: Bools) -> Bools:
     return np.logical_and.accumulate(sure | ~named, axis=-1)
 
 
-def evidence(distances: Floats, nearest: int, reactions: int, completeness: float | None) -> Floats:
+def evidence(distances: Floats, nearest: int, sizes: Sizes, completeness: float | None) -> Floats:
     """Ranks × the terms of the regression: these measures, and the products of any two."""
     whole = min(max(completeness or 1, 0.2), 1)
     inside, distance = taxa() == taxa()[nearest], distances[nearest]
     # How much farther the first organism of another taxon lies. A tool's bias adds to both.
     lead = np.where(inside, 1, distances[:, None]).min(axis=0).clip(distance, 1) - distance
     near = np.argpartition(distances, _NEAR)[:_NEAR]
+    # The share of its reactions that the nearest lacks. Gaps in a draft hardly change that.
+    shared = (sizes.own + sizes.in_atlas[nearest]) * (1 - distance) / (2 - distance)
+    novel = max(1 - shared / max(sizes.own, 1), 0)
     terms = np.broadcast_arrays(
         1.0,
         distance,
         np.log(max(1 - (1 - distance) / whole, 0) + 0.03),  # as if the genome were whole
+        np.log(novel + 0.03),
         lead,
         np.log(lead + 0.003),
         lead / (distance + 0.03),
         inside[near].mean(axis=0),
         np.log(inside.sum(axis=0)) / 4,
         whole,
-        np.log((min(reactions / whole, _MOST_REACTIONS) + 1) / 800),
+        np.log((min(sizes.own / whole, _MOST_REACTIONS) + 1) / 800),
     )
     single = np.column_stack(terms)
     first, second = np.triu_indices(len(terms))
@@ -129,14 +157,9 @@ def taxa() -> Ints:
 
 def _eukaryotic_shares(dataset: Dataset) -> Floats:
     """The share of each one's reactions that mark eukaryotes. A small genome keeps that share."""
-    bits, known = with_evidence(dataset), dataset.catalogue.reactions.position
-
-    def count(reactions: frozenset[str]) -> Ints:
-        rows = [known[id_] for id_ in reactions if id_ in known]
-        return np.asarray(unpacked(bits[rows], len(dataset)).sum(axis=1))
-
-    reportable = atlas.load().sources[atlas.MAIN_SOURCE].reportable
-    return count(_eukaryotic_reactions() & reportable) / np.maximum(count(reportable), 1)
+    bits, reportable = with_evidence(dataset), atlas.load().sources[atlas.MAIN_SOURCE].reportable
+    marks = _count(dataset, bits, _eukaryotic_reactions() & reportable)
+    return marks / np.maximum(_count(dataset, bits, reportable), 1)
 
 
 @cache
