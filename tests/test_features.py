@@ -51,6 +51,7 @@ FEATURES = {
     ),
     "ancestors": Feature("ancestors", "ancestors", chosen="table of node"),
     "ancestors_figure": Feature("ancestors -o a.svg", "ancestors", chosen="of clade format width"),
+    "search": Feature("search GAL1", "ancestors", "trace=GAL1"),
     "with_ancestor": Feature(
         "with-ancestor eco,stm -o a.metaphylo", "ancestors", "node=eco,stm", button="Add to the sel"
     ),
@@ -95,7 +96,6 @@ FEATURES = {
 ONLY_COMMANDS_HERE = {
     # Their pages need an upload or a click on a figure, so tests/browser clicks through them.
     "module_steps": "module-steps M00001 eco",
-    "search": "search GAL1",
     "neighbours": "neighbours eco",
     "with_neighbours": "info --neighbours 1",
     "predicted_lineages": "lineages",

@@ -24,8 +24,8 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert "Ancestor of Enterobacteriaceae" in details(visitor)
     assert "reactions gained" in details(visitor)
     click(visitor, family)
-    assert "complete modules" in details(visitor)
-    assert "complete modules" in details(visit(visitor.page.url))
+    assert "more likely had than not" in details(visitor)
+    assert "more likely had than not" in details(visit(visitor.page.url))
 
     visitor.page.get_by_role("button", name="Download").first.click()
     branches = pd.read_table(io.BytesIO(visitor.download("Branches")), index_col="node")
@@ -35,9 +35,16 @@ def test_click_search_download_and_add_an_ancestor(visit):
 
     visitor.click("Add to the selection")
     assert "Inferred ancestors are no evidence" in visitor.text
-    visitor.type("Find a module", "methanogenesis CO2")
+    visitor.type("Find a function", "M00567")
     assert "M00567" in visitor.page.locator(".view").inner_text()
     assert "Their last common ancestor" in details(visitor)
+    with visitor.answered():
+        events = visitor.page.locator(".st-key-details [data-testid=stDataFrame]")
+        events.click(position={"x": 16, "y": 52})  # the tick box of the first row
+    assert "On the branch to it" in details(visitor)
+    visitor.click("Its steps here")
+    assert "Key step" in visitor.page.get_by_test_id("stPopoverBody").inner_text()
+    visitor.page.keyboard.press("Escape")
     visitor.go("Compare")
     assert any("ancestor" in label for label in visitor.tree_labels())
 

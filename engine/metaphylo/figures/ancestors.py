@@ -6,11 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.analyses.ancestors.titles import node_titles
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.figures import palette
 from metaphylo.figures.trees import Key, Panel
+from metaphylo.model.arrays import Floats
 from metaphylo.trees.formats import write_tree
 from metaphylo.trees.tree import Tree
 
@@ -19,6 +23,8 @@ WORTH_MENTIONING = 0.2
 """A less probable event is left to the tooltip."""
 CROWDED = 45
 """With more tips, so are the numbers of the branches on which little happened."""
+MOST_REVEALED = 100
+"""So many of one character's events, the surest, are kept out of collapsed clades."""
 _MORE_GAINS, _MORE_LOSSES = Key("More gains (+)", GAIN), Key("More losses (−)", LOSS)
 _EVEN = Key("About even", palette.GREY)
 _GAINED, _LOST = Key("Gained", GAIN, width=4.5), Key("Lost", LOSS, dashed=True, width=4.5)
@@ -97,7 +103,18 @@ def with_character(history: History, panel: Panel) -> Panel:
         title=name if name == id_ else f"{name} ({id_})",
         legend=(_GAINED, _KEPT, _LOST),
         pie_key=Key("Probability of having it", PRESENT),
+        revealed=_with_events(history.backbone, panel.tree, np.maximum(gain, loss)),
         **_renumbered(history, panel, branch=branch, words=words, tip=tip, pie=pie),
+    )
+
+
+def _with_events(backbone: Backbone, drawn: Tree, probability: Floats) -> frozenset[int]:
+    """As nodes of the figure."""
+    shown = np.array(backbone.tree.subtree(node_in(backbone, drawn, 0)))
+    surest = shown[np.argsort(-probability[shown], kind="stable")[:MOST_REVEALED]]
+    return frozenset(
+        drawn.ancestor(backbone.tree.tips_below(node))
+        for node in surest[probability[surest] >= WORTH_MENTIONING].tolist()
     )
 
 
@@ -116,19 +133,27 @@ def _renumbered(history: History, panel: Panel, **marks: Callable[[int], Any]) -
     return {"given_support": lambda node: ""} | {name: on_panel(m) for name, m in marks.items()}
 
 
-def tree_file(history: History, format_: str) -> str:
+def tree_file(history: History, format_: str, clade: int = 0) -> str:
     """Nexus with BEAST's comments, which FigTree and ggtree read; or Newick with the nodes' names.
 
     A tree without branch lengths gets those that the model started from.
     """
-    backbone, tree = history.backbone, replace(history.backbone.tree, support=())
-    if not tree.has_lengths:
-        tree = replace(tree, lengths=tuple(backbone.lengths))
+    backbone, whole = history.backbone, history.backbone.tree
+    nodes = whole.subtree(clade)
+    lengths = whole.lengths if whole.has_lengths else backbone.lengths.tolist()
+    tree = Tree(
+        (-1, *(whole.parents[node] - clade for node in nodes[1:])),
+        (0.0, *(lengths[node] for node in nodes[1:])),
+        backbone.names[nodes.start : nodes.stop],
+    )
     if format_ == "newick":
-        return write_tree(replace(tree, labels=backbone.names), format_)
+        return write_tree(tree, format_)
+    present, gains, losses = history.totals
     comments = [
-        f'[&name="{_bare(name)}",present={present:.4f},gains={gains:.4f},losses={losses:.4f}]'
-        for name, present, gains, losses in zip(backbone.names, *history.totals, strict=True)
+        f'[&name="{_bare(backbone.names[node])}",present={present[node]:.4f},'
+        f"gains={gains[node]:.4f},losses={losses[node]:.4f},"
+        f'title="{_bare(title)}",organisms={backbone.sizes[node]}]'
+        for node, title in zip(nodes, node_titles(backbone, nodes), strict=True)
     ]
     tips = tuple(
         "" if below else id_ for id_, below in zip(tree.labels, tree.children, strict=True)

@@ -12,7 +12,7 @@ _ROOT_MARK = re.compile(r"\[&([RU])\]", re.IGNORECASE)
 _NODE_NUMBER = re.compile(r"(n|node|anc|ancestor|inner|internal)[ _]?\d+", re.IGNORECASE)
 
 
-def _is_clade_name(label: str) -> bool:
+def is_clade_name(label: str) -> bool:
     """False for a serial number such as ``Node12``, which holds wherever the root is."""
     return bool(label) and not _NODE_NUMBER.fullmatch(label)
 
@@ -21,7 +21,7 @@ def has_root(tree: Tree, text: str) -> bool:
     """Whether the root of a whole tree, read from this text, is meant as one."""
     if tree.has_lengths and (mark := _ROOT_MARK.search(text)):
         return mark[1] in "Rr"
-    return tree.is_rooted or _is_clade_name(tree.labels[0])
+    return tree.is_rooted or is_clade_name(tree.labels[0])
 
 
 def at_midpoint(tree: Tree) -> Tree:
@@ -100,7 +100,7 @@ def _turned(
     while node >= 0:
         above, turned = parents[node], (node, lengths[node], support[node])
         parents[node], lengths[node], support[node] = branch
-        if _is_clade_name(labels[node]):
+        if is_clade_name(labels[node]):
             labels[node] = ""
         node, branch = above, turned
     return Tree.of(parents, lengths, labels, support).pruned(tips)

@@ -7,33 +7,27 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.ancestors import node_titles
-from metaphylo.api.labels import part_of
+from metaphylo.api.ancestors import BIAS_COLUMN
+from metaphylo.api.reporting import counted
 from metaphylo.api.tables import TITLES
-from pages.parts.ancestors import summary
-from pages.parts.ancestors.traced import Traced
-from pages.parts.frame import kegg_links, link, selection, show, widgets
+from pages.parts.ancestors import listing, summary
+from pages.parts.ancestors.traced import ABILITIES, Traced
+from pages.parts.frame import evidence, link, selection, show, widgets
 
 EVENTS, STATE = "events", "state"
+MOST_LISTED = 8
 
 
-def most_changed(traced: Traced, of: str, clade: int) -> int:
+def most_changed(traced: Traced, of: str) -> int:
     """The branch to open on. Those that carry most of the tree are the least certain."""
-    tree, branches = traced.backbone.tree, traced.table("branches", of)
-    net, sizes = (
-        (branches["gains"] - branches["losses"]).abs().tolist(),
-        branches["organisms"].tolist(),
-    )
-    small = (n for n in tree.subtree(clade)[1:] if 2 * sizes[n - 1] <= len(tree.tips_below(clade)))
-    return max(small, key=lambda node: net[node - 1], default=clade)
+    backbone, branches = traced.backbone, traced.table("branches", of)
+    small = branches[2 * branches["organisms"] <= backbone.sizes[traced.clade]]
+    return backbone.number_of[(small["gains"] - small["losses"]).abs().idxmax()]
 
 
-def panel(traced: Traced, node: int) -> None:
-    backbone = traced.backbone
-    size = len(backbone.tree.tips_below(node))
-    [title] = node_titles(backbone, [node])
+def panel(traced: Traced, node: int, of: str) -> None:
+    size, name, title = traced.backbone.sizes[node], traced.backbone.names[node], traced.title(node)
     st.subheader(show.plain(f"Ancestor of {title}" if size > 1 else title), anchor="details")
-    name = backbone.names[node]
     show.notes(
         [
             f"{size:,} organisms descend from it." * (size > 1),
@@ -41,27 +35,27 @@ def panel(traced: Traced, node: int) -> None:
         ]
     )
     if size > 1:
-        _buttons(traced, node)
+        with st.container(horizontal=True, gap="xsmall"):
+            if st.button(
+                "Add to the selection",
+                icon=":material/add:",
+                help="As an inferred organism, to compare with its descendants on the other pages.",
+            ):
+                _add(traced, node)
+            zoom_button(traced, node)
     if node:
         had = "What it could do" if size > 1 else "What it can do"
         side, tab = widgets.tabs("about", {EVENTS: "Changes on the branch to it", STATE: had})
     else:
         side, tab = STATE, st.container()
     with tab:
-        (_events if side == EVENTS else _state)(traced, node)
+        (_events if side == EVENTS else _state)(traced, node, of)
 
 
-def _buttons(traced: Traced, node: int) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        if st.button(
-            "Add to the selection",
-            icon=":material/add:",
-            help="As an inferred organism, to compare with its descendants on the other pages.",
-        ):
-            _add(traced, node)
-        if node:
-            setting = summary.node_setting(traced.backbone, node)
-            st.button("Show only this clade", on_click=link.put, kwargs={"zoom": setting})
+def zoom_button(traced: Traced, node: int) -> None:
+    if node != traced.clade and traced.backbone.sizes[node] > 1:
+        setting = summary.node_setting(traced.backbone, node)
+        st.button("Show only this clade", on_click=link.put, kwargs={"zoom": setting})
 
 
 def _add(traced: Traced, node: int) -> None:
@@ -77,46 +71,61 @@ def _add(traced: Traced, node: int) -> None:
     st.rerun()
 
 
-def _events(traced: Traced, node: int) -> None:
-    for kind, events in traced.tables("events", node).items():
-        if kind == "modules":
-            summary.modules_changed(events)
+def _events(traced: Traced, node: int, of: str) -> None:
+    for kind, events in traced.tables("events", of, node).items():
+        if kind in ABILITIES:
+            _abilities_changed(traced, node, kind, events)
             continue
         [branch] = traced.table("branches", kind, node).itertuples()
         st.markdown(
             f"**About {branch.gains:,.0f} {TITLES[kind]} gained, and {branch.losses:,.0f} lost**"
         )
-        _table(events.assign(change=events["change"].map(summary.CHANGES)), kind)
+        _table(events, kind)
     st.caption(
         "Listed are the events that are more likely than not, each with its probability. The "
-        "totals add up all probabilities, so they can exceed the lists."
+        "totals add up all probabilities, so they can exceed the lists. Tick a row to paint its "
+        "history."
     )
+    show.notes({summary.estimate_note(traced.backbone, kind, node) for kind in traced.kinds})
 
 
-def _state(traced: Traced, node: int) -> None:
-    for kind, characters in traced.tables("characters", node).items():
+def _abilities_changed(traced: Traced, node: int, kind: str, events: pd.DataFrame) -> None:
+    """The surest open their steps in the organisms below the branch."""
+    if events.empty:
+        st.markdown(f"No {TITLES[kind]} are likely to have been gained or lost here.")
+    backbone = traced.backbone
+    mark = " ≈" if summary.estimate_note(backbone, kind, node) else ""
+    for change, own in events.groupby("change"):
+        count = counted(len(own), TITLES[kind].removesuffix("s"))
+        st.markdown(f"**{summary.CHANGES[str(change)]}: {count}{mark}**")
+        with st.container(horizontal=True, gap="xxsmall"):
+            for event in own[:MOST_LISTED].itertuples():
+                doubt = ", bias?" * bool(getattr(event, BIAS_COLUMN, False))
+                name = show.plain(event.name.replace("=>", "→"))
+                label = f":gray[{event.probability:.0%}{doubt}] {name}"
+                evidence.popover(label, backbone.dataset, event.id, backbone.tree.tips_below(node))
+        if len(own) > MOST_LISTED:
+            with st.expander(f"{len(own) - MOST_LISTED:,} more", type="compact"):
+                _table(own[MOST_LISTED:].drop(columns="change"), kind, str(change))
+
+
+def _state(traced: Traced, node: int, of: str) -> None:
+    for kind, characters in traced.tables("characters", of, node).items():
         had = characters[characters["probability"] > 0.5].reset_index()
-        st.markdown(f"**{len(had):,} {'complete ' * (kind == 'modules')}{TITLES[kind]}**")
+        mark = " ≈" if summary.estimate_note(traced.backbone, kind, node) else ""
+        st.markdown(f"**{len(had):,} {TITLES[kind]}{mark}**")
         _table(had, kind)
-    st.caption("Listed is what it more likely had than not. What all descendants lost is unseen.")
+    st.caption(
+        "Listed is what it more likely had than not. What all descendants lost is unseen. Tick a "
+        "row for its history and its evidence."
+    )
+    show.notes({summary.estimate_note(traced.backbone, kind, node) for kind in traced.kinds})
 
 
-def _table(rows: pd.DataFrame, kind: str) -> None:
-    if rows.empty:
-        return
-    ids = rows["id"]
+def _table(rows: pd.DataFrame, kind: str, key: str = "node") -> None:
     columns = {
         "change": st.column_config.TextColumn("Change", width=62),
-        "name": st.column_config.TextColumn("Name", width=190),
-        "probability": summary.probability(),
-        "id": kegg_links.column(),
-        "group": "Class" if kind == "modules" else "Part of",
+        "name": listing.name(),
+        "probability": listing.probability(),
     }
-    shown = rows.assign(
-        id=ids.map(kegg_links.url),
-        group=ids.map(part_of),
-        probability=rows["probability"].astype(float).round(2),
-    )
-    if kind == "modules":
-        shown = shown.sort_values("group", kind="stable")
-    show.table(shown[[c for c in columns if c in shown]], column_config=columns, max_height=353)
+    listing.characters(rows.replace({"change": summary.CHANGES}).round(2), kind, columns, key)

@@ -1,11 +1,11 @@
 """The painted tree, its menus and its downloads."""
 
+import re
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-import metaphylo
 from metaphylo.api.backbone import Backbone
 from metaphylo.api.reporting import reported
 from pages.parts.ancestors import node as node_panel
@@ -19,6 +19,7 @@ _TABLES = {
     "states": "States of all nodes",
     "repeated": "Again and again",
     "unchanged": "Never changed",
+    "genomes": "Completeness and contamination",
 }
 _TREES = {
     "nexus": ("Annotated, for FigTree and ggtree", "nex"),
@@ -36,13 +37,13 @@ def menus(backbone: Backbone) -> dict[str, Any]:
     return look | tree_menus.tracks(backbone.dataset)
 
 
-def tree(backbone: Backbone, draw: partial[Any], selected: int | None, place: str) -> None:
-    """``draw`` is `ancestors_figure` with all that the page has chosen."""
-    shown = backbone.tree.subtree(backbone.node(draw.keywords["node"] or backbone.names[0]))
-    marked = (
-        backbone.tree.tips_below(selected) if selected is not None and selected in shown else ()
-    )
+def tree(traced: Traced, draw: partial[Any], selected: int | None, place: str, above: Any) -> None:
+    """``draw`` is `ancestors_figure` with all that the page has chosen. Warnings go ``above``."""
+    backbone = traced.backbone
+    marked = () if selected is None else backbone.tree.tips_below(selected)
     figure, said = reported(draw, clade=marked, width=tree_view.width(place))
+    with above:
+        show.warnings_of(said)
 
     def select(about: str, drawn: int) -> None:
         node = backbone.tree.ancestor(figure.trees[0].tips_below(drawn))
@@ -67,13 +68,25 @@ def tree(backbone: Backbone, draw: partial[Any], selected: int | None, place: st
     show.report(said)
 
 
-def downloads(traced: Traced, draw: partial[Any], asked: dict[str, Any]) -> None:
-    stem = f"ancestors-{'one' if 'character' in asked else asked['of']}"
+def downloads(
+    traced: Traced, draw: partial[Any], plain: partial[Any], asked: dict[str, Any]
+) -> None:
+    """``plain`` is ``draw`` without the settings of the view."""
+    stem = _file_stem(traced, **asked)
     with tree_menus.downloads(draw, stem):
         st.markdown("**Tables**")
         for name, title in _TABLES.items():
             show.download(title, f"{stem}-{name}.tsv", partial(traced.table, name, **asked))
         st.markdown("**Tree**")
-        whole = partial(metaphylo.ancestors_figure, traced.dataset, **asked, **traced.tree)
         for format_, (title, ending) in _TREES.items():
-            show.download(title, f"{stem}.{ending}", partial(whole, format=format_))
+            show.download(title, f"{stem}.{ending}", partial(plain, format=format_))
+
+
+def _file_stem(traced: Traced, of: str, character: str = "") -> str:
+    """As in ancestors-galactokinase-R01092-in-Saccharomyces."""
+    what = [of]
+    if character:
+        name = traced.table("characters", of, character=character)["name"].iloc[0]
+        what = [*dict.fromkeys([name[:40], character[:40]])]
+    where = ["in", traced.title(traced.clade)[:40]] if traced.clade else []
+    return re.sub(r"[^\w.]+", "-", " ".join(["ancestors", *what, *where])).strip("-.")

@@ -1,17 +1,17 @@
 """A branch's gains and losses in a few lines, for this page and for Compare."""
 
-from typing import Any
-
-import pandas as pd
 import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset, InputError
+from metaphylo.api.arguments import kind_of
 from metaphylo.api.backbone import Backbone, backbone_of
+from metaphylo.api.modules import is_estimate
 from metaphylo.api.reporting import counted
-from pages.parts.frame import kegg_links, link, selection
+from metaphylo.api.tables import TITLES
+from pages.parts.ancestors.traced import ABILITIES
+from pages.parts.frame import link, selection
 
-MOST_LISTED = 8
 MOST_ON_A_CLICK = 500
 """Above so many organisms, a reconstruction is worth a page of its own."""
 CHANGES = {"gain": "Gained", "loss": "Lost"}
@@ -23,15 +23,10 @@ def node_setting(backbone: Backbone, node: int) -> str:
     return selection.join_ids(sorted({below[0], below[-1]}))
 
 
-def modules_changed(events: pd.DataFrame) -> None:
-    if events.empty:
-        st.markdown("No module is likely to have been gained or lost here.")
-    for change, own in events.groupby("change"):
-        listed = own[:MOST_LISTED].itertuples()
-        lines = [f"{kegg_links.markdown(e.id, e.name)} :gray[{e.probability:.0%}]" for e in listed]
-        lines += [f"and {len(own) - len(lines):,} more"] * (len(own) > len(lines))
-        heading = f"**{CHANGES[str(change)]}: {counted(len(own), 'module')}**\n"
-        st.markdown("\n- ".join([heading, *lines]))
+def estimate_note(backbone: Backbone, kind: str, node: int) -> str:
+    if kind in ABILITIES and is_estimate(backbone.dataset, backbone.tree.tips_below(node)):
+        return "≈ Estimated from reactions, which cannot tell apart pathways of the same chemistry."
+    return ""
 
 
 def of_clade(dataset: Dataset, ids: list[str]) -> None:
@@ -48,9 +43,11 @@ def of_clade(dataset: Dataset, ids: list[str]) -> None:
         return
     if node and len(dataset) <= MOST_ON_A_CLICK:
         [branch] = metaphylo.ancestors(dataset, "branches", node=backbone.names[node]).itertuples()
+        kind = TITLES[kind_of(dataset, None)]
         st.markdown(
             f"**Reconstructed on {where}:** the branch to this group gained about "
-            f"{counted(branch.gains, 'reaction')} and lost about {branch.losses:,.0f}."
+            f"{counted(branch.gains, kind.replace('families', 'family').rstrip('s'), kind)} "
+            f"and lost about {branch.losses:,.0f}."
         )
     st.page_link(
         "pages/ancestors.py",
@@ -58,8 +55,3 @@ def of_clade(dataset: Dataset, ids: list[str]) -> None:
         icon=":material/history:",
         query_params=link.address() | {"node": node_setting(backbone, node)},
     )
-
-
-def probability() -> Any:
-    """For a table's column."""
-    return st.column_config.NumberColumn("Probability", format="percent", step=0.01, width="small")

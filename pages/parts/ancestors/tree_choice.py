@@ -6,8 +6,8 @@ import streamlit as st
 
 from metaphylo import Dataset
 from metaphylo.api.arguments import METHODS
-from metaphylo.api.backbone import AUTO, TAXONOMY
-from pages.parts.frame import selection, widgets
+from metaphylo.api.backbone import AUTO, TAXONOMY, tips_without_data
+from pages.parts.frame import link, selection, widgets
 
 
 def menu(dataset: Dataset) -> dict[str, Any]:
@@ -17,7 +17,23 @@ def menu(dataset: Dataset) -> dict[str, Any]:
     trees |= {name: f"Built from metabolism by {each.title}" for name, each in METHODS.items()}
     with st.popover("Tree and root", icon=":material/account_tree:"):
         tree = widgets.choice("tree", "Tree", trees)
-        outgroup = selection.some_of(
-            dataset, "outgroup", "Outgroup", placeholder="None: keep the tree's root"
-        )
+        outgroup = _outgroup(dataset, tips_without_data(dataset) if tree == AUTO else [])
     return {"tree": tree, "outgroup": outgroup}
+
+
+def _outgroup(dataset: Dataset, outsiders: list[str]) -> list[str]:
+    options = selection.titles(dataset) | {tip: f"{tip} (only in your tree)" for tip in outsiders}
+
+    def parse(text: str) -> list[str]:
+        return [i if i in options else dataset.organism(i).id for i in selection.split_ids(text)]
+
+    ids = link.read("outgroup", "", parse)
+    st.multiselect(
+        "Outgroup",
+        list(options),
+        ids,
+        options.__getitem__,
+        placeholder="None: keep the tree's root",
+        **widgets.tied("outgroup", ids, selection.join_ids, options),
+    )
+    return ids

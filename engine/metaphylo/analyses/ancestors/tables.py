@@ -40,13 +40,20 @@ def branches(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """The expected numbers of gains and losses, and of characters at the branch's lower end."""
     tree, names, totals = history.backbone.tree, history.backbone.names, history.totals
     listed = [node for node in _listed(history, nodes) if node]
+    sizes = np.array(history.backbone.sizes)[listed]
+    # On a ladder, the lists of tips would grow with the square of its size.
+    ordered = np.sort(sizes)
+    too_large = ordered[ordered.cumsum() > 100 * len(tree.tips)].min(initial=len(tree.tips))
     return pd.DataFrame(
         {
-            "tips": [",".join(sorted(tree.tips_below(node))) for node in listed],
+            "tips": [
+                ",".join(sorted(tree.tips_below(node))) if size < too_large else ""
+                for node, size in zip(listed, sizes, strict=True)
+            ],
             "gains": _rounded(totals.gain[listed]),
             "losses": _rounded(totals.loss[listed]),
             "present": _rounded(totals.present[listed]),
-            "organisms": [len(tree.tips_below(node)) for node in listed],
+            "organisms": sizes,
             "parent": [names[tree.parents[node]] for node in listed],
         },
         _index(history, listed),

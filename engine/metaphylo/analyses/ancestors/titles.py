@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.model.dataset import Organism
 from metaphylo.model.matching.names import species_name, with_initial
+from metaphylo.trees.rooting import is_clade_name
 
 
 def node_titles(backbone: Backbone, nodes: Iterable[int]) -> list[str]:
@@ -14,14 +15,18 @@ def node_titles(backbone: Backbone, nodes: Iterable[int]) -> list[str]:
     sizes = Counter(taxon for each in backbone.dataset.organisms for taxon in _taxa(each))
 
     def title(node: int) -> str:
-        ids = tree.tips_below(node)
-        first, last = organism(ids[0]), organism(ids[-1])
-        if tree.labels[node]:
-            return tree.labels[node] if ids[1:] else first.name
+        (start, stop), size = tree.spans[node], backbone.sizes[node]
+        first, last = organism(tree.tips[start]), organism(tree.tips[stop - 1])
+        if size == 1:
+            return first.name
+        if is_clade_name(tree.labels[node]):
+            return tree.labels[node]
         for taxon in _taxa(first):
-            if sizes[taxon] == len(ids) and all(taxon in _taxa(organism(id_)) for id_ in ids):
+            if sizes[taxon] == size and all(
+                taxon in _taxa(organism(id_)) for id_ in tree.tips_below(node)
+            ):
                 return taxon
-        return _pair(first, last) if node else f"all {len(ids):,} organisms"
+        return _pair(first, last) if node else f"all {size:,} organisms"
 
     return list(map(title, nodes))
 

@@ -97,10 +97,19 @@ class Backbone:
                 taken.add(names[node])
         return tuple(names)
 
+    @cached_property
+    def number_of(self) -> dict[str, int]:
+        return {name: node for node, name in enumerate(self.names)}
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """How many organisms each node stands for."""
+        return tuple(stop - start for start, stop in self.tree.spans)
+
     def node(self, name: str) -> int:
         """By its name, or as the last common ancestor of organisms: ``eco,stm``."""
-        if name in self.names:
-            return self.names.index(name)
+        if name in self.number_of:
+            return self.number_of[name]
         folded = [each.casefold() for each in self.names]
         if folded.count(name.strip().casefold()) == 1:
             return folded.index(name.strip().casefold())

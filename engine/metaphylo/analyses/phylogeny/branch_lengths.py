@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
     """With such lengths, and with the polytomies resolved."""
 
 
-def model_lengths(tree: Tree, _: object = None) -> Floats:
+def model_lengths(tree: Tree) -> Floats:
     """The tree's own, above 0 on every branch, and 1 on average from the root to a tip."""
     return _scaled(tree, _floored(_capped(tree), SHORTEST))
 

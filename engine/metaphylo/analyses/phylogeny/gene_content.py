@@ -56,5 +56,8 @@ def _view(dataset: Dataset) -> CharacterSets:
     try:
         return CharacterSets.of(comparable(dataset))
     except InputError:  # An organism with nothing has no distances, but it has a place in the tree.
-        reactions = dataset.catalogue.reactions
-        return CharacterSets(dataset.ids, reactions.items, dataset.has(reactions))
+        if dataset.has_reactions:
+            reactions = dataset.catalogue.reactions
+            return CharacterSets(dataset.ids, reactions.items, dataset.has(reactions))
+        families = dataset.families[dataset.vocabularies[0]]
+        return CharacterSets(dataset.ids, families.ids, families.has())

@@ -35,7 +35,7 @@ class Outline:
     def of(cls, panel: Panel, scene: Scene, most_rows: int) -> "Outline":
         """``most_rows`` is what a tree is collapsed to if it is too large to be drawn whole."""
         tree = panel.tree
-        closed = _collapsed(tree, scene, most_rows)
+        closed = _collapsed(panel, scene, most_rows)
         nodes, hidden = [], set()
         for node, parent in enumerate(tree.parents):
             if parent in hidden or parent in closed:
@@ -73,13 +73,14 @@ def _by_length(
     return {n: distance[n] / scale for n in nodes}, {n: farthest[n] / scale for n in rows}, scale
 
 
-def _collapsed(tree: Tree, scene: Scene, most_rows: int) -> set[int]:
+def _collapsed(panel: Panel, scene: Scene, most_rows: int) -> set[int]:
+    tree = panel.tree
     is_small = len(tree.tips) <= max(most_rows, MOST_WHOLE)
     if scene.collapse == NONE or (scene.collapse == AUTO and is_small):
         return set()
+    found = scene.found & tree.node_of.keys() if len(scene.found) <= MOST_REVEALED else ()
     kept_open = {0}
-    for id_ in scene.found & tree.node_of.keys() if len(scene.found) <= MOST_REVEALED else ():
-        node = tree.node_of[id_]
+    for node in {*map(tree.node_of.__getitem__, found), *panel.revealed, panel.selected or 0} - {0}:
         while (node := tree.parents[node]) not in kept_open:
             kept_open.add(node)
     if scene.collapse == AUTO:

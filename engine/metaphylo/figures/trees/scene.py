@@ -57,6 +57,8 @@ class Panel:
     tip: Callable[[int], Sequence[str]] = lambda node: ()
     """More lines to show on hover. A branch that has some can be clicked."""
     selected: int | None = None
+    revealed: frozenset[int] = frozenset()
+    """The nodes that no collapsed clade may hide, beside the selected one."""
 
 
 @dataclass(frozen=True)
