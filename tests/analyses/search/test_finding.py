@@ -65,6 +65,7 @@ def test_words_match_from_their_beginning():
     names = [match.name for match in find(atlas.load(), "xylan", members=False).matches]
     assert not any("scorbate" in name for name in names)
     assert "M00529" in find(atlas.load(), "denitrifier", ["modules"]).ids("modules")
+    assert "M00175" in find(atlas.load(), "nitrogen fixer", ["modules"]).ids("modules")
     assert "M00596" in find(atlas.load(), "sulphate", ["modules"]).ids("modules")
     assert "M00175" in find(atlas.load(), "nitrogenase", ["modules"]).ids("modules")
     assert find(atlas.load(), "vitamin B12").ids("functions") == ["cobalamin"]

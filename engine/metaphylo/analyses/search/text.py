@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator
 
 _SEPARATOR = re.compile(r"[;\n\t]|,(?!\d{1,2}'?[-,])")  # but 1,3-propanediol is one search
 _PREFIX = re.compile(r"(?i)^(?:(?:ko|md|rn):|ec[:\s]*(?=\d\.))")
-_ENDING = re.compile(r"(?<=\w{5})(?:i?ers?|ying|ing|tic|ic|ation|ion|um|in|es|s|y)$")
+_ENDING = re.compile(
+    r"(?<=\w{5})(?:i?ers?|ying|ing|tic|ic|ation|ion|um|in|es|s|y)$|(?<=fix)(?:ers?|ing)$"
+)
 _SPELLED = str.maketrans({"_": " ", "\u03b1": "alpha", "β": "beta", "\u03b3": "gamma", "₂": "2"})
 _SHORTEST_INSIDE = 6
 Fits = Callable[[str], bool]
