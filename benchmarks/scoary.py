@@ -11,6 +11,9 @@ import metaphylo
 from metaphylo.model.dataset import Dataset
 
 PROGRAM = shutil.which("scoary2")
+AS_ADVISED = "--multiple-testing", "bonferroni:0.05", "--worst-cutoff", "0.05", "--n-permut", "100"
+"""Its help advises ``worst_cutoff`` for several species, and against ``trait_wise_correction``."""
+FINDING = "fisher_q <= 0.05 and empirical_p <= 0.05"
 
 
 def write_inputs(dataset: Dataset, traits: pd.DataFrame, folder: Path) -> None:

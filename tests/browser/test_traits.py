@@ -6,14 +6,15 @@ def test_the_example_opens_on_a_result_and_a_finding_opens_on_the_tree(visit):
     visitor.go("Traits")
     assert "model-labelled" in visitor.text
     assert "Independent origins" in visitor.text
-    assert "R05185" in visitor.page.locator(".view svg").text_content()  # nitrogenase
+    assert "Nitrogen fixation" in visitor.page.locator(".view svg").text_content()
     visitor.pick("Trait", "Phototroph")
-    visitor.pick("On the tree", "5. ")
+    visitor.pick("On the tree", "2. ")
+    assert "Key step" in visitor.text
     drawn = visitor.page.locator(".view svg").text_content()
-    assert "Group 5," in drawn
+    assert "Group 2," in drawn
     assert "Group 1," not in drawn
     visitor.page.get_by_role("button", name="Download", exact=True).click()
-    assert visitor.download("All results").startswith(b"id\tname\tgroup\teffect\tp\t")
+    assert visitor.download("All results").startswith(b"id\tname\tgroup\teffect\tp\tq\t")
 
 
 def test_an_uploaded_table_is_tested_and_stays_text(visit, tmp_path):

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from metaphylo import memory
+from metaphylo.analyses.modules.biased import keeping_biased
+from metaphylo.analyses.modules.characters import DEFINED as DEFINED
 from metaphylo.analyses.modules.characters import TITLES as TITLES
 from metaphylo.analyses.phylogeny.backbone import AUTO
 from metaphylo.analyses.traits import example
@@ -18,9 +20,9 @@ from metaphylo.analyses.traits.findings import Findings as Findings
 from metaphylo.analyses.traits.findings import findings
 from metaphylo.analyses.traits.trait import read_trait, testable
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import Data, Kind, Outgroup, Seed, kind_of
+from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare, Outgroup, Seed, kind_of
 from metaphylo.api.backbone import TreeChoice, backbone_of
-from metaphylo.api.datasets import with_column
+from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
 from metaphylo.api.pictures import PICTURES, Figure, figure_job
@@ -28,17 +30,10 @@ from metaphylo.errors import InputError
 from metaphylo.figures.colouring import by_column
 from metaphylo.figures.trees.tracks import Bars, Track
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.mixing import mixing_note
 
 MOST_COLUMNS = 24
 MOST_NAMED_TIPS = 100
-Trait = Annotated[
-    str | pd.Series,
-    Option(
-        "A column of the metadata, or COLUMN=CLASS for one class against the rest.",
-        "COLUMN",
-        flags=("--trait",),
-    ),
-]
 
 
 @job()
@@ -47,13 +42,22 @@ def traits(
     trait: Trait,
     *,
     of: Kind = None,
+    covariates: Annotated[
+        str | Sequence[str],
+        Option("Columns of the metadata to allow for, such as habitat.", "COLUMNS", repeats=True),
+    ] = (),
+    genome_size: Annotated[
+        bool | None, Option("Allow for genome size. Default: where it follows the trait closely.")
+    ] = None,
+    module_share: ModuleShare = SHARE,
     tree: TreeChoice = AUTO,
     outgroup: Outgroup = (),
     seed: Seed = 0,
 ) -> pd.DataFrame:
     """What goes with a trait, strongest first. The trait may also be a Series, by organism.
 
-    ``p`` allows for the tree and for the number of tests. Ids of one pattern share a ``group``.
+    Findings have a false discovery rate ``q`` of 0.05 or less; ``p`` is the stricter chance of any
+    false one. Both allow for the tree. Ids of one pattern share a ``group``.
 
     >>> found = metaphylo.traits(metaphylo.load(preset="traits"), "Phototroph")
     >>> bool(found["p"].iloc[0] <= 0.05)
@@ -62,14 +66,20 @@ def traits(
     dataset, asked = with_column(dataset, trait, "trait")
     column = read_trait(dataset.metadata, dataset.ids, asked).column  # refused before any work
     base, of = backbone_of(dataset, tree=tree, outgroup=outgroup), kind_of(dataset, of)
+    own = _columns(dataset, covariates)
+    if column.casefold() in (each.casefold() for each in own):
+        raise InputError(f"{column!r} is the trait, so it cannot also be a covariate")
     found = memory.results.remember(
-        ("traits", base.key, asked, of, seed),
-        lambda: findings(base, read_trait(dataset.metadata, base.dataset.ids, asked), of, seed),
+        ("traits", base.key, asked, of, own, genome_size, seed, module_share),
+        lambda: findings(base, asked, of, own, genome_size, seed, module_share),
     )
-    reporting.answer(f"{reporting.counted(found.significant, 'finding')}.", found)
+    reporting.answer(_answer(found), found)
     settings = {"trait": asked, "of": of, **base.settings, "simulations": SIMULATIONS, "seed": seed}
-    reporting.compared(dataset, None, **settings)
-    reporting.warn(*base.warnings, found.caveat)
+    settings |= {"covariates": ",".join(own)} if own else {}
+    settings |= {} if genome_size is None else {"genome_size": genome_size}
+    settings |= {"module_share": module_share} if of in DEFINED else {}
+    reporting.record(dataset, **settings)
+    reporting.warn(mixing_note(keeping_biased(dataset)), *base.warnings, *found.warnings)
     is_example = example.is_example(column, dataset.metadata[column])
     reporting.note(*found.trait.notes, example.NOTE * is_example, *base.notes, *found.notes)
     return found.table
@@ -79,7 +89,7 @@ def traits(
 def trait_figure(
     dataset: Data,
     trait: Trait,
-    group: Annotated[int | None, Option("Figures: this group. Default: the strongest.")] = None,
+    group: Annotated[int | None, Option("Figures: this group. Default: the findings.")] = None,
     *,
     labels: Annotated[bool | None, Option("Figures: name the tips. Default: up to 100.")] = None,
     **options: Any,
@@ -96,14 +106,13 @@ def trait_figure(
     columns, caption = _shown(found, group)
     reporting.note(caption)
     rows = found.table.iloc[columns]
-    brackets = tuple(
-        f"Group {n}, p = {p:.2g}" for n, p in zip(rows["group"], rows["p"], strict=True)
-    )
+    brackets = tuple(map(_bracket, rows["group"], rows["p"], rows["q"]))
+    heatmap = replace(found.characters.only(columns), classes=brackets, notes=(), completeness=None)
     is_small = len(found.dataset) <= MOST_NAMED_TIPS
     return figures.of_analysis(
         found.dataset,
         replace(found.tree, title=found.trait.title),
-        heatmap=replace(found.characters.only(columns), classes=brackets, notes=()),
+        heatmap=heatmap if columns else None,
         tracks=[_track(found)],
         labels=is_small if labels is None else labels,
         **options,
@@ -123,20 +132,43 @@ def trait_titles(dataset: Dataset) -> dict[str, str]:
     return titles | {name: f"{name} (cannot be tested)" for name, own in ways.items() if not own}
 
 
-def _shown(found: Findings, group: int | None) -> tuple[Sequence[int], str]:
+def _columns(dataset: Dataset, given: str | Sequence[str]) -> tuple[str, ...]:
+    """Commas part names, unless they belong to a column's own."""
+    texts = [given] if isinstance(given, str) else given
+    parts = (p for text in texts for p in ([text] if text in dataset.metadata else text.split(",")))
+    return tuple(sorted({part.strip() for part in parts} - {""}))
+
+
+def _answer(found: Findings) -> str:
+    answer = f"{reporting.counted(found.significant, 'finding')} at q ≤ {LEVEL}"
+    if (ids := int((found.table["q"] <= LEVEL).sum())) > found.significant:
+        answer += f" ({ids:,} {TITLES[found.characters.of]})"
+    strict = f", {found.groups_within_level('p'):,} of them also at p ≤ {LEVEL}"
+    return f"{answer}{strict * bool(found.significant)}."
+
+
+def _bracket(group: int, p: float, q: float) -> str:
+    if q > LEVEL:
+        return f"Group {group}, no finding (q = {q:.2g})"
+    return f"Group {group}, q = {q:.2g}" + " *" * (p <= LEVEL)
+
+
+def _shown(found: Findings, group: int | None) -> tuple[list[int], str]:
     """The rows of the table to draw, and a sentence on them."""
     groups = found.table["group"].to_numpy()
     if group is None:
-        firsts = np.unique(groups, return_index=True)[1]
         count = min(found.significant, MOST_COLUMNS // 2)
-        if not count:
-            return firsts[:1].tolist(), f"No group has p ≤ {LEVEL}; the figure shows the strongest."
-        caption = f"The figure shows one member of each of the {count} strongest groups."
-        return firsts[:count].tolist(), caption if count > 1 else ""
-    if not len(rows := np.flatnonzero(groups == group)):
+        rows = np.unique(groups, return_index=True)[1][:count]
+        caption = f"The figure shows one member of each of the {count} strongest findings."
+        if count < 2:
+            caption = "" if count else "There is no finding, so the figure shows the trait alone."
+    elif len(rows := np.flatnonzero(groups == group)):
+        caption = f"The figure shows {MOST_COLUMNS} of the group's {len(rows):,} members."
+        rows, caption = rows[:MOST_COLUMNS], caption * (len(rows) > MOST_COLUMNS)
+    else:
         raise InputError(f"There is no group {group}: they are numbered from 1 to {groups[-1]:,}")
-    caption = f"The figure shows {MOST_COLUMNS} of the group's {len(rows):,} members."
-    return rows[:MOST_COLUMNS].tolist(), caption if len(rows) > MOST_COLUMNS else ""
+    is_starred = bool((found.table["p"].iloc[rows] <= LEVEL).any())
+    return rows.tolist(), (caption + f" * marks p ≤ {LEVEL}." * is_starred).strip()
 
 
 def _track(found: Findings) -> Track:

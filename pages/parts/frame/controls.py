@@ -6,6 +6,7 @@ Only the engine's whole phrases are replaced, so that a user's file or organism 
 import re
 
 _PHRASES = {
+    "allow for it (--genome-size)": "choose “Always” under “Allow for”",
     "Annotate them again, or keep them (--keep-small)": (
         "Annotate them again, or tick “Keep genomes that have almost no reactions”"
     ),

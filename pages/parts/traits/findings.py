@@ -10,12 +10,21 @@ import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.labels import some
 from metaphylo.api.reporting import Report
-from metaphylo.api.traits import LEVEL, MOST_NAMED_TIPS, SIMULATIONS, TITLES, Findings
-from pages.parts.frame import kegg_links, link, options, show, tree_menus, tree_view, widgets
+from metaphylo.api.traits import DEFINED, LEVEL, MOST_NAMED_TIPS, SIMULATIONS, TITLES, Findings
+from pages.parts.frame import (
+    evidence,
+    kegg_links,
+    link,
+    options,
+    show,
+    tree_menus,
+    tree_view,
+    widgets,
+)
 
 MOST_LISTED = 200
-LISTED_IF_NONE = 5
 ALL = "all"
+_STRICT = f"p ≤ {LEVEL}"
 _HEADINGS = {"name": "Members of the group", "modules": "Modules", "kos": "KOs", "genes": "Genes"}
 
 
@@ -34,15 +43,16 @@ def summary(found: Findings) -> None:
 
 def ranked(found: Findings) -> dict[str, tuple[int, str]]:
     """Gives each listed group's number and title, by its first id."""
-    if found.caveat:
+    if not found.is_testable:
         return {}
     kind = TITLES[found.characters.of]
     if not found.significant:
         st.info(
-            f"No {kind} go with this trait more than common descent and chance explain (p ≤ "
-            f"{LEVEL}). The strongest are listed below, and are no findings."
+            f"No {kind} go with this trait more than common descent and chance explain (q ≤ "
+            f"{LEVEL}). The download has all that were tested."
         )
-    count = min(found.significant or LISTED_IF_NONE, MOST_LISTED)
+        return {}
+    count = min(found.significant, MOST_LISTED)
     members = found.table[found.table["group"] <= count].reset_index()
     firsts = members.drop_duplicates("group")
     rows = _rows(found, members, firsts)
@@ -52,24 +62,24 @@ def ranked(found: Findings) -> dict[str, tuple[int, str]]:
         link.put(finding=firsts["id"].iloc[picked[0]] if picked else ALL)
 
     key = f"findings {found.dataset.digest} {found.trait.title} {kind}"
-    formats = {"p": "%.2g", "Effect": "%+.2f"} if found.trait.classes else {"p": "%.2g"}
-    columns = {name: st.column_config.NumberColumn(format=f) for name, f in formats.items()}
+    columns = {name: st.column_config.NumberColumn(format="%.2g") for name in "pq"}
+    columns[_STRICT] = st.column_config.CheckboxColumn()
     columns["Finding"] = st.column_config.TextColumn(width="large")
     columns["KEGG"] = kegg_links.column()
     show.table(
         rows, 320, column_config=columns, key=key, on_select=opened, selection_mode="single-row"
     )
     effect = (
-        "The effect is how much likelier the trait is in an organism that has them than in a "
-        "relative that lacks them."
+        "how much likelier the trait is, in percentage points,"
         if found.trait.classes
-        else "The effect is how much higher the number is in an organism that has them than in a "
-        "relative that lacks them."
+        else f"how much higher {show.plain(found.trait.column)} is, in its own unit,"
     )
     more = f" The download has all {found.significant:,}." if found.significant > count else ""
     st.caption(
-        f"Each row is a group of {kind} that the same organisms have. {effect} "
-        f"Tick a row to open it on the tree.{more}"
+        f"Each row is a group of {kind} that the same organisms have. Of all findings, up to one "
+        f"in twenty may be false; those with {_STRICT} pass a stricter test. The effect is "
+        f"{effect} in an organism that has them than in a relative that lacks them. "
+        f"Tick a row on the left to see it on the tree, with its evidence.{more}"
     )
     listed = zip(firsts["id"], firsts["group"], rows["Finding"], strict=True)
     return {id_: (group, f"{group}. {name}") for id_, group, name in listed}
@@ -89,12 +99,21 @@ def figure(
         with tree_menus.downloads(draw, "trait"):
             show.download("All results (TSV)", "traits.tsv", lambda: found.table)
     tree_view.show(draw(width=tree_view.width()), "trait tree")
-    st.caption(
-        "A finding is convincing where its column switches on and off with the trait in several "
-        "separate parts of the tree."
-    )
-    if group:
-        members = found.table[found.table["group"] == group].reset_index()
+    if listed:
+        st.caption(
+            "A finding is convincing where its column switches on and off with the trait in "
+            "several separate parts of the tree."
+        )
+    if not group:
+        return
+    members = found.table[found.table["group"] == group].reset_index()
+    if found.characters.of in DEFINED:
+        having = [id_ for id_, value in found.trait.values.items() if value]
+        whose = "with the trait" if found.trait.classes else "that were tested"
+        st.markdown(f"The steps, in the organisms {whose}:")
+        for id_ in members["id"]:
+            evidence.show(found.dataset, id_, having if found.trait.classes else None)
+    else:
         details = members.filter(["name", "modules", "kos", "genes"]).rename(columns=_HEADINGS)
         details = details.loc[:, (details != "").any()].assign(
             KEGG=[*map(kegg_links.url, members["id"])]
@@ -107,8 +126,9 @@ def method(said: Report) -> None:
     st.caption(
         "Relatives share traits and genes by descent, so the trait is compared with "
         f"{SIMULATIONS:,} random traits that evolved on the same tree. p is the chance that such a "
-        "trait has any match this strong; it needs no further correction. A finding is an "
-        "association, not a proof of cause."
+        "trait has any match this strong, and q the expected share of false findings among those "
+        "this strong. Neither needs further correction. A finding is an association, not a proof "
+        "of cause."
     )
 
 
@@ -119,19 +139,27 @@ def _rows(found: Findings, members: pd.DataFrame, firsts: pd.DataFrame) -> pd.Da
         return [some(filter(None, dict.fromkeys(each.split(separator))), most) for each in cells]
 
     def counts(side: str) -> list[str]:
-        if found.characters.of == "modules":
-            return [f"{mean:.0%} complete" for mean in firsts[f"mean_{side}"]]
         pairs = zip(firsts[f"present_{side}"], firsts[f"known_{side}"], strict=True)
         return [f"{present:,} of {known:,}" for present, known in pairs]
 
     rows: dict[str, Any] = {"Group": firsts["group"], "Finding": joined("name", "\n", 2)}
-    rows |= {"p": firsts["p"], "Effect": firsts["effect"]}
+    rows |= {"q": firsts["q"], "p": firsts["p"], _STRICT: firsts["p"] <= LEVEL}
+    scale, style, unit = (100, ".0f", " points") if found.trait.classes else (1, ".3g", "")
+    rows["Effect (95% interval)"] = [
+        f"{effect:{style}}{unit} ({low:{style}} to {high:{style}})".replace("-", "−")
+        for effect, low, high in firsts[["effect", "effect_low", "effect_high"]].to_numpy() * scale
+    ]
     if found.trait.classes:
         rows |= {"With the trait": counts("with"), "Without it": counts("without")}
     else:
         rows |= {"Have it": firsts["present"], "Their mean": firsts["mean_present"]}
         rows |= {"Lack it": firsts["absent"], "Mean of those": firsts["mean_absent"]}
-    rows["KEGG"] = [*map(kegg_links.url, firsts["id"])]
+    if any(links := [*map(kegg_links.url, firsts["id"])]):
+        rows["KEGG"] = links
+    if "estimated" in firsts and firsts["estimated"].any():
+        rows["Evidence"] = "estimated from reactions"
+    if "annotation_bias" in members:
+        rows["May be annotation bias"] = members.groupby("group")["annotation_bias"].any().tolist()
     for column, separator in (("modules", "; "), ("genes", "\n"), ("kos", " ")):
         if column in members and members[column].any():
             rows[_HEADINGS[column]] = joined(column, separator, 2)

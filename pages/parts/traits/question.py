@@ -2,6 +2,7 @@
 
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from metaphylo import Dataset
 from metaphylo.api.tables import kinds_in
 from metaphylo.api.traits import PRESET, trait_titles
 from pages.parts.ancestors import tree_choice
-from pages.parts.frame import options, own_tables, selection, widgets
+from pages.parts.frame import evidence, options, own_tables, selection, widgets
 
 
 def organisms() -> Dataset:
@@ -35,7 +36,22 @@ def menus(dataset: Dataset) -> dict[str, Any]:
         )
         # The visitor's outgroup is not among the example's organisms.
         tree = {} if dataset is _example() else tree_choice.menu(dataset)
-    return {"trait": trait, **of, **tree}
+        allowed = _covariates(dataset, trait)
+    return {"trait": trait, **of, **tree, **allowed, "module_share": evidence.share()}
+
+
+def _covariates(dataset: Dataset, trait: str) -> dict[str, Any]:
+    others = [name for name in dataset.metadata if not f"{trait}=".startswith(f"{name}=")]
+    # A link parts its values by commas, which a column's name may hold.
+    by_key = {quote(name, " "): name for name in others}
+    with st.popover("Allow for", icon=":material/tune:"):
+        keys = widgets.several("covariates", "Other columns of your table", by_key)
+        titles = {"auto": "Where it follows the trait closely", "on": "Always", "off": "Never"}
+        size = widgets.choice("genome_size", "Genome size", titles)
+    return {
+        "covariates": tuple(by_key[key] for key in keys),
+        "genome_size": None if size == "auto" else size == "on",
+    }
 
 
 @cache

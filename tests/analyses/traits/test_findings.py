@@ -42,10 +42,15 @@ def with_trait(dataset, value_of):
 def test_the_yeasts_known_enzymes_come_first(cli, yeasts, trait, reaction, left_out):
     printed = cli("traits", *yeasts, "--trait", trait)
     table = pd.read_csv(io.StringIO(printed.out), sep="\t")
-    assert list(table)[:5] == ["id", "name", "group", "effect", "p"]
+    assert list(table)[:6] == ["id", "name", "group", "effect", "p", "q"]
     assert table["id"][0] == reaction
     assert table["p"][0] <= 0.05 < table["p"][40]
     assert table["effect"][0] > 0.5
+    assert (table["effect_low"] <= table["effect"]).all()
+    assert (table["effect"] <= table["effect_high"]).all()
+    assert table[["effect_low", "effect_high"]].abs().max().max() <= 1
+    assert printed.err.startswith(f"{table['group'][table['q'] <= 0.05].nunique()} finding")
+    assert table["q"].is_monotonic_increasing
     assert table["p"].is_monotonic_increasing
     assert left_out in printed.err
     assert "independent origins" in printed.err or "losses" in printed.err
@@ -84,7 +89,10 @@ def test_a_single_origin_claims_nothing(example):
     archaea = with_trait(example, lambda each: name_at(each.lineage, "domain") == "Archaea")
     with pytest.warns(UserWarning, match="descent and trait cannot be told apart"):
         table = metaphylo.traits(archaea, "x")
-    assert set(table["p"]) == {1}
+    assert set(table["p"]) == set(table["q"]) == {1}
+    figure, said = reported(metaphylo.trait_figure, archaea, "x")
+    assert "Group" not in figure
+    assert said.answer == "0 findings at q ≤ 0.05."
     assert not any("model-labelled" in note for note in table.attrs["notes"])
 
 
@@ -98,13 +106,61 @@ def test_a_trait_of_drafts_does_not_find_every_gene(example):
     noisy = dict(zip(example.ids, complete + generator.normal(0, 0.05, len(example)), strict=True))
     drafts = with_trait(drafts, lambda each: noisy[each.id] < 0.6)
     untold = report_on(drafts, "x")
-    assert untold.details.significant > 20
-    assert any("import their completeness" in note for note in untold.notes)
+    assert untold.details.significant == 0
+    assert any("allows for" in note for note in untold.notes)
     told = (
         replace(o, completeness=float(c))
         for o, c in zip(drafts.organisms, complete**2, strict=True)
     )
     assert report_on(replace(drafts, organisms=tuple(told)), "x").details.significant == 0
+
+
+def test_a_number_that_is_high_in_one_clade_has_that_step_set_aside(example):
+    noise = np.random.default_rng(0).normal
+    high = with_trait(example, lambda o: noise(8 * (name_at(o.lineage, "domain") == "Archaea")))
+    said = report_on(high, "x")
+    assert said.details.significant == 0
+    assert "single origin" in said.warnings[0]
+    assert set(said.details.table["effect_unit"]) == {"x"}
+
+
+def test_a_covariate_takes_away_what_it_explains(example):
+    light = example.metadata["Phototroph"]
+    flipped = {id_: {"yes": "no", "no": "yes"}.get(light[id_], "") for id_ in example.ids[::30]}
+    habitat = {
+        id_: "sun" if text == "yes" else "ab"[len(id_) + ord(id_[1]) & 1]
+        for id_, text in light.items()
+    }
+    del habitat[example.ids[1]]
+    dataset = replace(example, metadata={"x": {**light, **flipped}, "habitat": habitat, "y": light})
+    assert metaphylo.traits(dataset, "x").loc["R06282", "q"] <= 0.05
+    table, said = reported(metaphylo.traits, dataset, "x", covariates="Habitat")
+    assert table.loc["R06282", "q"] > 0.05
+    assert f"no value for them: {example.ids[1]}" in said.warnings[0]
+    assert (
+        "exactly" in reported(metaphylo.traits, dataset, "y", covariates="habitat")[1].warnings[0]
+    )
+    for covariates, words in ("x", "is the trait"), ("habitat,depth", "depth"):
+        with pytest.raises(metaphylo.InputError, match=words):
+            metaphylo.traits(dataset, "x", covariates=covariates)
+
+
+def test_genome_size_is_allowed_for_where_it_follows_the_trait(example):
+    sizes = example.count(example.catalogue.reactions)
+    noisy = sizes * np.random.default_rng(0).lognormal(0, 0.1, len(sizes))
+    dataset = with_trait(example, lambda each: noisy[example.position[each.id]])
+    said = report_on(dataset, "x")
+    assert "The test allows for genome size." in said.notes
+    assert said.details.significant == 0
+    assert (metaphylo.traits(dataset, "x", genome_size=False)["q"] <= 0.05).sum() > 20
+
+
+def test_life_without_oxygen_has_many_findings(shared_data):
+    dataset = reported(metaphylo.import_files, shared_data / "oxygen")[0]
+    table = metaphylo.traits(dataset, "physiology=Anaerobe", of="kos")
+    assert (table["q"] <= 0.05).sum() >= 80
+    assert table.loc["K02257", "p"] <= 0.05  # heme o synthase
+    assert table.loc["K02257", "effect_high"] < 0
 
 
 def test_an_unknown_value_is_that_of_the_nearest_relatives():

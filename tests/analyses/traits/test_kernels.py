@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from metaphylo.analyses.traits import brownian, markov
-from metaphylo.analyses.traits.association import HIGHEST_LAMBDA, associate, normal_scores
+from metaphylo.analyses.traits.association import associate, normal_scores, weighting_for
 from metaphylo.analyses.traits.contrasts import Branches, contrasts, fitted_lambda
-from metaphylo.analyses.traits.origins import origins
-from metaphylo.analyses.traits.polytomies import resolved
+from metaphylo.analyses.traits.origins import origins, single_step
+from metaphylo.analyses.traits.significance import Tally, p_and_q
 from metaphylo.trees.formats import read_newick
 from metaphylo.trees.tree import Tree
 
@@ -69,14 +69,19 @@ def test_strength_and_effect_are_those_of_generalised_least_squares(seed):
     x, z = generator.random((30, 600)) < 0.4, generator.normal(size=(30, seed % 3))
     found = associate(branches, x, y, z, 0, 19)
     scores = y if seed % 2 else normal_scores(y)
-    matrix = covariance(branches.under(min(fitted_lambda(branches, scores, z), HIGHEST_LAMBDA)))
+    weighting = weighting_for(y)
+    under = branches.under(min(fitted_lambda(branches, scores, z), weighting.highest_lambda))
+    matrix, whiten = covariance(under), contrasts(under, np.eye(30))[0]
+    whiten -= whiten @ z @ np.linalg.pinv(whiten @ z) @ whiten
     for column in (0, 1, 599):
         design = np.column_stack([np.ones(30), z, x[:, column]])
         t = least_squares(matrix, design, scores)[1]
+        closeness = abs(t) / np.sqrt(t**2 + 30 - design.shape[1])
+        products = (whiten @ scores) * (whiten @ x[:, column])
+        agreement = abs(products.sum()) / np.sqrt(29 * products @ products)
+        mean = closeness ** (1 - weighting.agreement) * agreement**weighting.agreement
         assert found.effect[column] == pytest.approx(least_squares(matrix, design, y)[0])
-        assert found.strength[column] == pytest.approx(
-            abs(t) / np.sqrt(t**2 + 30 - design.shape[1])
-        )
+        assert found.strength[column] == pytest.approx(mean, abs=1e-5)
     assert (np.diff(found.p[np.argsort(-found.strength)]) >= 0).all()
 
 
@@ -110,7 +115,7 @@ def test_a_simulated_trait_of_drafts_is_as_common_and_stays_one_of_drafts(model,
     generator = np.random.default_rng(2)
     branches, z = Branches.of(random_tree(generator, 100)), generator.normal(size=(100, 1))
     y = (z[:, 0] + generator.normal(size=100) > 0.8) * 1.0
-    drawn = model.simulated(branches, y, z, 200, generator)
+    drawn = model.simulator(branches, y, z)(200, generator)
     assert np.abs(drawn.sum(axis=0) - y.sum()).max() <= 3
     assert least < (z[:, 0] @ drawn).mean() / (z[:, 0] @ y) < 1.1
 
@@ -135,18 +140,46 @@ def test_unresolved_sisters_may_share_one_origin():
     assert origins(tree, np.array([tip in "acf" for tip in tree.tips])) == (2, 0)
 
 
+def test_a_number_with_two_levels_is_a_step_only_where_it_arose_once():
+    tree = read_newick("(((a,b),(c,d)),(((e,f),(g,h)),((i,j),(k,l))));", "tree")
+    noise = np.random.default_rng(0).normal(0, 0.1, 12)
+    once, often = (np.array([tip in high for tip in tree.tips]) for high in ("abcd", "abefk"))
+    assert single_step(tree, once + noise).tolist() == once.tolist()
+    assert single_step(tree, often + noise) is None
+    assert single_step(tree, np.arange(12.0)) is None
+
+
 @given(seeds)
-def test_resolving_keeps_the_splits_and_the_depths_and_joins_the_alike(seed):
+def test_p_and_q_are_counts_of_simulated_strengths(seed):
     generator = np.random.default_rng(seed)
-    tree = random_tree(generator, 15, widest=6)
-    binary = resolved(tree, generator.random((15, 20)) < 0.5)
-    assert {len(below) for below in binary.children} == {0, 2}
-    assert tree.splits <= binary.splits
-    assert min(binary.lengths) >= 0
-    before, after = (
-        dict(zip(each.tips, covariance(Branches.of(each)).diagonal(), strict=True))
-        for each in (tree, binary)
-    )
-    assert after == pytest.approx(before)
-    star = read_newick("(a:1,b:1,c:1,d:1);", "tree")
-    assert resolved(star, np.array([[1, 1], [0, 0], [1, 1], [0, 0]])).has_split("ac")
+    real, simulated = generator.integers(1, 40, 25) / 40, generator.integers(0, 30, (19, 25)) / 40
+    halves = np.array_split(simulated.astype(np.float32), 2, axis=1)
+    p, q = p_and_q(real, Tally.united([Tally.of(half.copy()) for half in halves]))
+    assert p == pytest.approx([(1 + (simulated.max(axis=1) >= x).sum()) / 20 for x in real])
+    rates = np.array([(1 + (simulated >= x).sum() / (real >= x).sum()) / 20 for x in real])
+    assert q == pytest.approx([rates[real <= x].min() for x in real])
+
+
+def test_the_genes_of_a_shifted_clade_are_no_findings():
+    generator, found = np.random.default_rng(3), 0
+    tree = random_tree(generator, 120, widest=2)
+    clades = [span for span in tree.spans if 8 <= span[1] - span[0] <= 60]
+    genes = np.array([[start <= row < stop for start, stop in clades] for row in range(120)])
+    for seed in range(20):
+        y = generator.normal(size=120) + 4 * genes[:, seed % len(clades)]
+        found += (
+            associate(Branches.of(tree), genes, y, np.empty((120, 0)), seed, 99).q.min() <= 0.05
+        )
+    assert found <= 2
+
+
+def test_the_interval_covers_a_planted_effect():
+    generator, covered = np.random.default_rng(4), 0
+    branches = Branches.of(random_tree(generator, 80))
+    drift = np.linalg.cholesky(covariance(branches))
+    for seed in range(40):
+        gene = generator.random((80, 1)) < 0.4
+        y = drift @ generator.normal(size=80) + 0.3 * gene[:, 0]
+        found = associate(branches, gene, y, np.empty((80, 0)), seed, 99)
+        covered += abs(found.effect[0] - 0.3) <= 1.96 * found.error[0] < 0.6
+    assert covered >= 36

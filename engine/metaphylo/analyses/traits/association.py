@@ -1,25 +1,36 @@
-"""The test: least squares on the tree ranks the characters, and simulated traits give p.
+"""The test: their strength ranks the characters, and simulated traits give p and q.
 
-A character's strength is its partial correlation with the trait in their contrasts, which orders
-characters as the t statistic does. Its p is the share of simulated traits whose strongest character
-is at least as strong (Westfall and Young's max-T), so p allows for the number of characters.
-Two classes are simulated under two models of evolution, and the larger p counts.
+Traits that are tied to no character are simulated in two ways, and the less favourable one counts:
+by drift, and by a Markov chain (two classes) or with shifts (a number). Time and memory are linear
+in the tips.
 """
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
 from metaphylo import jobs
-from metaphylo.analyses.traits import brownian, markov
-from metaphylo.analyses.traits.contrasts import Branches, fitted_lambda, residuals
+from metaphylo.analyses.traits import brownian, markov, shifts
+from metaphylo.analyses.traits.contrasts import Branches, Regression, fitted_lambda
+from metaphylo.analyses.traits.significance import Tally, p_and_q
+from metaphylo.analyses.traits.strength import (
+    CLASSES,
+    NUMBER,
+    Singles,
+    Traits,
+    Weighting,
+    strengths,
+)
 from metaphylo.model.arrays import Floats
 
 SIMULATIONS = 1999
-# Genes are missed and traits misjudged. Nearer to 1, one error between sisters outweighs a clade.
-HIGHEST_LAMBDA = 0.9
-_TILE = 512
+_CHARACTERS_IN_TILE, _SIMULATIONS_IN_TILE = 256, 250
+_NEGLIGIBLE = 1e-6
+Simulator = Callable[[int, np.random.Generator], Floats]
+"""Gives a column for each of so many traits."""
 
 
 class Association(NamedTuple):
@@ -28,16 +39,22 @@ class Association(NamedTuple):
     strength: Floats
     effect: Floats
     """The slope of the trait on the character."""
+    error: Floats
+    """The slope's standard error: its spread over the simulated traits."""
     p: Floats
+    q: Floats
 
 
-class _Shared(NamedTuple):
-    branches: Branches
+class _Test(NamedTuple):
+    """Traits are held as the residuals of their contrasts."""
+
+    regression: Regression
     characters: Floats
-    covariates: Floats
-    scores: Floats
     trait: Floats
-    simulated: Floats
+    scores: Traits
+    simulated: Traits
+    """Models × simulations × contrasts."""
+    weighting: Weighting
 
 
 def associate(
@@ -49,25 +66,40 @@ def associate(
     simulations: int,
 ) -> Association:
     """All tables have a row for each tip. A trait of two classes is 0 or 1."""
-    generator, two_classes = np.random.default_rng(seed), len(np.unique(trait)) == 2
-    scores = trait if two_classes else normal_scores(trait)
-    models = (brownian, markov) if two_classes else (brownian,)
-    simulated = np.hstack(
-        [model.simulated(branches, scores, covariates, simulations, generator) for model in models]
+    is_number = weighting_for(trait) is NUMBER
+    scores = normal_scores(trait) if is_number else trait
+    regression = regression_for(branches, scores, covariates)
+    trait_left, scores_left = regression.residuals(np.column_stack([trait, scores])).T
+    scores_left = scores_left * _inverse(np.linalg.norm(scores_left))
+
+    def on_contrasts(simulator: Simulator) -> Simulator:
+        return lambda count, generator: regression.residuals(simulator(count, generator))
+
+    simulators = (
+        on_contrasts(brownian.simulator(branches, scores, covariates)),
+        partial(shifts.simulated, scores_left)
+        if is_number
+        else on_contrasts(markov.simulator(branches, scores, covariates)),
     )
-    branches = branches.under(min(fitted_lambda(branches, scores, covariates), HIGHEST_LAMBDA))
-    observed = residuals(branches, np.column_stack([scores, trait]), covariates)
-    simulated = _unit(residuals(branches, simulated, covariates)).astype(np.float32)
-    shared = _Shared(
-        branches, characters, covariates, _unit(observed)[:, 0], observed[:, 1], simulated
-    )
-    tiles = jobs.spans(characters.shape[1], _TILE)
-    strengths, effects, maxima = zip(*jobs.run(_tile, shared, tiles, "Testing"), strict=True)
-    strength, strongest = np.concatenate(strengths), np.max(maxima, axis=0).reshape(len(models), -1)
-    # The margin counts a simulated trait that equals the real one, in spite of single precision.
-    weaker = np.min([np.searchsorted(np.sort(each), strength - 1e-5) for each in strongest], axis=0)
-    p = (1 + simulations - weaker) / (1 + simulations)
-    return Association(strength, np.concatenate(effects), p)
+    simulated = Traits.of(_simulated(simulators, simulations, len(scores_left), seed))
+    real = Traits.of(scores_left[None].astype(np.float32))
+    test = _Test(regression, characters, trait_left, real, simulated, weighting_for(trait))
+    tiles = jobs.spans(characters.shape[1], _CHARACTERS_IN_TILE)
+    columns, tallies = zip(*jobs.run(_tested, test, tiles, "Testing"), strict=True)
+    strength, effect, error = np.hstack(columns)
+    by_model = [p_and_q(strength, Tally.united(each)) for each in zip(*tallies, strict=True)]
+    p, q = np.max(by_model, axis=0)
+    # What stands with no false finding beside it also stands among a few.
+    return Association(strength, effect, error, p, np.minimum(q, p))
+
+
+def weighting_for(trait: Floats) -> Weighting:
+    return NUMBER if len(np.unique(trait)) > 2 else CLASSES
+
+
+def regression_for(branches: Branches, scores: Floats, covariates: Floats) -> Regression:
+    pagel = min(fitted_lambda(branches, scores, covariates), weighting_for(scores).highest_lambda)
+    return Regression.of(branches.under(pagel), covariates)
 
 
 def normal_scores(values: Floats) -> Floats:
@@ -76,17 +108,38 @@ def normal_scores(values: Floats) -> Floats:
     return np.asarray(ndtri((np.cumsum(counts) - counts / 2) / len(values))[level])
 
 
-def _tile(shared: _Shared, columns: range) -> tuple[Floats, Floats, Floats]:
-    """These characters' strengths and effects, and each simulated trait's greatest strength."""
-    values = shared.characters[:, columns.start : columns.stop]
-    left = residuals(shared.branches, values, shared.covariates)
-    unit = _unit(left)
-    effect = shared.trait @ unit / np.maximum(np.linalg.norm(left, axis=0), 1e-6)
-    greatest = np.abs(unit.T.astype(np.float32) @ shared.simulated).max(axis=0)
-    return np.abs(shared.scores @ unit).round(9), effect, greatest
+def _simulated(simulators: Sequence[Simulator], count: int, contrasts: int, seed: int) -> Singles:
+    def draw(_: None, tile: tuple[int, range]) -> Floats:
+        model, rows = tile
+        traits = simulators[model](len(rows), np.random.default_rng([seed, model, rows.start]))
+        return np.asarray(traits * _inverse(_norms(traits))).T
+
+    spans = jobs.spans(count, _SIMULATIONS_IN_TILE)
+    tiles = [(model, rows) for model in range(len(simulators)) for rows in spans]
+    simulated = np.empty((len(simulators), count, contrasts), np.float32)
+    for (model, rows), drawn in zip(tiles, jobs.run(draw, None, tiles, "Simulating"), strict=True):
+        simulated[model, rows.start : rows.stop] = drawn
+    return simulated
 
 
-def _unit(columns: Floats) -> Floats:
-    """A column that the covariates explain in full becomes 0."""
-    norms = np.linalg.norm(columns, axis=0)
-    return np.asarray(columns / np.where(norms > 1e-6, norms, np.inf))
+def _tested(test: _Test, columns: range) -> tuple[Floats, list[Tally]]:
+    """These characters' strengths, effects and errors, and their tally under each model."""
+    left = test.regression.residuals(test.characters[:, columns.start : columns.stop])
+    inverse = _inverse(_norms(left))
+    left *= inverse
+    characters = left.astype(np.float32)
+    strength = strengths(test.scores, characters, test.weighting)[0][0]
+    by_chance, correlations = strengths(test.simulated, characters, test.weighting)
+    spread = np.sqrt(np.square(correlations).mean(axis=1).max(axis=0))
+    effect, error = test.trait @ left * inverse, spread * np.linalg.norm(test.trait) * inverse
+    # The last digits of single precision must not order equal strengths.
+    return np.array([strength.round(6), effect, error]), [*map(Tally.of, by_chance)]
+
+
+def _norms(columns: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", columns, columns)))
+
+
+def _inverse(norms: Floats | np.floating) -> Floats:
+    """0 for a column that the covariates explain in full."""
+    return np.asarray(1 / np.where(norms > _NEGLIGIBLE, norms, np.inf))

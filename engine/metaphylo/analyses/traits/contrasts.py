@@ -37,13 +37,31 @@ class Branches(NamedTuple):
         return self._replace(lengths=lengths)
 
 
-def residuals(branches: Branches, values: Floats, covariates: Floats) -> Floats:
-    """The contrasts of each column of ``values``, less what the covariates explain."""
-    basis = np.linalg.qr(contrasts(branches, covariates)[0])[0]
-    left = contrasts(branches, values)[0]
-    if basis.size:
-        left -= basis @ (basis.T @ left)
-    return left
+class Regression(NamedTuple):
+    """Least squares on a tree, with covariates."""
+
+    branches: Branches
+    basis: Floats
+    """Orthonormal columns that span the covariates' contrasts."""
+
+    @classmethod
+    def of(cls, branches: Branches, covariates: Floats) -> "Regression":
+        return cls(branches, np.linalg.qr(contrasts(branches, covariates)[0])[0])
+
+    def residuals(self, values: Floats) -> Floats:
+        """The contrasts of each column, less what the covariates explain."""
+        left = contrasts(self.branches, values)[0]
+        if self.basis.size:
+            left -= self.basis @ (self.basis.T @ left)
+        return left
+
+
+def fitted_effects(branches: Branches, values: Floats, covariates: Floats) -> tuple[Floats, float]:
+    """The covariates' part of each tip's value, and the spread of the remaining contrasts."""
+    whitened = contrasts(branches, np.column_stack([covariates, values]))[0]
+    slopes = np.linalg.lstsq(whitened[:, :-1], whitened[:, -1])[0]
+    left = whitened[:, -1] - whitened[:, :-1] @ slopes
+    return covariates @ slopes, float(np.sqrt(np.mean(left**2)))
 
 
 def fitted_lambda(branches: Branches, values: Floats, covariates: Floats) -> float:

@@ -1,26 +1,29 @@
 """From a dataset and a trait to the ranked characters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from metaphylo.analyses.modules import biased
 from metaphylo.analyses.modules.characters import TITLES, Characters
-from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.phylogeny.annotated_tree import AnnotatedTree
 from metaphylo.analyses.phylogeny.backbone import Backbone
-from metaphylo.analyses.traits import predictors, tables
-from metaphylo.analyses.traits.association import SIMULATIONS, associate
-from metaphylo.analyses.traits.contrasts import Branches
-from metaphylo.analyses.traits.origins import Origins, origins
-from metaphylo.analyses.traits.polytomies import resolved
-from metaphylo.analyses.traits.trait import Trait
-from metaphylo.errors import InputError
-from metaphylo.model.arrays import Floats, Ints
+from metaphylo.analyses.traits import tables
+from metaphylo.analyses.traits.association import SIMULATIONS, Association
+from metaphylo.analyses.traits.covariates import own_columns
+from metaphylo.analyses.traits.design import design
+from metaphylo.analyses.traits.origins import Origins
+from metaphylo.analyses.traits.trait import Trait, read_trait
+from metaphylo.errors import InputError, some
 from metaphylo.model.dataset import Dataset
-from metaphylo.trees.tree import Tree
 
 LEVEL = 0.05
+_LOOSE_SIZE = (
+    "Genome size goes loosely with the trait, and is not allowed for. To see which findings hold "
+    "among genomes of equal size, allow for it (--genome-size)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,83 +37,74 @@ class Findings:
     table: pd.DataFrame
     origins: Origins | None
     """None for a number."""
+    is_testable: bool
     notes: tuple[str, ...]
-    caveat: str
-    """Why nothing is claimed, if so."""
+    warnings: tuple[str, ...]
+
+    def groups_within_level(self, column: str) -> int:
+        """How many groups have a ``p`` or a ``q`` of `LEVEL` or less. They are the first."""
+        return int(self.table["group"][self.table[column] <= LEVEL].nunique())
 
     @property
     def significant(self) -> int:
-        """How many groups have a p of `LEVEL` or less. They are the first."""
-        return int(self.table["group"][self.table["p"] <= LEVEL].nunique())
+        return self.groups_within_level("q")
 
 
 def findings(
-    backbone: Backbone, trait: Trait, of: str, seed: int, simulations: int = SIMULATIONS
+    backbone: Backbone,
+    asked: str,
+    of: str,
+    covariates: Sequence[str],
+    genome_size: bool | None,
+    seed: int,
+    share: float,
 ) -> Findings:
-    dataset = backbone.dataset.select(trait.values)
-    tree = replace(backbone.tree, lengths=tuple(backbone.lengths.tolist())).pruned(dataset.ids)
-    every = comparable_characters(dataset, of)
-    tested, kind = every.only(predictors.varying(every.values)), TITLES[of]
-    if not tested.ids:
-        raise InputError(
-            f"These organisms hardly differ in their {kind}: none sets "
-            f"{predictors.FEWEST_DIFFERING} or more of them apart, so there is nothing to test"
-        )
-    firsts, pattern_of = predictors.patterns(tested.values)
-    patterns = predictors.filled(tree, tested.values[np.ix_(_rows(dataset, tree), firsts)])
-    binary = resolved(tree, patterns)
-    place = {id_: row for row, id_ in enumerate(tree.tips)}
-    values = np.array([trait.values[id_] for id_ in dataset.ids])
-    rows, (covariates, allowed_for) = _rows(dataset, binary), predictors.covariates(dataset)
-    patterns = patterns[[place[id_] for id_ in binary.tips]]
-    found = associate(
-        Branches.of(binary), patterns, values[rows], covariates[rows], seed, simulations
+    everyone = backbone.dataset
+    trait = read_trait(everyone.metadata, everyone.ids, asked)
+    own = {name: own_columns(everyone.select(trait.values), name) for name in covariates}
+    lacking = sorted({id_ for each in own.values() for id_ in trait.values.keys() - each[0].keys()})
+    if lacking:
+        trait = _without(trait, lacking, everyone, asked)
+
+    made = design(backbone, trait.values, of, own, share)
+    outcome = made.tested(trait.values, seed, SIMULATIONS, genome_size)
+    found = outcome.association
+    groups = np.argsort(-found.strength, kind="stable").argsort()[made.pattern_of] + 1
+    order = np.argsort(groups, kind="stable")
+    ranked, dataset = made.characters.only(order), made.dataset
+    by_row = Association(*(each[made.pattern_of[order]] for each in found))
+    table = tables.table(dataset, ranked, trait, groups[order], by_row)
+    if marked := biased.biased_characters(dataset, of) & {*ranked.ids}:
+        table[biased.COLUMN] = table.index.isin(marked)
+
+    history, allowed_for = outcome.origins, outcome.covariates.listed
+    notes = (
+        _history(history) if history and history.repeated else "",
+        f"{len(ranked.ids):,} {TITLES[of]} were tested"
+        + f"; {made.skipped:,} others hardly differ between these organisms" * bool(made.skipped)
+        + ".",
+        f"The test allows for {allowed_for}." if allowed_for else "",
+        _LOOSE_SIZE * outcome.size_follows_weakly,
+        biased.bias_note(len(marked), TITLES[of]),
+        *ranked.notes,
+    )
+    left_out = f"Left out, because a covariate has no value for them: {some(lacking)}."
+    warnings = outcome.caveat, left_out * bool(lacking)
+    drawn = replace(backbone.annotated, tree=made.tree)
+    return Findings(
+        dataset, drawn, trait, ranked, table, history, outcome.is_testable, notes, warnings
     )
 
-    history = origins(tree, values[_rows(dataset, tree)] == 1) if trait.classes else None
-    caveat = _caveat(history, values, covariates, allowed_for)
-    groups = np.lexsort([firsts, -found.strength]).argsort()[pattern_of] + 1
-    order = np.argsort(groups, kind="stable")
-    effect, p = found.effect[pattern_of[order]], found.p[pattern_of[order]]
-    ranked = tested.only(order)
-    table = tables.table(dataset, ranked, trait, groups[order], effect, p * 0 + 1 if caveat else p)
-    notes = [
-        _history(history) if history and history.repeated else "",
-        f"{len(tested.ids):,} {kind} were tested, in {len(firsts):,} groups of equal pattern. The "
-        f"other {len(every.ids) - len(tested.ids):,} hardly differ between these organisms.",
-        f"The test allows for each genome's {allowed_for}." if allowed_for else "",
-        "Where the tree has more than two branches at a node, the test joins them by the likeness "
-        f"of their {kind}. A tree from sequences makes p more reliable."
-        if len(binary.parents) - len(tree.parents) > len(dataset) / 10
-        else "",
-        *every.notes,
-    ]
-    notes.append(_one_sided(dataset, table[table["p"] <= LEVEL], trait))
-    drawn = replace(backbone.annotated, tree=backbone.tree.pruned(dataset.ids))
-    return Findings(dataset, drawn, trait, ranked, table, history, tuple(notes), caveat)
 
-
-def _rows(dataset: Dataset, tree: Tree) -> Ints:
-    return np.array([dataset.position[id_] for id_ in tree.tips])
-
-
-def _caveat(history: Origins | None, values: Floats, covariates: Floats, names: str) -> str:
-    """Why nothing can be claimed, if so."""
-    if history and not history.repeated:
-        return (
-            "On this tree the trait has a single origin, so descent and trait cannot be told "
-            "apart: whatever else that clade shares fits as well. No finding is claimed, and every "
-            "p is 1. Add organisms that gained or lost it independently, or give a finer tree."
-        )
-    centred = values - values.mean()
-    if np.allclose(
-        covariates @ np.linalg.lstsq(covariates, centred)[0], centred, 0, 1e-6 * centred.std()
-    ):
-        return (
-            f"The trait follows the genomes' {names} exactly, so the two cannot be told apart. No "
-            "finding is claimed, and every p is 1."
-        )
-    return ""
+def _without(trait: Trait, lacking: Sequence[str], dataset: Dataset, asked: str) -> Trait:
+    """Read again, since what remains may be too little to test."""
+    kept = sorted(trait.values.keys() - {*lacking})
+    try:
+        return replace(read_trait(dataset.metadata, kept, asked), left_out=trait.left_out)
+    except InputError as error:
+        raise InputError(
+            f"Only {len(kept):,} organisms have both the trait and the covariates. {error}"
+        ) from error
 
 
 def _history(history: Origins) -> str:
@@ -119,22 +113,4 @@ def _history(history: Origins) -> str:
         f"In the simplest history on this tree, the trait has {gains:,} "
         f"{'origin' if gains == 1 else 'independent origins'} and {losses:,} "
         f"{'loss' if losses == 1 else 'losses'}."
-    )
-
-
-def _one_sided(dataset: Dataset, significant: pd.DataFrame, trait: Trait) -> str:
-    """Without completeness, a small genome and a draft look alike."""
-    signs = np.sign(significant.drop_duplicates("group")["effect"])
-    if len(signs) < 20 or abs(signs.mean()) < 0.9:
-        return ""
-    if any(each.completeness is not None for each in dataset.organisms):
-        return ""
-    sides = (
-        ("without the trait", "with the trait")
-        if trait.classes
-        else ("with low values", "with high values")
-    )
-    return (
-        f"Nearly all findings are things that organisms {sides[int(signs.mean() < 0)]} lack. If "
-        "those are drafts, import their completeness: the test then allows for it."
     )

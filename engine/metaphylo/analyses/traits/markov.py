@@ -5,9 +5,11 @@ short-lived values. A history's chance is then multiplied by exp(effect) for eac
 trait, where the effect is linear in the covariates: so a trait of drafts stays one of drafts.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from metaphylo.accelerate import kernel
@@ -29,18 +31,18 @@ class Chain(NamedTuple):
     """Tips × the two states."""
 
 
-def simulated(
-    branches: Branches,
-    trait: Floats,
-    covariates: Floats,
-    count: int,
-    generator: np.random.Generator,
-) -> Floats:
-    """Tips × ``count`` traits: of many from the fitted chain, those as common as the real one."""
+def simulator(
+    branches: Branches, trait: Floats, covariates: Floats
+) -> Callable[[int, np.random.Generator], Floats]:
+    """Of many traits from the fitted chain, it gives those as common as the real one."""
     chain = fitted(branches, trait == 1, covariates)
-    many = drawn(branches, chain, count * _DRAWN_FOR_EACH_KEPT, generator)
-    nearest = np.argsort(np.abs(many.sum(axis=0) - trait.sum()), kind="stable")[:count]
-    return many.take(nearest, axis=1).astype(np.float64)
+
+    def simulated(count: int, generator: np.random.Generator) -> Floats:
+        many = drawn(branches, chain, count * _DRAWN_FOR_EACH_KEPT, generator)
+        nearest = np.argsort(np.abs(many.sum(axis=0) - trait.sum()), kind="stable")[:count]
+        return many.take(nearest, axis=1).astype(np.float64)
+
+    return simulated
 
 
 def fitted(branches: Branches, has: Bools, covariates: Floats) -> Chain:
@@ -76,10 +78,18 @@ def drawn(branches: Branches, chain: Chain, count: int, generator: np.random.Gen
     # For each node and state of its parent, the chance of the trait.
     prior = anew * chain.stationary + (1 - anew) * [0, 1]
     posteriors = prior * below[:, 1:] / (prior * below[:, 1:] + (1 - prior) * below[:, :1])
-    states = np.zeros((len(below), count), dtype=bool)
-    for node, (gained, kept) in enumerate(posteriors.astype(np.float32)):
-        draw, parent = generator.random(count, np.float32), states[branches.parents[node]]
-        states[node] = (draw < gained) & ~parent | (draw < kept) & parent
+    return _descended(branches, posteriors, generator.random((len(below), count), np.float32))
+
+
+@kernel
+def _descended(branches: Branches, posteriors: Floats, draws: NDArray[np.float32]) -> Bools:
+    states = np.zeros(draws.shape, np.bool_)
+    for node in range(len(states)):
+        parent, (gained, kept) = max(branches.parents[node], 0), posteriors[node]
+        for column in range(states.shape[1]):
+            states[node, column] = draws[node, column] < (
+                kept if states[parent, column] else gained
+            )
     return states[branches.tips]
 
 

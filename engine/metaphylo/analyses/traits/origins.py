@@ -1,9 +1,14 @@
-"""How often a trait of two classes arose and was lost, by parsimony."""
+"""How often a trait arose and was lost, by parsimony."""
 
 from typing import NamedTuple
 
-from metaphylo.model.arrays import Bools
+import numpy as np
+
+from metaphylo.model.arrays import Bools, Floats
 from metaphylo.trees.tree import Tree
+
+_CLEAR_CUT = 0.8
+"""The share of a number's variance that two levels explain. For a bell curve it is 0.64."""
 
 
 class Origins(NamedTuple):
@@ -38,3 +43,14 @@ def origins(tree: Tree, has: Bools) -> Origins:
     cost, at_root = min((cost, state) for state, cost in enumerate(costs[0]))
     changes, losses = divmod(cost, base)
     return Origins(changes - losses + at_root, losses)
+
+
+def single_step(tree: Tree, values: Floats) -> Bools | None:
+    """The high tips, if a number is in the main high or low, and that has a single origin."""
+    ordered, count = np.sort(values - values.mean()), len(values)
+    low = np.arange(1, count)
+    explained = ordered.cumsum()[:-1] ** 2 * count / (low * (count - low)) / (ordered @ ordered)
+    high = values - values.mean() > ordered[explained.argmax()]
+    # A few outliers are no level, and the test's ranks have already tamed them.
+    is_step = explained.max() >= _CLEAR_CUT and 2 < high.sum() < count - 2
+    return high if is_step and not origins(tree, high).repeated else None

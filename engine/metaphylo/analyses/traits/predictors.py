@@ -1,12 +1,9 @@
-"""What a trait is regressed on: the characters' distinct patterns, and the covariates."""
-
-from collections import Counter
+"""What a trait is regressed on: the characters' distinct patterns."""
 
 import numpy as np
 
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.model.arrays import Floats, Ints
-from metaphylo.model.dataset import Dataset
 from metaphylo.trees.tree import Tree
 
 FEWEST_DIFFERING = 3
@@ -39,23 +36,3 @@ def filled(tree: Tree, values: Floats) -> Floats:
         np.copyto(clade, means, where=unknown)
     values[:, gaps] = part
     return values
-
-
-def covariates(dataset: Dataset) -> tuple[Floats, str]:
-    """Completeness and source where they vary, as standardised columns; and their names."""
-    organisms = dataset.organisms
-    given = [each.share_seen for each in organisms]
-    sizes = Counter(each.source for each in organisms).most_common()
-    candidates = [("completeness", given)] + [
-        ("source", [float(each.source == name) for each in organisms])
-        for name, size in sizes[1:]
-        if size >= FEWEST_DIFFERING
-    ]
-    columns, names = np.ones((len(dataset), 1)), []
-    for name, column in candidates:
-        wider = np.column_stack([columns, column])
-        if np.linalg.matrix_rank(wider, 1e-6) == wider.shape[1]:
-            columns = wider
-            names.append(name)
-    columns = columns[:, 1:]
-    return (columns - columns.mean(axis=0)) / columns.std(axis=0), " and ".join(sorted(set(names)))

@@ -1,4 +1,4 @@
-"""The table of findings: each character's names, counts, effect and p."""
+"""The table of findings: each character's names, counts, effect, p and q."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from metaphylo.analyses.modules.characters import Characters, genes_behind
+from metaphylo.analyses.modules.characters import DEFINED, Characters, genes_behind
 from metaphylo.analyses.modules.definitions import modules_holding
+from metaphylo.analyses.traits.association import Association
 from metaphylo.analyses.traits.trait import Trait
 from metaphylo.errors import some
 from metaphylo.model.arrays import Bools, Floats, Ints
@@ -18,22 +19,27 @@ _ROWS_WITH_GENES = 50
 
 
 def table(
-    dataset: Dataset, characters: Characters, trait: Trait, groups: Ints, effect: Floats, p: Floats
+    dataset: Dataset, characters: Characters, trait: Trait, groups: Ints, found: Association
 ) -> pd.DataFrame:
-    """The characters come ranked. A module counts as present where it is complete."""
+    """The characters come ranked."""
     values = np.array([trait.values[id_] for id_ in dataset.ids])
     present, absent = characters.values == 1, characters.values < 1
-    columns = {"name": characters.names, "group": groups, "effect": _rounded(effect), "p": p}
+    effect, low, high = map(_rounded, _effects(found, values))
+    columns: dict[str, object] = {"name": characters.names, "group": groups, "effect": effect}
+    columns |= {"p": found.p, "q": _rounded(found.q), "effect_low": low, "effect_high": high}
+    columns["effect_unit"] = "probability" if trait.classes else trait.column
     if trait.classes:
         for side, rows in (("with", values == 1), ("without", values == 0)):
             known = (present[rows] | absent[rows]).sum(axis=0)
             columns[f"present_{side}"], columns[f"known_{side}"] = present[rows].sum(axis=0), known
-            columns[f"mean_{side}"] = _mean(np.nansum(characters.values[rows], axis=0), known)
+            columns[f"mean_{side}"] = _mean(np.nansum(characters.shares[rows], axis=0), known)
     else:
         for side, has in (("present", present), ("absent", absent)):
             columns[side] = has.sum(axis=0)
             columns[f"mean_{side}"] = _mean(np.einsum("i,ij->j", values, has), has.sum(axis=0))
-    if characters.of != "modules":
+    if characters.of in DEFINED:
+        columns["estimated"] = bool(characters.estimated.any())
+    else:
         columns["modules"] = [_modules(id_) for id_ in characters.ids]
         columns["kos"] = [" ".join(_kos().get(id_, ())) for id_ in characters.ids]
         has_genes = len(dataset.genes.data) or any(each.genes for each in dataset.organisms)
@@ -45,6 +51,12 @@ def table(
     if characters.of == "kos":
         del columns["kos"]
     return pd.DataFrame(columns, pd.Index(characters.ids, name="id"))
+
+
+def _effects(found: Association, values: Floats) -> Floats:
+    """Each effect and the ends of its 95% interval. A slope can overshoot the trait's range."""
+    ends = found.effect + np.outer([-1.96, 1.96], found.error)
+    return np.clip([found.effect, *ends], -np.ptp(values), np.ptp(values))
 
 
 def _mean(sums: Floats, counts: Ints) -> list[float]:
