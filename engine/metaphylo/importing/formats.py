@@ -21,6 +21,7 @@ from metaphylo.sources.annotations import (
 from metaphylo.sources.annotations.features import Origin
 from metaphylo.sources.annotations.genomes import Pseudogenes
 from metaphylo.sources.annotations.layouts import Lines, Long, Matrix
+from metaphylo.sources.annotations.own_ids import UnknownMatrix
 from metaphylo.sources.annotations.roles import Given, Preview
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.kgml import PathwayMap
@@ -220,7 +221,7 @@ def reading(file: File, options: ImportOptions) -> Reading:
     is_meant = any(name in options.columns for name in _names(file) if name)
     try:
         layout = shapes.layout(file, options.roles(file), is_meant)
-    except shapes.UnknownMatrix as question:
+    except UnknownMatrix as question:
         return descriptions(file, options) or _asking(file, question)
     is_guess = not isinstance(layout, Matrix) and not (
         isinstance(layout, Long) and layout.is_headed
@@ -232,7 +233,7 @@ def reading(file: File, options: ImportOptions) -> Reading:
     )
 
 
-def _asking(file: File, question: shapes.UnknownMatrix) -> list[Parsed]:
+def _asking(file: File, question: UnknownMatrix) -> list[Parsed]:
     """The question lapses if the table proves to be metadata."""
     report = Report.of_error(file.name, question, UNCLEAR)
     if file.in_folder:

@@ -95,6 +95,8 @@ PANGENOMES = {
     "long, with counts": "genome,orthogroup,count\na,OG1,2\na,OG2,0\nb,OG1,1\nb,OG2,1\n",
     "anvi'o's clusters": "unique_id|gene_cluster_id|genome_name|gene_callers_id\n"
     "1|OG1|a|1\n2|OG1|a|2\n3|OG1|b|1\n4|OG2|b|2\n",
+    "under a title": "Exported,today\nfamily,a,b\nOG1,2,1\nOG2,0,1\n",
+    "long, by genes' names": "genome,gene,count\na,OG1,2\na,OG2,0\nb,OG1,1\nb,OG2,1\n",
     "a genome twice": "Gene|a|b|a\nOG1|2|1|2\nOG2|0|1|0\n",
 }
 
@@ -117,6 +119,7 @@ def test_panaroos_fragments_are_one_gene_and_its_pseudogenes_none():
     ("text", "kind"),
     [
         ("assembly|GH13|GT2\na|2|0\nb|1|1\n", IdKind.CAZY),
+        ("assembly|GH13|GH5\na|2|0\nb|1|1\n", IdKind.CAZY),
         ("id|a|b\nGH13|2|1\nGT2_Glycos_transf_2|0|1\n", IdKind.CAZY),
         ("id|a|b\nUNMAPPED|7|9\nPF00001.21|2|1\nPF00002|0|1\n", IdKind.PFAM),
         ("id|PF00001|DUF2781|PF00002|PF00003|Total\na|2|0|0|0|2\nb|1|1|0|0|2\n", IdKind.PFAM),
@@ -177,6 +180,34 @@ def test_kos_below_other_ids(rows, other):
     said = " ".join([found.contents, *map(str, parsed(tabbed(text)).reports)])
     assert (found.kind, len(found.ids)) == (IdKind.ORTHOLOG, 40)
     assert (f"{rows:,} COGs" if other == "COG" else f"left out {rows:,} rows") in said
+
+
+def test_what_is_headed_missing_is_never_present():
+    with pytest.raises(InputError, match="only ids that are missing"):
+        counts("module|missing_ko\nM00002|K00134,K00927\nM00003|K00135\n")
+    with pytest.raises(InputError, match="'absent' has zeros"):
+        counts("KO|absent\nK00001|TRUE\nK00002|FALSE\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "group1 group2 association\nCOG0001 COG0002 5\nCOG0001 COG0003 4\nCOG0002 COG0003 4\n",
+        "PF00001|PF00002\nPF00002|PF00003\nPF00001|PF00003\n",
+        "gene1|gene2|score|n\ngene_1|gene_2|1|2\ngene_2|gene_3|1|2\ngene_3|gene_4|2|1\n",
+    ],
+)
+def test_edges_between_families_are_no_genome(text):
+    assert counts(text) == {}
+
+
+def test_other_names_of_a_genomes_genes_are_not_taken_for_genomes():
+    text = (
+        "gene|annotation|KO|old|twin\ng1|a b|K00001|b01|E1\ng2|c d|K00002||E2\ng3|e|K00003|b03|\n"
+    )
+    with pytest.raises(InputError, match="'old' may list"):
+        counts(text)
+    assert counts(text, "ignore=old").keys() == {"bin.34"}
 
 
 def test_the_same_column_twice_counts_once():

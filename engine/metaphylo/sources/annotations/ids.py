@@ -102,10 +102,12 @@ def in_cell(kind: IdKind, cell: str) -> Found | None:
 
 
 def kind_of_most(cells: Iterable[str]) -> IdKind | None:
-    """Where most cells start with an id. CAZy's count only if they are of several classes."""
+    """Where most cells start with an id. Strains may be called GH1, GH2 and so on."""
     words = [(cell[:100], *cell[:100].translate(_SPACED).split()[:1]) for cell in cells]
     found = [id_ for own in words if (id_ := of_label(own[0]) or parse(own[-1]))]
-    if len({id_[:2] for kind, id_ in found if kind is IdKind.CAZY}) < 2:
+    cazy = {id_ for kind, id_ in found if kind is IdKind.CAZY}
+    classes, numbers = {id_[:2] for id_ in cazy}, [int(re.findall(r"\d+", i)[0]) for i in cazy]
+    if len(classes) < 2 and not (classes <= {"GH", "GT"} and 1 < len(cazy) < max(numbers) / 2):
         found = [id_ for id_ in found if id_[0] is not IdKind.CAZY]
     kinds = Counter(kind for kind, _ in found)
     return kinds.most_common(1)[0][0] if 2 * len(found) > len(words) else None

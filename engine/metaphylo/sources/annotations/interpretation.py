@@ -55,7 +55,8 @@ def unknown_columns(found: Long, roles: Roles) -> list[int]:
         place
         for place, word in enumerate(table.headings)
         if place not in roles and word not in own and word not in headings.KIND_OF
-        if not (word and word in taken) and not headings.ABSENT.search(word)
+        if not (word and word in taken)
+        if not (headings.ABSENT.search(word) and any(map(ids.ANY.search, table.column(place))))
         if not (tool and (headings.DESCRIPTION.fullmatch(word) or headings.MEASURE.fullmatch(word)))
         or (tool is tools.KOFAMSCAN and headings.MEASURE.fullmatch(word))
     ]

@@ -12,7 +12,7 @@ from metaphylo.io.columns import Codes, Column, read_columns
 from metaphylo.io.files import id_from_name, quoted
 from metaphylo.io.lines import tidy
 from metaphylo.io.tables import Records, Table
-from metaphylo.sources.annotations import genomes, headings, ids, interpretation, shapes, tools
+from metaphylo.sources.annotations import genomes, headings, ids, interpretation, survey, tools
 from metaphylo.sources.annotations.contents import Contents
 from metaphylo.sources.annotations.counts import copies
 from metaphylo.sources.annotations.genomes import Hits, Manner, Pseudogenes
@@ -57,9 +57,9 @@ def read(
             listed[place] = list(map(own[1], cells[place].values))
         else:
             listed[place], others = ids_in(table, kind, cells[place], table.line_of)
-            yield from on_other_ids(
-                table, int(cells[place].each(others.__contains__).sum()), others
-            )
+            if others and (kind.names_reactions or len(found.kinds) == 1):
+                number = int(cells[place].each(others.__contains__).sum())
+                yield from on_other_ids(table, number, others)
     hits = _hits(found, roles, cells, listed)
     if tool is tools.BAKTA and texts:
         is_pseudo = cells[texts[0][1]].each(lambda text: bool(_OF_BAKTAS_PSEUDOGENE.match(text)))
@@ -110,7 +110,7 @@ def unused_columns(table: Table, used: Collection[int | None]) -> str:
 def _kinds(found: Long, chosen: Roles) -> dict[int, IdKind]:
     table = found.table
     named = {
-        place: found.kinds.get(place) or shapes.holding(table, place) or IdKind.FAMILY
+        place: found.kinds.get(place) or survey.holding(table, place) or IdKind.FAMILY
         for place, role in chosen.items()
         if role is Role.ID
     }

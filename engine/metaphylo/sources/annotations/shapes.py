@@ -5,162 +5,58 @@ case the other columns tell a matrix from a long table.
 """
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import filterfalse, islice
+from itertools import islice
 
 from metaphylo.io.cells import is_blank, number
-from metaphylo.io.columns import Column
 from metaphylo.io.files import File
-from metaphylo.io.lines import split
 from metaphylo.io.tables import Row, Table
-from metaphylo.sources.annotations import headings, id_list, ids
-from metaphylo.sources.annotations.contents import Contents
-from metaphylo.sources.annotations.counts import copies
+from metaphylo.sources.annotations import headings, id_list, ids, own_ids
 from metaphylo.sources.annotations.layouts import Lines, Long, Matrix
-from metaphylo.sources.annotations.roles import Given, Role, UnclearColumns, placed, reference
+from metaphylo.sources.annotations.roles import Given, Role, UnclearColumns, placed
+from metaphylo.sources.annotations.survey import (
+    ENOUGH,
+    MOST_SEARCHED,
+    counting,
+    free_places,
+    has_id,
+    holding,
+    ids_across,
+    is_edge_list,
+    kinds_by_content,
+    listing_genes,
+    may_hold_ids,
+    possible_headers,
+    sample,
+)
 from metaphylo.sources.profiles import IdKind
-
-_MOST_SEARCHED = 50
-"""Columns, for ids."""
-_ENOUGH = 100
-"""Rows or cells, to tell what a column holds."""
-_LOCUS_TAG = re.compile(r"(?![A-Z]P_|UniRef)([^\s_]\S*?)[_.-]?\d+([\s,;]|$)")
-_LATER_KO = re.compile(rb"\bK\d{5}(?![^\t,;\r\n\"])")
-
-
-class UnknownMatrix(UnclearColumns):
-    """Counts without known ids: they may as well be traits or abundances."""
 
 
 def layout(file: File, given: Given = (), is_meant: bool = False) -> Long | Matrix | Lines | None:
     """``is_meant`` says that the roles were given for this file, and not for all."""
     if not (table := Table.of(file)):
         return None
-    marks = ids.ANY if any(_has_id(row, ids.ANY) for row in table.sample) else ids.CAZY
-    first = next((r for r in table.top if _has_id(r, marks) and r.cells[0][:2] != "# "), None)
-    if first and (found := _ids_across(table.under(first), given)):
+    marks = ids.ANY if any(has_id(row, ids.ANY) for row in table.sample) else ids.CAZY
+    first = next((r for r in table.top if has_id(r, marks) and r.cells[0][:2] != "# "), None)
+    if first and (found := ids_across(table.under(first), given)):
         return found
-    long = _by_heading(file) or _by_content(table, marks) or _by_own_ids(table, given, is_meant)
+    long = _by_heading(file) or _by_content(table, marks) or own_ids.layout(table, given, is_meant)
     if isinstance(long, Long):
-        if any(long.table.header):
-            return _side_by_side(long, given) or _ids_down(long, given) or long
-        if placed(long.table, given) or not (_is_list(long) or id_list.are_edges(file)):
-            return long
+        has_header, is_sure = any(long.table.header), long.is_headed or placed(long.table, given)
+        if has_header and not is_sure and (found := _side_by_side(long)):
+            return found
+        if is_sure or not (id_list.are_edges(file) or (not has_header and _is_list(long))):
+            return (_ids_down(long, given) if has_header else None) or long
     elif long:
         return long
     return Lines() if id_list.recognises(file) else None
-
-
-def possible_headers(file: File) -> Iterator[tuple[Table, Row]]:
-    for table in Table.readings(file):
-        for row in table.top:
-            yield table, row
-            if len(row.cells) > 1 and row.cells[0][:1] != "#" and _has_id(row, ids.ANY):
-                break
-
-
-def holding(table: Table, place: int) -> IdKind | None:
-    """The kind of id that a column holds, if any cell has one."""
-    cells = table.column(place)
-    marked = [*islice(filter(ids.ANY.search, cells), _ENOUGH)]
-    return ids.kind_among([*marked, *islice(filter(ids.CAZY.match, cells), _ENOUGH)])
-
-
-def kinds_by_content(table: Table) -> dict[int, IdKind]:
-    return {
-        place: kind
-        for place in range(min(len(table.header), _MOST_SEARCHED))
-        if _may_hold_ids(table, place)
-        if (kind := ids.kind_of_most(islice(filterfalse(is_blank, table.column(place)), _ENOUGH)))
-    }
-
-
-def free_places(table: Table, given: Given, labels_at: int) -> list[int]:
-    """The columns that could be genomes."""
-    chosen = placed(table, given)
-    return [
-        place
-        for place, title in enumerate(table.header)
-        if place != labels_at and chosen.get(place, Role.GENOME) is Role.GENOME
-        if place in chosen or (title and not headings.TOTAL.fullmatch(table.headings[place]))
-    ]
-
-
-def counting(table: Table, places: Sequence[int], with_empty: bool = True) -> list[int]:
-    """The columns of which most cells in the first rows are counts."""
-    texts = {cell for cell in {c for row in table.body for c in row.cells} if copies(cell) is None}
-    suspects = {p for row in table.body for p, cell in enumerate(row.cells) if cell in texts}
-
-    def counts(place: int) -> bool:
-        if place > _MOST_SEARCHED and place not in suspects and with_empty:
-            return True
-        if cells := [cell for cell in table.column(place) if not is_blank(cell)]:
-            return 2 * sum(cell in texts for cell in cells) < len(cells)
-        word = table.headings[place]  # of a genome without hits, or DRAM's subheader
-        is_text = headings.DESCRIPTION.fullmatch(word) or word.endswith(("header", "name"))
-        return with_empty and not is_text
-
-    return list(filter(counts, places))
-
-
-def listing_genes(table: Table, places: Sequence[int]) -> list[int]:
-    """The columns whose cells are distinct locus tags with one prefix, if some cells are empty."""
-
-    def lists_genes(place: int) -> bool:
-        cells = list(filter(None, table.column(place)))
-        prefixes = [tag[1] if (tag := _LOCUS_TAG.match(cell)) else "" for cell in cells]
-        usual = max(set(prefixes), key=prefixes.count, default="")
-        return bool(usual) and len(set(cells)) == len(cells) < 2 * prefixes.count(usual)
-
-    words = table.headings
-    found = [p for p in places if not headings.names_a_role([words[p]]) and lists_genes(p)]
-    return found if len(found) > 1 and any("" in table.column(p) for p in found) else []
-
-
-def _has_id(row: Row, marks: re.Pattern[str]) -> bool:
-    return bool(marks.search("\t".join(row.cells[:_MOST_SEARCHED])))
-
-
-def _may_hold_ids(table: Table, place: int) -> bool:
-    word = "".join(table.headings[place : place + 1])
-    return not headings.ABSENT.search(word) and not headings.places(headings.GENOME, [word])
-
-
-def _ids_across(table: Table, given: Given, own: Sequence[int] = ()) -> Matrix | None:
-    """With the ids in the header, or at these places of it."""
-    places = [*own] or [place for place, cell in enumerate(table.header) if ids.of_label(cell)]
-    others = sorted(set(range(len(table.header))) - set(places))
-    if not others or len(places) < max(2, len(others)):
-        return None
-    kind = IdKind.FAMILY if own else ids.kind_of_most(table.header[p] for p in places[:1000])
-    if not kind:
-        return None
-    chosen = [place for place, role in placed(table, given).items() if role is Role.GENOME]
-    words = [table.headings[place] for place in others]
-    named = [others[n] for n in headings.places((*headings.GENOME, headings.NAME), words)]
-    if named and not table.body:
-        raise table.file.error("a header of ids, but no rows of counts below it", table.skipped)
-    rows = ([row.cells[p] for p in places[:1000] if p < len(row.cells)] for row in table.body[:5])
-    cells = [cell for row in rows for cell in row if cell]
-    if 2 * sum(copies(cell) is not None for cell in cells) <= len(cells):
-        return None
-    texts = [place for place in others if not _sample(table, place).numbers_rows]
-    headed = [place for place in texts if place < places[0] and table.header[place]]
-    labels_at = (chosen or named or headed or texts or others)[0]
-    if kind is IdKind.PFAM:  # some go by their names
-        later = [place for place in free_places(table, given, labels_at) if place > places[0]]
-        places = sorted({*places, *counting(table, later)})
-    return Matrix(
-        table, labels_at, places, genomes_are_rows=True, kind=kind, confirmed=bool(chosen)
-    )
 
 
 def _by_heading(file: File) -> Long | None:
     """A header that names a column of ids, other than an edge list's."""
     for table, row in possible_headers(file):
         words = row.headings
-        if len(words) < 2 or headings.KIND_OF.keys().isdisjoint(words) or _has_id(row, ids.ANY):
+        if len(words) < 2 or headings.KIND_OF.keys().isdisjoint(words) or has_id(row, ids.ANY):
             continue
         plain = table.under(row, row_names=False)
         headed = plain if _headed_kinds(plain) else table.under(row)
@@ -169,7 +65,7 @@ def _by_heading(file: File) -> Long | None:
         if not headed.body and has_names:
             raise file.error("no rows below the header", row.line)
         is_sentence = table.separator == " " and not has_names and not is_even
-        if (kinds := _headed_kinds(headed)) and not is_sentence and not _is_edge_list(headed):
+        if (kinds := _headed_kinds(headed)) and not is_sentence and not is_edge_list(headed):
             if not any(kind.names_reactions for kind in kinds.values()):
                 kinds = kinds_by_content(headed) | kinds
             return Long(headed, kinds)
@@ -184,7 +80,7 @@ def _headed_kinds(table: Table) -> dict[int, IdKind]:
 
 def _by_content(table: Table, marks: re.Pattern[str]) -> Long | None:
     """Columns that hold mostly ids, under any header or none."""
-    if not (rows := [*islice((row for row in table.body if _has_id(row, marks)), _ENOUGH)]):
+    if not (rows := [*islice((row for row in table.body if has_id(row, marks)), ENOUGH)]):
         return None
     first, width, filled = rows[0], max(r.width for r in rows), max(len(r.cells) for r in rows)
     bare = table.starting_at(first, width)
@@ -202,8 +98,10 @@ def _by_content(table: Table, marks: re.Pattern[str]) -> Long | None:
     # Rows of other things, such as UNMAPPED, may stand between the header and the first id.
     worded = [each for each in headers if all(number(title) is None for title in each.header)]
     for headed in worded[-1:] or headers[:1]:
-        kinds = {place: kind for place, kind in kinds.items() if _may_hold_ids(headed, place)}
-        return Long(headed, kinds, is_headed=False) if kinds and not _is_edge_list(headed) else None
+        if all(headings.ABSENT.search("".join(headed.headings[p : p + 1])) for p in kinds):
+            raise table.file.error("lists only ids that are missing", headed.skipped)
+        kinds = {place: kind for place, kind in kinds.items() if may_hold_ids(headed, place)}
+        return Long(headed, kinds, is_headed=False) if kinds and not is_edge_list(headed) else None
     skipped = min([bare.skipped, *(each.skipped - 1 for each in fitting)])
     return Long(replace(bare, skipped=skipped), kinds, is_headed=False)
 
@@ -217,73 +115,13 @@ def _is_header(table: Table, first: Row, ids_at: int) -> bool:
     )
 
 
-def _by_own_ids(table: Table, given: Given, is_meant: bool) -> Long | Matrix | None:
-    """Ids of no known pattern must be pointed out: by the user, a heading or names like OG0001."""
-    width = max(len(row.cells) for row in table.sample)
-    full = (row for row in table.top if len(row.cells) >= max(width - 1, min(width, 2)))
-    table = table.under(header := next(full, table.top[0]))
-    words, content = table.headings, table.file.content
-    if named := [place for place, role in placed(table, given).items() if role is Role.ID]:
-        by_number = all(str(column).isdecimal() for _, column in given)
-        if by_number and re.search(r"\d", table.header[named[0]]):
-            table = table.starting_at(header, width)
-        return Long(table, dict.fromkeys(named, IdKind.FAMILY))
-    if len(table.body) < 2 or _is_edge_list(table) or table.separator == " ":
-        return None
-    may_have_kos = "id" in words or not headings.KIND_OF.keys().isdisjoint(words)
-    if may_have_kos and (ko := _LATER_KO.search(content)):  # sorted below other ids
-        start = content[content.rfind(b"\n", 0, ko.start()) + 1 : ko.end()]
-        place = len(split(start.decode(errors="replace"), table.separator)) - 1
-        if place < len(words) and words[place] in ("id", *headings.KIND_OF):
-            return Long(table, {place: IdKind.ORTHOLOG})
-    at = next(iter(headings.places(headings.FAMILY, words[:_MOST_SEARCHED])), None)
-    if at is not None:
-        if headings.TAXA.search("\n".join(table.column(at))):
-            return None
-        genomes = headings.places(headings.GENOME, words)
-        is_plain = not headings.FAMILY[-1].fullmatch(words[at])
-        if (is_plain and (genomes or headings.places(headings.GENE, words))) or (
-            genomes and _sample(table, genomes[0]).repeats_names
-        ):
-            return Long(table, {at: IdKind.FAMILY})
-    return _of_own_counts(table, given, at, is_meant)
-
-
-def _of_own_counts(
-    table: Table, given: Given, at: int | None, is_meant: bool
-) -> Long | Matrix | None:
-    """``at`` is the column that is headed like families."""
-    words, labels = table.headings, _sample(table, first := 0)
-    if words[0] in headings.ROW_NUMBERS and labels.is_numeric and len(words) > 3:
-        labels = _sample(table, first := 1)
-    counted = counting(table, free_places(table, given, first))
-    if len(counted) < max(2, len(words) - 4) or (at is None and len(labels.distinct) < len(labels)):
-        return None
-    counts = [copies(cell) or 0 for place in counted[:200] for cell in table.column(place)[:200]]
-    are_copies = 2 * sum(count > 10 for count in counts) < sum(map(bool, counts))
-    is_told = placed(table, given).get(first) is Role.GENOME and (is_meant or len(counted) > 20)
-    if is_told or (are_copies and _are_families(table.header)):
-        return _ids_across(table, given, counted)
-    if are_copies and (at is not None or words[first] == "gene" or _are_families(labels.distinct)):
-        return Long(table, {first if at is None else at: IdKind.FAMILY})
-    if len(counted) > 2 and not labels.is_numeric and number(table.header[-1]) is None:
-        name = reference(table, first)
-        doubt = "may name genomes or gene families", f"genome={name}, id={name}"
-        raise UnknownMatrix(table, {}, {first: doubt})
-    return None
-
-
-def _are_families(labels: Sequence[str]) -> bool:
-    return 2 * sum(bool(headings.FAMILY_ID.match(label)) for label in labels) > len(labels)
-
-
-def _side_by_side(long: Long, given: Given) -> Matrix | None:
+def _side_by_side(long: Long) -> Matrix | None:
     """Two columns may also be a network's edges, which repeat their ids and have no gaps."""
     table = long.table
-    first = int(all(map(str.isdigit, _sample(table, 0).values)))  # after the row numbers
+    first = int(all(map(str.isdigit, sample(table, 0).values)))  # after the row numbers
     places = [p for p in range(first, len(table.header)) if table.header[p] or p in long.kinds]
-    columns = [table.column(place) for place in places[:_MOST_SEARCHED]]
-    if long.is_headed or placed(table, given) or len(places) < 2 or len({*long.kinds.values()}) > 1:
+    columns = [table.column(place) for place in places[:MOST_SEARCHED]]
+    if len(places) < 2 or len({*long.kinds.values()}) > 1:
         return None
     if any(any(cells) for p, cells in zip(places, columns, strict=False) if p not in long.kinds):
         return None
@@ -302,7 +140,7 @@ def _ids_down(long: Long, given: Given) -> Matrix | None:
     table, chosen = long.table, placed(long.table, given)
     labelling = (
         place
-        for place, kind in long.kinds.items()
+        for place, kind in sorted(long.kinds.items(), key=lambda each: not each[1].names_reactions)
         if chosen.get(place, Role.ID) is Role.ID
         if kind is IdKind.FAMILY
         or 2 * sum(bool(ids.of_label(cell)) for cell in table.column(place)) > len(table.body)
@@ -336,7 +174,7 @@ def _ids_down(long: Long, given: Given) -> Matrix | None:
     found = Matrix(table, at, genomes, "genes" if listed else "counts", confirmed=bool(named))
     doubts: dict[int, str] = {}
     for place in sorted({*genomes[:20], *genomes[-20:]} - named):
-        column = _sample(table, place)
+        column = sample(table, place)
         is_dense = len(column) >= 20 and not column.marks_absence
         if listed:
             doubts |= {} if named else {place: "may list a genome's genes"}
@@ -352,8 +190,8 @@ def _ids_down(long: Long, given: Given) -> Matrix | None:
 def _is_list(long: Long) -> bool:
     """Whether a table without a header has no column that could name genomes or mark absence."""
     table, first = long.table, min(long.kinds)
-    places = range(first + 1, min(len(table.header), _MOST_SEARCHED))
-    rest, names = [_sample(table, p) for p in places if p not in long.kinds], _sample(table, 0)
+    places = range(first + 1, min(len(table.header), MOST_SEARCHED))
+    rest, names = [sample(table, p) for p in places if p not in long.kinds], sample(table, 0)
     if first == 0 and len(rest) > 1 and all(each.is_numeric for each in rest[-2:]):
         cause = "a table of counts needs a header that names its genomes"
         raise table.file.error(cause, table.skipped + 1)
@@ -367,11 +205,3 @@ def _is_list(long: Long) -> bool:
     return long.kinds[first] not in (IdKind.CAZY, IdKind.FAMILY) and (
         (is_koalas and not names.repeats_names) or (first < 2 and only_describe)
     )
-
-
-def _sample(table: Table, place: int) -> Contents:
-    return Contents(Column.of(table.column(place)))
-
-
-def _is_edge_list(table: Table) -> bool:
-    return any(ends.issubset(table.headings) for ends in headings.EDGE_ENDS)

@@ -6,7 +6,7 @@ from functools import partial
 
 from metaphylo.io.files import File
 from metaphylo.io.tables import Row, Table
-from metaphylo.sources.annotations import headings, ids, shapes
+from metaphylo.sources.annotations import headings, ids, survey
 from metaphylo.sources.annotations.layouts import Long, Matrix, Tool
 from metaphylo.sources.annotations.roles import Given
 from metaphylo.sources.profiles import IdKind
@@ -76,7 +76,7 @@ _OF_EGGNOG_2_1 = {4: "eggNOG_OGs", 10: "EC", 11: "KEGG_ko", 18: "CAZy", 20: "PFA
 
 
 def layout(file: File, given: Given = ()) -> Long | Matrix | None:
-    for table, row in shapes.possible_headers(file):
+    for table, row in survey.possible_headers(file):
         words = set(row.headings[:100]) if table.separator != " " else set()
         for tool in _TOOLS:
             if any(words.issuperset(sign.split()) for sign in tool.signs):
@@ -84,7 +84,7 @@ def layout(file: File, given: Given = ()) -> Long | Matrix | None:
         if words >= _OF_DRAM_SUMMARY:
             headed = table.under(row)
             place = headed.headings.index("geneid")
-            genomes = shapes.counting(headed, shapes.free_places(headed, given, place))
+            genomes = survey.counting(headed, survey.free_places(headed, given, place))
             return Matrix(headed, place, genomes, format=DRAM_SUMMARY, confirmed=True)
         if words & {"gene", "orthogroup", "hog"} and (found := _pangenome(table.under(row), given)):
             return found
@@ -118,19 +118,20 @@ def _pangenome(table: Table, given: Given) -> Matrix | None:
     added = {p: headings.KIND_OF[word] for p, word in enumerate(words) if word in headings.KIND_OF}
     places = [
         place
-        for place in shapes.free_places(table, given, label)
+        for place in survey.free_places(table, given, label)
         if place > label and place not in added and not _ABOUT_CLUSTERS.fullmatch(words[place])
     ]
     names = [words[place] for place in places[:3]]
+    has_groups = any(cell.startswith("group_") for cell in table.column(label))
     if not places or not (
         any(sign.issubset(words) for sign in _OF_PANGENOMES)
         or (words[label] == "orthogroup" and not headings.names_a_role(names))
-        or ("annotation" in words and 1 < len(places) == len(shapes.listing_genes(table, places)))
+        or (has_groups and len(places) == len(survey.listing_genes(table, places)))
     ):
         return None
     # Genes may be numbers, but counts have no commas.
     has_lists = any(", " in cell for place in places[:50] for cell in table.column(place))
-    are_counts = not has_lists and 2 * len(shapes.counting(table, places, False)) > len(places)
+    are_counts = not has_lists and 2 * len(survey.counting(table, places, False)) > len(places)
     found = Matrix(table, label, places, kind=IdKind.FAMILY, format=PANGENOME, confirmed=True)
     return replace(found, cells="counts" if are_counts else "genes", kinds=added)
 
@@ -144,7 +145,7 @@ def _without_header(table: Table) -> Long | None:
     if table.separator != "\t" or not _EGGNOG_ROW.match(line):
         return None
     # The order of eggNOG-mapper's columns changes from version to version, so their content tells.
-    found = shapes.kinds_by_content(bare)
+    found = survey.kinds_by_content(bare)
     best = {kind: place for place, kind in sorted(found.items(), reverse=True) if place > 3}
     kinds = {place: kind for kind, place in best.items() if kind is not IdKind.REACTION}
     titles = {0: "query"}
