@@ -48,7 +48,7 @@ _LABEL_END = re.compile(r"[:|] ?(?<!\D:)(?<!\D: )|\s(?<=\d\s)")
 _NO_ID = re.compile(
     r"[-.,;|\s\[\]()']*|#?n/?a|nan|none|null|(?:ec:? ?)?\d(\.[\d-]+){0,2}|ec:?", _FLAGS
 )
-_FEW = 10
+_FEW, _SHORT = 10, 100
 
 
 @lru_cache(1 << 17)
@@ -91,6 +91,10 @@ def as_written(kind: IdKind, cell: str) -> Found:
 
 def in_cell(kind: IdKind, cell: str) -> Found | None:
     """The ids in a cell that is meant for this kind, or None if it holds something else."""
+    return (_in_short_cell if len(cell) < _SHORT else _in_cell)(kind, cell)
+
+
+def _in_cell(kind: IdKind, cell: str) -> Found | None:
     if kind is IdKind.FAMILY:
         return as_written(kind, cell)
     words = cell.replace(",", " ").split()
@@ -99,6 +103,10 @@ def in_cell(kind: IdKind, cell: str) -> Found | None:
     if found := within(kind, cell):
         return None if _MISTYPED.search(cell) else found
     return () if _NO_ID.fullmatch(cell.strip().strip('"')) else None
+
+
+# Most of a genome's cells are in the next genome too.
+_in_short_cell = lru_cache(1 << 16)(_in_cell)
 
 
 def kind_of_most(cells: Iterable[str]) -> IdKind | None:

@@ -11,7 +11,7 @@ from metaphylo.sources.annotations.layouts import Long, Matrix, Tool
 from metaphylo.sources.annotations.roles import Given
 from metaphylo.sources.profiles import IdKind
 
-_COG, _IN_BRACKETS = re.compile(r"(?<!\w)COG\d{4}\b"), re.compile(r"\[(\w+)\]")
+_COG, _IN_BRACKETS = re.compile(r"COG(?<!\wCOG)\d{4}\b"), re.compile(r"\[(\w+)\]")
 _COGS = IdKind.COG, lambda cell: ids.parsed(set(_COG.findall(cell)))
 _PFAMS, _CAZY = ((kind, partial(ids.within, kind)) for kind in (IdKind.PFAM, IdKind.CAZY))
 _REFERENCES = IdKind.ORTHOLOG, ids.among_references
