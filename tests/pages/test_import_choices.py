@@ -93,3 +93,12 @@ def test_each_file_has_its_own_split():
     for step in {}, files:
         shown(step, page)
     assert page.session_state["ids"] == ("bin_1", "bin_2", "lake", "sea")
+
+
+def test_a_table_that_is_not_recognised_can_be_explained():
+    rows = "".join(f"{name}\t{gene}\tx y\tz\n" for name in ("lake", "sea") for gene in "pqr")
+    page = shown({"t.tsv": f"Isolat\tMerkmal\tNotiz\tArt\n{rows}"})
+    assert page.session_state["ids"] is None
+    pick(page, "Isolat", "Genome")
+    pick(page, "Merkmal", "families")
+    assert page.session_state["ids"] == ("lake", "sea")

@@ -131,8 +131,8 @@ def import_inputs(
     if not (is_new or functions) and all(each.failed or each.is_skipped for each in parsed.reports):
         raise nothing_imported(parsed)
     parsed.reports += _on_pseudogenes(parsed.of(Pseudogenes))
-    failed = {report.file for report in parsed.reports if report.failed}
-    previews = [each for each in parsed.of(Preview) if each.file in failed or not each.questions]
+    open_ = {r.file for r in parsed.reports if r.failed} | {each.file for each in parsed.genomes}
+    previews = [each for each in parsed.of(Preview) if each.file in open_]  # not of metadata
     found = tuple(parsed.of(GeneNames)), tuple(previews)
     return Imported(dataset, tuple(sorted(parsed.reports)), *found, new_ids, functions)
 

@@ -16,8 +16,9 @@ from metaphylo.io.archives import Member, TooMuch
 from metaphylo.io.files import File, id_from_name, suffix_of
 from metaphylo.io.tables import Table
 from metaphylo.model.matching.spellings import stem
+from metaphylo.sources.annotations import own_ids
 from metaphylo.sources.annotations.genomes import NoIds
-from metaphylo.sources.annotations.roles import UnclearColumns
+from metaphylo.sources.annotations.roles import Preview, UnclearColumns
 from metaphylo.sources.kgml import PathwayMap
 from metaphylo.sources.models import Model
 from metaphylo.sources.profiles import Profile
@@ -179,4 +180,6 @@ def _parsed(file: File, options: ImportOptions) -> list[Parsed]:
         failure = Report.skipping(file.name, "a table without gene families or your organisms")
     elif file.in_folder and file.suffix not in unusable.DATA_SUFFIXES and not is_table:
         failure = Report.skipping(file.name, "not a known format")
+    elif table and is_table:  # so that the user can say what its columns are
+        return [OtherTable(file.name, file), Preview.of(own_ids.headed(table), {}, {}), failure]
     return [OtherTable(file.name, file), failure] if table else [failure]

@@ -97,6 +97,9 @@ PANGENOMES = {
     "1|OG1|a|1\n2|OG1|a|2\n3|OG1|b|1\n4|OG2|b|2\n",
     "under a title": "Exported,today\nfamily,a,b\nOG1,2,1\nOG2,0,1\n",
     "long, by genes' names": "genome,gene,count\na,OG1,2\na,OG2,0\nb,OG1,1\nb,OG2,1\n",
+    "with remarks": "Orthogroup|a|b|Remarks\nOG1|x1, x2|y1|look again\nOG2||y2|seems fine\n",
+    "turned round": "b|a|Orthogroup\ny1|x1, x2|OG1\ny2||OG2\n",
+    "long, with remarks": "genome,gene family,count,Notiz\na,OG1,2,r1\nb,OG1,1,r2\nb,OG2,1,r3\n",
     "a genome twice": "Gene|a|b|a\nOG1|2|1|2\nOG2|0|1|0\n",
 }
 

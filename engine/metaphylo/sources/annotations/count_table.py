@@ -18,7 +18,7 @@ from metaphylo.sources.annotations.genomes import Hits, Manner, Pseudogenes
 from metaphylo.sources.annotations.layouts import Matrix
 from metaphylo.sources.annotations.roles import Preview, Role, UnclearColumns, title
 from metaphylo.sources.annotations.splitting import GeneNames
-from metaphylo.sources.annotations.tools import DRAM_SUMMARY, PANGENOME
+from metaphylo.sources.annotations.tools import ABOUT_CLUSTERS, DRAM_SUMMARY, PANGENOME
 from metaphylo.sources.profiles import IdKind, Profile
 from metaphylo.sources.reports import Report
 
@@ -207,5 +207,6 @@ def _account(found: Matrix, kind: IdKind) -> str:
         also = "".join(f"{own} from {title(table, place)}, " for place, own in found.kinds.items())
         how = f"{kind} from {labels}, {also}and a genome's {found.cells} from each of {names}"
     used = {found.labels_at, *found.cells_at, *found.kinds, _definitions_at(found)}
-    is_users = found.format != PANGENOME
-    return f"read {how}" + long_table.unused_columns(table, used) * is_users
+    if found.format == PANGENOME:
+        used |= {p for p, word in enumerate(table.headings) if ABOUT_CLUSTERS.fullmatch(word)}
+    return f"read {how}{long_table.unused_columns(table, used)}"

@@ -12,7 +12,7 @@ from metaphylo.sources.profiles import IdKind
 Id = tuple[IdKind, str]
 Found = tuple[Id, ...]
 _ENZYME = r"\d\.(?:\d+|[-–])\.(?:\d+|[-–])\.(?:[a-z]?\d+|[-–])"
-_CAZY = r"(?:GH|GT|PL|CE|AA|CBM)\d{1,3}(?:_\d+)?"
+_CAZY = r"(?:GH|GT|PL|CE|AA|CBM)\d{1,3}(?:_[1-9]\d?)?"
 _PATTERNS = {
     IdKind.REACTION: r"(?:rn:|kegg:)?(R\d{5})",
     IdKind.ORTHOLOG: r"(?:ko:|kegg:)?(K\d{5})",

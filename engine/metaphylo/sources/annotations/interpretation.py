@@ -116,7 +116,8 @@ class Interpretation:
             or not (columns[place].is_numeric or columns[place].are_counts or self._tells(place))
         ]
         free = [p for p in free if p < min(self.having(Role.ID)) or not columns[p].is_prose]
-        if self.having(Role.GENE) or not free:
+        is_counted = self.having(Role.GENOME) and self.having(Role.COUNT)
+        if self.having(Role.GENE) or is_counted or not free:
             return
         single = [place for place in free if not columns[place].repeats_names]
         is_lone = len(free) == 1 and (not words[free[0]] or headings.NAME.fullmatch(words[free[0]]))

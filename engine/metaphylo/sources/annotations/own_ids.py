@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 from metaphylo.io.cells import number
@@ -29,17 +30,23 @@ class UnknownMatrix(UnclearColumns):
     """Counts without known ids: they may as well be traits or abundances."""
 
 
-def layout(table: Table, given: Given, is_meant: bool) -> Long | Matrix | None:
-    """Ids of no known pattern must be pointed out: by the user, a heading or names like OG0001."""
+def headed(table: Table) -> Table:
+    """Under the likeliest of its first rows that are as wide as the rest."""
     width = max(len(row.cells) for row in table.sample)
     full = [row for row in table.top if len(row.cells) >= max(width - 1, min(width, 2))][:3]
+    named = (row for row in full if headings.places(headings.FAMILY, row.headings[:MOST_SEARCHED]))
     worded = (row for row in full if len(row.cells) == width and copies(row.cells[-1]) is None)
-    table = table.under(header := next(chain(worded, full, table.top)))
+    return table.under(next(chain(named, worded, full, table.top)))
+
+
+def layout(table: Table, given: Given, is_meant: bool) -> Long | Matrix | None:
+    """Ids of no known pattern must be pointed out: by the user, a heading or names like OG0001."""
+    table = headed(table)
     words, content = table.headings, table.file.content
     if named := [place for place, role in placed(table, given).items() if role is Role.ID]:
         by_number = all(str(column).isdecimal() for _, column in given)
         if by_number and re.search(r"\d", table.header[named[0]]):
-            table = table.starting_at(header, width)
+            table = replace(table, header=[""] * len(words), skipped=table.skipped - 1)
         return Long(table, dict.fromkeys(named, IdKind.FAMILY))
     if len(table.body) < 2 or is_edge_list(table) or table.separator == " ":
         return None
@@ -74,7 +81,8 @@ def _of_own_counts(
     counted = counting(table, free_places(table, given, first))
     texts = set(free_places(table, given, first)) - {at, *counted}
     texts -= {*headings.places((*headings.DEFINITION, headings.DESCRIPTION), words[:ENOUGH])}
-    if len(counted) < 2 + 20 * len(texts) or (at is None and len(labels.distinct) < len(labels)):
+    is_repeated = len(labels.distinct) < len(labels)
+    if len(counted) < 2 or (at is None and (len(counted) < 20 * len(texts) or is_repeated)):
         return None
     counts = [copies(cell) or 0 for place in counted[:200] for cell in table.column(place)[:200]]
     are_copies = 2 * sum(count > 10 for count in counts) < sum(map(bool, counts))

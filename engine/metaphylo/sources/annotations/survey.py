@@ -103,7 +103,7 @@ def ids_across(table: Table, given: Given, own: Sequence[int] = ()) -> Matrix | 
     """With the ids in the header, or at these places of it."""
     places = [*own] or [place for place, cell in enumerate(table.header) if ids.of_label(cell)]
     others = sorted(set(range(len(table.header))) - set(places))
-    if not others or len(places) < max(2, len(others)):
+    if len(places) < max(2, len(others)):
         return None
     kind = IdKind.FAMILY if own else ids.kind_of_most(table.header[p] for p in places[:1000])
     if not kind:
@@ -117,6 +117,8 @@ def ids_across(table: Table, given: Given, own: Sequence[int] = ()) -> Matrix | 
     cells = [cell for row in rows for cell in row if cell]
     if 2 * sum(copies(cell) is not None for cell in cells) <= len(cells):
         return None
+    if not others:
+        raise table.file.error("counts need a column that names their genomes", table.skipped)
     texts = [place for place in others if not sample(table, place).numbers_rows]
     headed = [place for place in texts if place < places[0] and table.header[place]]
     labels_at = (chosen or named or headed or texts or others)[0]

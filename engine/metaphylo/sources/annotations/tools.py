@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from metaphylo.io.cells import is_blank
 from metaphylo.io.files import File
 from metaphylo.io.tables import Row, Table
 from metaphylo.sources.annotations import headings, ids, survey
@@ -65,7 +66,9 @@ _TOOLS = EGGNOG, DRAM, PROKKA, BAKTA, KOFAMSCAN, ANVIO, MICROBEANNOTATOR, RAVEN,
 DRAM_SUMMARY, PANGENOME = "DRAM's summary", "pangenome"
 _OF_DRAM_SUMMARY = frozenset({"geneid", "genedescription", "module", "header"})
 _OF_PANGENOMES = ({"gene", "nonuniquegenename"}, {"hog", "genetreeparentclade"})
-_ABOUT_CLUSTERS = re.compile(
+_OF_CLUSTERS = "hog", "orthogroup", "gene"
+_TWO_WORDS = re.compile(r"[^\W\d_] \w")
+ABOUT_CLUSTERS = re.compile(
     r"gene|nonuniquegenename|annotation|no(isolates|sequences)|avgsequencesperisolate|qc|og|hog"
     r"|(genome|accessory|orderwithin|accessoryorderwith)fragment|(min|max|avg)groupsizenuc"
     r"|inference|orthogroup|genetreeparentclade|total|partition|description"
@@ -86,7 +89,7 @@ def layout(file: File, given: Given = ()) -> Long | Matrix | None:
             place = headed.headings.index("geneid")
             genomes = survey.counting(headed, survey.free_places(headed, given, place))
             return Matrix(headed, place, genomes, format=DRAM_SUMMARY, confirmed=True)
-        if words & {"gene", "orthogroup", "hog"} and (found := _pangenome(table.under(row), given)):
+        if words & {*_OF_CLUSTERS} and (found := _pangenome(table.under(row), given)):
             return found
     return _without_header(plain) if (plain := Table.of(file)) and plain.body else None
 
@@ -108,32 +111,38 @@ def _long(tool: Tool, table: Table, row: Row) -> Long:
 
 
 def _pangenome(table: Table, given: Given) -> Matrix | None:
-    """Users add columns of ids, and cut out others that they do not need."""
+    """Users add columns of ids or remarks, and cut out others that they do not need."""
     words = table.headings
-    label = next(
-        (p for p, word in enumerate(words[:2]) if word in ("gene", "orthogroup", "hog")), -1
-    )
-    if label < 0 or not headings.ROW_NUMBERS.issuperset(words[:label]):
-        return None
+    label = words.index(next(word for word in _OF_CLUSTERS if word in words))
     added = {p: headings.KIND_OF[word] for p, word in enumerate(words) if word in headings.KIND_OF}
     places = [
         place
         for place in survey.free_places(table, given, label)
-        if place > label and place not in added and not _ABOUT_CLUSTERS.fullmatch(words[place])
+        if place not in added and not ABOUT_CLUSTERS.fullmatch(words[place])
+        if place or words[0] not in headings.ROW_NUMBERS
     ]
-    names = [words[place] for place in places[:3]]
     has_groups = any(cell.startswith("group_") for cell in table.column(label))
-    if not places or not (
+    has_roles = headings.names_a_role([words[place] for place in places[:2]])
+    if not (
         any(sign.issubset(words) for sign in _OF_PANGENOMES)
-        or (words[label] == "orthogroup" and not headings.names_a_role(names))
+        or (words[label] == "orthogroup" and len(places) > 1 and not has_roles)
         or (has_groups and len(places) == len(survey.listing_genes(table, places)))
     ):
         return None
     # Genes may be numbers, but counts have no commas.
     has_lists = any(", " in cell for place in places[:50] for cell in table.column(place))
-    are_counts = not has_lists and 2 * len(survey.counting(table, places, False)) > len(places)
-    found = Matrix(table, label, places, kind=IdKind.FAMILY, format=PANGENOME, confirmed=True)
-    return replace(found, cells="counts" if are_counts else "genes", kinds=added)
+    found = Matrix(table, label, [], kind=IdKind.FAMILY, format=PANGENOME, confirmed=True)
+    if not has_lists and 2 * len(survey.counting(table, places, False)) > len(places):
+        return replace(found, cells_at=survey.counting(table, places), kinds=added)
+    places = [place for place in places if _may_list_genes(table.column(place))]
+    return replace(found, cells_at=places, cells="genes", kinds=added) if places else None
+
+
+def _may_list_genes(column: list[str]) -> bool:
+    """A gene is in one cluster, and its name is one word."""
+    cells = [cell for cell in column[:200] if not is_blank(cell)]
+    prose = sum(bool(_TWO_WORDS.search(cell)) for cell in cells)
+    return 2 * prose <= len(cells) <= 1.5 * len(set(cells))
 
 
 def _without_header(table: Table) -> Long | None:
