@@ -103,6 +103,4 @@ def test_uploaded_networks_get_errors_in_their_links(visit, tmp_path):
     visitor.bring(*tmp_path.glob("*.edges"))
     visitor.go("Robustness")
     assert "With wrong links, the RDL tree" in visitor.text
-    visitor.click("Wrong reactions", "radio")
-    assert len(visitor.errors) == 1
-    assert "nine in ten" not in visitor.text
+    assert "Wrong reactions" not in visitor.text and not visitor.errors

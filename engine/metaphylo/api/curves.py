@@ -94,12 +94,16 @@ class Curves:
 
     def _words(self) -> dict[str, tuple[str, str]]:
         paper = " The star is the paper's figure for MMAL, on its own 16 organisms."
+        seeds = (
+            " The dashed line shows how much MMAL's tree changes with another random seed and no "
+            "errors."
+        )
+        has_mmal = any(recipe.method.name == "mmal" for recipe in self.recipes)
         words = {
             "shared_splits": (
                 "Splits of the error-free tree",
                 "Lines are means, and bands hold the middle 80% of the replicates. The axis "
-                "spreads out the low rates. The dashed line shows how much MMAL's tree changes "
-                "with another random seed and no errors.",
+                "spreads out the low rates." + seeds * has_mmal,
             ),
             "cousin_similarity": (
                 "Close relatives in the error-free tree",

@@ -9,6 +9,7 @@ import streamlit as st
 from metaphylo import Conserved, Dataset
 from metaphylo.api.pictures import PRINT_WIDTH
 from metaphylo.api.places import Place, is_node, opening_node, region_titles
+from metaphylo.api.reporting import counted
 from pages.parts.conserved import controls, maps
 from pages.parts.frame import link, show, tree_menus, tree_view, widgets
 
@@ -49,9 +50,9 @@ def section(found: Conserved) -> None:
     st.markdown(f"**{around.provenance['answer']}**")
     tree_view.show(around, "neighbourhood", choose)
     st.caption(
-        f"Its surroundings up to {found.found.radius} steps away, with each node in the same place "
-        "on both sides. Colour tells what one organism lacks from what it has further away. "
-        "Click a node to move there."
+        f"Its surroundings up to {counted(found.found.radius, 'step')} away, with each node in the "
+        "same place on both sides. Colour tells what one organism lacks from what it has further "
+        "away. Click a node to move there."
     )
     with st.container(horizontal=True):
         _pictures("Surroundings", "surroundings", lambda width: place.surroundings(pair, width))
