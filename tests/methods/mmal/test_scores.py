@@ -7,6 +7,7 @@ from metaphylo import jobs
 from metaphylo.analyses.phylogeny import inference
 from metaphylo.errors import InputError
 from metaphylo.methods import mmal
+from metaphylo.methods.mmal.pathway_scores import TILE_ROWS
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.model.dataset import Dataset
@@ -90,7 +91,7 @@ def test_rewired_graphs_equal_the_oracle(all_modules):
 
 
 def test_tiles_and_threads_give_equal_bytes():
-    view = PathwayGraphs.of(random_dataset(1, organisms=2 * mmal.scores.TILE_ROWS + 9, reactions=9))
+    view = PathwayGraphs.of(random_dataset(1, organisms=2 * TILE_ROWS + 9, reactions=9))
     expected = mmal.distances(view, 0, share=0.5).matrix
     assert np.array_equal(expected, expected.T)
     for threads in (1, 2):
