@@ -35,7 +35,7 @@ def tables_of(dataset: Dataset) -> dict[Table, str]:
 def without_table(dataset: Dataset, table: Table, selected: Sequence[str]) -> Dataset:
     """The dataset to keep after one of `tables_of` is removed."""
     if table == "completeness":
-        whole = tuple(replace(each, completeness=None) for each in dataset.organisms)
+        whole = tuple(replace(o, completeness=None, contamination=None) for o in dataset.organisms)
         dataset = replace(dataset, organisms=whole)
     elif table == "metadata":
         dataset = replace(dataset, metadata={})

@@ -24,6 +24,6 @@ def summary(dataset: Dataset) -> pd.DataFrame:
     )
     for name in dataset.vocabularies:
         families = dataset.families[name]
-        table[name] = pd.Series(families.sizes(), dtype="Int64").where(families.annotated)
+        table[name] = pd.Series(families.sizes()).where(families.annotated)
     predicted = [lineage_text(organism.predicted_lineage) for organism in dataset.organisms]
     return table.assign(predicted_lineage=predicted) if any(predicted) else table
