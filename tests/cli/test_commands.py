@@ -39,7 +39,7 @@ def test_help_loads_no_heavy_library():
 
 def test_info_gives_the_graph_sizes(cli, kegg2018_file):
     info = table(cli("info", "--data", kegg2018_file, "--organisms", "hsa,mge").out)
-    assert list(info) == ["name", "source", "reactions", "compounds", "edges", "lineage"]
+    assert " ".join(info) == "name source reactions compounds edges lineage enzymes"
     assert info.iloc[:, 2:5].to_numpy().tolist() == [[1773, 1608, 2179], [188, 230, 280]]
 
 
