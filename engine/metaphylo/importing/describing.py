@@ -66,10 +66,16 @@ class Describer:
         """The reference is the given tree, else the only one that was named among the files.
 
         A tree that merely lay in a folder is not taken: it may be an earlier result, which would
-        then be scored against itself.
+        then be scored against itself. But a pangenome without lineages has nothing else to go on.
         """
         trees = [each.source for each in self.parsed.of(TreeFile)]
         named = [tree for tree in trees if not tree.in_folder]
+        is_bare = not (dataset.has_reactions or dataset.is_plain or dataset.reference)
+        is_bare = is_bare and not any(each.lineage for each in dataset.organisms)
+        if is_bare and len(trees) == 1 and not named and not given:
+            named = trees
+            problem = "taken as the reference tree; it should not be built from these gene families"
+            self.parsed.reports.append(Report(trees[0].name, problem=problem))
         chosen = given or (named[0] if len(named) == 1 else None)
         self.parsed.reports += [
             Report.skipping(tree.name, "a reference tree must be given alone, by its name")

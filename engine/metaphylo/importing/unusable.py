@@ -24,6 +24,7 @@ _BY_PRODUCT = re.compile(
     rf"{_BY_PRODUCT_ENDING}|(^|/)((gtdbtk\.\w+\.filtered|[rt]rnas|bin_stats(_ext|\.\w+)|product"
     r"|marker_gene_stats|genome_stats)\.tsv|genes\.gff|scaffolds\.gbk|METABOLIC_result\w*\.\w+)$"
     r"|(^|/)(struct_presence_absence\.Rtab|(number_of_\w+|blast_identity_frequency)\.Rtab"
+    r"|accessory_binary_genes\.fa\.newick"
     r"|gene_data\.csv|Orthogroups_(UnassignedGenes|SingleCopyOrthologues)\.\w+|Orthogroups\.txt)$"
     r"|/(Orthologues|Putative_Xenologs|Comparative_Genomics_Statistics|Gene_Duplication_Events"
     r"|Phylogenetic_Hierarchical_Orthogroups|(Resolved_)?Gene_Trees|WorkingDirectory)/"

@@ -272,6 +272,16 @@ def test_panaroos_folder_gives_each_isolate_once(tmp_path):
     assert found.dataset.families["families"].has().tolist() == [[True, False], [True, True]]
 
 
+def test_a_pangenome_takes_its_folders_only_tree_but_not_roarys(tmp_path):
+    (tmp_path / "genes.Rtab").write_text(tabbed("Gene|a|b|c\nx|1|1|0\ny|0|1|1\n"))
+    (tmp_path / "accessory_binary_genes.fa.newick").write_text("((a,c),b);")
+    assert import_report(tmp_path).details.dataset.reference is None
+    (tmp_path / "core.nwk").write_text("((a,b),c);")
+    found = import_report(tmp_path)
+    assert found.details.dataset.reference
+    assert "core.nwk: taken as the reference tree" in " ".join(found.warnings)
+
+
 def test_scoarys_example(shared_data):
     dataset = import_files(shared_data / "pangenome")
     families = dataset.families["families"]
