@@ -1,14 +1,13 @@
 """The tree that gains and losses, and traits, are traced on."""
 
-from dataclasses import replace
 from os import PathLike
 from typing import Annotated, Any
 
 from metaphylo import memory
 from metaphylo.analyses.phylogeny.backbone import AUTO as AUTO
-from metaphylo.analyses.phylogeny.backbone import CIRCULAR, backbone
 from metaphylo.analyses.phylogeny.backbone import TAXONOMY as TAXONOMY
 from metaphylo.analyses.phylogeny.backbone import Backbone as Backbone
+from metaphylo.analyses.phylogeny.backbone import backbone
 from metaphylo.api.arguments import (
     METHODS,
     SETTINGS,
@@ -63,10 +62,14 @@ def backbone_of(
         on = recipe_of(on, **settings)
     elif unused := [name for name, value in settings.items() if name != "seed" and value]:
         raise InputError(f"{unused[0]} is no setting here, unless the tree is a method's")
-    found = backbone(dataset, on, _outgroup_ids(dataset, on, outgroup))
-    if on == AUTO and recipe_behind(reference):
-        return replace(found, warnings=(*found.warnings, CIRCULAR))
-    return found
+    ids = _outgroup_ids(dataset, on, outgroup)
+    return backbone(dataset, on, ids, is_circular=bool(recipe_behind(reference)))
+
+
+def or_weighted(dataset: Dataset, tree: TreeChoice) -> TreeChoice:
+    """For tests that only ask who is related: with no tree and no lineages, Weighted's will do."""
+    has_tree = dataset.reference or sum(bool(each.lineage) for each in dataset.organisms) >= 3
+    return "weighted" if isinstance(tree, str) and tree == AUTO and not has_tree else tree
 
 
 def tips_without_data(dataset: Dataset) -> list[str]:

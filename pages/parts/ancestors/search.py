@@ -133,8 +133,8 @@ def _events(traced: Traced, of: str, character: str) -> None:
 
     columns = {
         "change": st.column_config.TextColumn("Change", width=62),
-        "title": "On the branch to",
         "probability": listing.probability(),
+        "title": "On the branch to",
         "organisms": "Organisms",
     }
     shown = events.assign(change=events["change"].map(summary.CHANGES))

@@ -5,7 +5,7 @@ import pytest
 
 import metaphylo
 from metaphylo.analyses.phylogeny.backbone import backbone
-from metaphylo.api.backbone import backbone_of
+from metaphylo.api.backbone import backbone_of, or_weighted
 from metaphylo.errors import InputError
 from tests.builders import ko_dataset, random_dataset
 
@@ -83,6 +83,7 @@ def test_a_methods_tree_comes_only_on_request_and_with_a_warning():
     with pytest.raises(InputError, match="no tree to work on"):
         backbone(bare)
     assert "circular" in backbone(bare, "Jaccard").warnings[0]
+    assert (or_weighted(bare, "auto"), or_weighted(SIX, "auto")) == ("weighted", "auto")
 
 
 def test_a_polytomy_is_the_same_however_its_branches_of_length_0_are_ordered():

@@ -55,7 +55,7 @@ class Backbone:
     @property
     def key(self) -> Hashable:
         """All that a result on this tree depends on."""
-        return self.dataset.digest, self.annotated.recipe, *self.settings.items()
+        return self.dataset.digest, self.annotated.recipe, self.own_lengths, *self.settings.items()
 
     @cached_property
     def lengths(self) -> Floats:
@@ -122,21 +122,31 @@ class Backbone:
         return self.tree.ancestor(map(Matcher.of(self.dataset).one, organisms))
 
 
-def backbone(dataset: Dataset, on: str | Recipe = AUTO, outgroup: Sequence[str] = ()) -> Backbone:
+def backbone(
+    dataset: Dataset,
+    on: str | Recipe = AUTO,
+    outgroup: Sequence[str] = (),
+    *,
+    is_circular: bool = False,
+) -> Backbone:
     """``on`` is `AUTO` (the user's tree, else the taxonomy), `TAXONOMY` or a method.
 
     The outgroup is ids, or tips of the user's tree that are no organisms of the dataset.
+    ``is_circular`` says that the user's tree is itself one that a method built.
     """
     if isinstance(on, str) and (on := one_of([AUTO, TAXONOMY, *METHODS], on, "tree")) in METHODS:
         on = Recipe.of(on, {}, None, 0)
     if on == AUTO and dataset.reference is None:
         on = TAXONOMY
     ids = tuple(sorted(set(outgroup)))
-    key = ("backbone", dataset.digest, on, ids)
-    return memory.results.remember(key, lambda: _backbone(dataset, on, ids))
+    is_circular = isinstance(on, Recipe) or (is_circular and on == AUTO)
+    key = ("backbone", dataset.digest, on, ids, is_circular)
+    return memory.results.remember(key, lambda: _backbone(dataset, on, ids, is_circular))
 
 
-def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Backbone:
+def _backbone(
+    dataset: Dataset, on: str | Recipe, outgroup: Sequence[str], is_circular: bool
+) -> Backbone:
     inferred = [each.id for each in dataset.organisms if each.ancestor]
     real = dataset.select(set(dataset.ids) - set(inferred))
     inference.require_three(real)
@@ -146,7 +156,7 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     if chosen.has_lengths:
         tree, remarks = _without_empty_branches(tree, bool(outgroup))
         notes += remarks
-    if own_lengths := chosen.has_lengths and tree.has_lengths and not isinstance(on, Recipe):
+    if own_lengths := chosen.has_lengths and tree.has_lengths and not is_circular:
         warnings += _on_long_branches(tree)
     else:
         notes.append("Its branch lengths are estimated from gene content.")
@@ -161,6 +171,7 @@ def _backbone(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> Ba
     settings: dict[str, object] = {"tree": "reference" if on == AUTO else on}
     if isinstance(on, Recipe):
         settings = {"tree": on.method.name, **dict(on.options), "builder": on.builder}
+    if is_circular:
         warnings.append(CIRCULAR)
     if outgroup:
         settings["outgroup"] = ",".join(outgroup)
