@@ -23,12 +23,13 @@ from metaphylo.model.arrays import Bools, Floats, Ints
 
 MOST_ROUNDS = 600
 """A round is one evaluation of the likelihood and its gradient."""
-LEVEL = 0.005
-"""The root mean square of the gradient at the end, in standard errors of the coordinates."""
-NEAR = 0.03
-"""The most that it may be at the start of the last climb, whose sample is a new one."""
+STRICT, LOOSE = (0.025, 0.0025), (0.05, 0.01)
+"""How steep the ground may be at the start of the last climb, and at its end: the root mean square
+of the gradient, in standard errors of the coordinates."""
+_MANY_NODES = 1000
+"""From this size `LOOSE` serves, since no one branch holds much of the events."""
 _FIRST_CLIMB = 8
-_FIRST_DRAWS = 2
+_FIRST_DRAWS = 1
 """Of classes, for each character."""
 _EM_STEPS = 20
 _HOPELESS = 1e-6
@@ -56,21 +57,22 @@ class Fit(NamedTuple):
 def fit(sample: Sample, lengths: Floats, noise: Noise, least_rounds: int = 0) -> Fit:
     """``least_rounds`` makes it go on after it has converged, to check that it has."""
     space = Space.of(sample.observed.topology, lengths, noise, sample.counts.sum())
+    near, level = STRICT if len(lengths) < _MANY_NODES else LOOSE
     point, rounds, converged = space.start(), 0, False
     logs = _log_likelihoods(sample, space, point, _coarse(space.grid, len(sample.counts)), rounds)
     point = _with_best_weights(sample, space, point, logs)
     classes, draws = _classes(space, point, logs), _FIRST_DRAWS * sample.counts
     while rounds < MOST_ROUNDS and not (converged and rounds >= least_rounds):
         climb = _Climb(sample, space, *_drawn(classes, draws), point, rounds)
-        was_near, is_first = climb.steepness < NEAR, not rounds
+        was_near, is_first = climb.steepness < near, not rounds
         # Early climbs are short, because they soon leave their sample behind.
         steps = min(max(_FIRST_CLIMB, 2 * rounds), MOST_ROUNDS - rounds)
-        point = climb.run(steps, 0 if converged else LEVEL)
-        rounds, converged = climb.rounds, converged or (was_near and climb.steepness < LEVEL)
+        point = climb.run(steps, 0 if converged else max(level, climb.steepness / 10))
+        rounds, converged = climb.rounds, converged or (was_near and climb.steepness < level)
         logs = _weighed_anew(sample, space, point, None if is_first else classes, rounds)
         if is_first:
             point = _with_best_weights(sample, space, point, logs)
-        classes, draws = _classes(space, point, logs), np.minimum(3 * draws, 1 / _HOPELESS)
+        classes, draws = _classes(space, point, logs), np.minimum(4 * draws, 1 / _HOPELESS)
     return Fit(space.parameters(point), classes.T, rounds, converged)
 
 

@@ -27,6 +27,8 @@ _MOST_AMONG_RESULTS = 1000
 class History:
     backbone: Backbone
     of: str
+    share: float
+    """How much of a module or a function an organism must have."""
     ids: tuple[str, ...]
     """The characters that at least one organism has."""
     names: tuple[str, ...]
@@ -88,8 +90,6 @@ class History:
 
 
 def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
-    """``share`` is how much of a module or a function an organism must have."""
-
     def reconstructed() -> History:
         seen = observations(backbone.dataset, of, share)
         rows, dataset = backbone.rows, backbone.dataset
@@ -102,7 +102,7 @@ def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
             warnings += caveats.on_tables(dataset.ids, seen.quality, fitted)
         notes += caveats.on_patchy(seen.ids, seen.holders, TITLES[of], found)
         described = seen.ids, seen.names, seen.holders
-        return History(backbone, of, *described, found, seen.quality, tuple(notes), tuple(warnings))
+        return History(backbone, of, share, *described, found, seen.quality, tuple(notes), tuple(warnings))
 
     kept = memory.histories if len(backbone.dataset) > _MOST_AMONG_RESULTS else memory.results
     return kept.remember(

@@ -1,10 +1,11 @@
 """The model's parameters, the chances that follow from them, and the likelihood's slopes."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from metaphylo.accelerate import inlined_kernel, kernel
+from metaphylo.accelerate import kernel
 from metaphylo.analyses.ancestors.pruning import RAREST, Counts, Process
 from metaphylo.model.arrays import Floats, Ints
 
@@ -32,8 +33,8 @@ class Parameters:
     def on_grid(cls, lengths: Floats, missed: Floats, foreign: Floats) -> "Parameters":
         """From a character that hardly changes in the whole tree to one that does on any branch."""
         rates = np.geomspace(0.3, len(lengths), RATES) / lengths.sum()
-        axes = np.meshgrid(UNANNOTATED, FREQUENCIES, rates, indexing="ij")
-        unannotated, stationary, rate = (axis.ravel() for axis in axes)
+        axes = np.meshgrid(FREQUENCIES, rates, UNANNOTATED, indexing="ij")
+        stationary, rate, unannotated = (axis.ravel() for axis in axes)
         factors = np.ones((2, len(lengths)))
         return cls(rate, stationary, unannotated, lengths, factors, missed, foreign)
 
@@ -45,8 +46,12 @@ class Parameters:
             unannotated=self.unannotated[classes],
         )
 
+    @cached_property
+    def transitions(self) -> Floats:
+        return _transitions(self.rate, self.stationary, self.lengths, self.factors)
+
     def process(self) -> Process:
-        gain, loss = _transitions(self.rate, self.stationary, self.lengths, self.factors)
+        gain, loss, _ = self.transitions
         return Process(
             gain, loss, self.stationary, 1 - self.unannotated, 1 - self.missed, self.foreign
         )
@@ -59,7 +64,7 @@ class Parameters:
         classes' numbers of characters.
         """
         found = np.zeros((2, 4, len(parents)))
-        of_chains = self.rate, self.stationary, self.lengths, self.factors
+        of_chains = self.transitions, self.stationary, self.factors
         _add_branch_slopes(*of_chains, parents, totals, counts, found)
         annotated, odds = 1 - self.unannotated[:, None], self.missed / (1 - self.missed)
         blame = self.missed * annotated / (1 - (1 - self.missed) * annotated)
@@ -70,54 +75,50 @@ class Parameters:
         return found
 
 
-@inlined_kernel
-def _branch(time: float, gaining: float, losing: float) -> tuple[float, float, float]:
-    """The chances of a gain and of a loss, and how far both fall short of growing with time."""
-    flow = gaining + losing
-    events = max(flow * time, RAREST)
-    redrawn = -np.expm1(-events)
-    gain, loss = gaining / flow * redrawn, losing / flow * redrawn
-    saturation = 1 - events * (1 - redrawn) / redrawn
-    return min(max(gain, RAREST), _SUREST), min(max(loss, RAREST), _SUREST), saturation
-
-
 @kernel
 def _transitions(rate: Floats, stationary: Floats, lengths: Floats, factors: Floats) -> Floats:
-    chances = np.empty((2, len(rate), len(lengths)))
+    """The chances of a gain and of a loss, and how far both fall short of growing with time."""
+    found = np.empty((3, len(rate), len(lengths)))
     for class_, share in enumerate(stationary):
+        if class_ and share == stationary[class_ - 1] and rate[class_] == rate[class_ - 1]:
+            for row in range(3):
+                for node in range(len(lengths)):
+                    found[row, class_, node] = found[row, class_ - 1, node]
+            continue
         for node, length in enumerate(lengths):
-            chances[0, class_, node], chances[1, class_, node], _ = _branch(
-                rate[class_] * length, share * factors[0, node], (1 - share) * factors[1, node]
-            )
-    return chances
+            gaining, losing = share * factors[0, node], (1 - share) * factors[1, node]
+            events = max((gaining + losing) * rate[class_] * length, RAREST)
+            redrawn = -np.expm1(-events)
+            each = redrawn / (gaining + losing)
+            found[0, class_, node] = min(max(gaining * each, RAREST), _SUREST)
+            found[1, class_, node] = min(max(losing * each, RAREST), _SUREST)
+            found[2, class_, node] = 1 - events * (1 - redrawn) / redrawn
+    return found
 
 
 @kernel
 def _add_branch_slopes(
-    rate: Floats,
+    transitions: Floats,
     stationary: Floats,
-    lengths: Floats,
     factors: Floats,
     parents: Ints,
     totals: Floats,
     counts: Counts,
     to: Floats,
 ) -> None:
+    gained, lost, present = counts.gained, counts.lost, counts.present
     for class_, share in enumerate(stationary):
-        for node in range(1, len(lengths)):
-            gaining, losing = share * factors[0, node], (1 - share) * factors[1, node]
-            gain, loss, saturation = _branch(rate[class_] * lengths[node], gaining, losing)
-            had = counts.present[class_, parents[node]]
+        for node in range(1, len(parents)):
+            gain, loss = transitions[0, class_, node], transitions[1, class_, node]
+            per_stay_out, per_stay_in = 1 / (1 - gain), 1 / (1 - loss)
+            had = present[class_, parents[node]]
             lacked = totals[class_] - had
-            # Slopes by the logarithms of the two chances, which each factor moves both of.
-            by_gain = (counts.gained[class_, node] - lacked * gain) / (1 - gain)
-            by_loss = (counts.lost[class_, node] - had * loss) / (1 - loss)
-            for row, (flow, own, information) in enumerate(
-                (
-                    (gaining, by_gain, lacked * gain / (1 - gain)),
-                    (losing, by_loss, had * loss / (1 - loss)),
-                )
-            ):
-                damping = saturation * flow / (gaining + losing)
-                to[0, row, node] += own - damping * (by_gain + by_loss)
-                to[1, row, node] += information * (1 - damping) ** 2
+            # Slopes by the logarithms of the two chances. Each factor moves both.
+            by_gain = (gained[class_, node] - lacked * gain) * per_stay_out
+            by_loss = (lost[class_, node] - had * loss) * per_stay_in
+            gaining, losing = share * factors[0, node], (1 - share) * factors[1, node]
+            damping = transitions[2, class_, node] / (gaining + losing)
+            to[0, 0, node] += by_gain - damping * gaining * (by_gain + by_loss)
+            to[0, 1, node] += by_loss - damping * losing * (by_gain + by_loss)
+            to[1, 0, node] += lacked * gain * per_stay_out * (1 - damping * gaining) ** 2
+            to[1, 1, node] += had * loss * per_stay_in * (1 - damping * losing) ** 2

@@ -85,7 +85,7 @@ class Space:
     def log_weights(self, point: Floats) -> Floats:
         """Of the classes. How often a character is missed is independent of how it evolves."""
         chains, misses = np.split(self._log_margins(point), [_CHAINS])
-        return np.asarray(misses[:, None] + chains).ravel()
+        return np.asarray(chains[:, None] + misses).ravel()
 
     def with_weights(self, point: Floats, characters: Floats) -> Floats:
         """With the weights that suit these numbers of characters in the classes."""
@@ -129,5 +129,5 @@ class Space:
         return np.concatenate([log_softmax(axis) for axis in axes])
 
     def _margins(self, characters: Floats) -> Floats:
-        table = characters.reshape(len(UNANNOTATED), _CHAINS)
-        return np.concatenate([table.sum(axis=0), table.sum(axis=1)]) + self.pseudocounts
+        table = characters.reshape(_CHAINS, len(UNANNOTATED))
+        return np.concatenate([table.sum(axis=1), table.sum(axis=0)]) + self.pseudocounts
