@@ -5,12 +5,15 @@ import sys
 import pytest
 from distributed import Client, LocalCluster
 
+from benchmarks.ancestors_accuracy import Condition, everywhere, fitted, simulate
 from metaphylo import jobs, memory
+from metaphylo.analyses.ancestors import fitting, passes
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
 from metaphylo.methods.registry import METHODS
 from metaphylo.sources import atlas
 from tests.browser.driver import free_port
+from tests.trees.plain import random_tree
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +72,13 @@ def test_no_scheduler_and_no_dask_say_so(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match="'cluster' extra"), jobs.running(scheduler=address):
         pass
+
+
+def test_a_cluster_gives_the_same_ancestors(cluster, monkeypatch):
+    monkeypatch.setattr(passes, "_NODES_FOR_CLUSTER", 0)
+    monkeypatch.setattr(fitting, "MOST_ROUNDS", 3)
+    history = simulate(random_tree(0, 12), 60, Condition(), 0)
+    local, before = everywhere(fitted(history)), tasks_run(cluster)
+    with jobs.running(scheduler=cluster.scheduler.address):
+        assert (everywhere(fitted(history)).loss == local.loss).all()
+    assert tasks_run(cluster) > before + 3

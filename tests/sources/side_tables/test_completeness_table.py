@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from metaphylo.errors import InputError
 from metaphylo.importing.importer import import_inputs
+from metaphylo.model import dataset_file
 from metaphylo.model.taxonomy import name_at
 from tests.sources.samples import file, imported
 
@@ -38,6 +41,7 @@ def test_completeness_is_a_share(table):
     ("table", "message"),
     [
         ("genome,completeness\na,101\n", ", line 2: '101' is not a completeness"),
+        ("genome,completeness,contamination\na,90,-1\n", ", line 2: '-1' is not a contamination"),
         ("genome,completeness\na,90\na,80\n", ", line 3: 'a' has another completeness"),
         ("genome,completeness\nx,90\n", ": lists none of the organisms"),
     ],
@@ -65,3 +69,19 @@ def test_a_table_alone_describes_earlier_organisms():
     result = import_inputs([file(CHECKM)], earlier=imported().dataset)
     assert not result.new_ids
     assert result.dataset.organism("a").completeness == 0.9825
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (CHECKM, [0, 0.012]),
+        ("genome;Completeness (%);Contamination (%)\na;98,2;0,5\nb;100;130\n", [0.005, 1.3]),
+        ("genome,checkm_completeness,checkm_contamination\na,0.9,0.05\nb,1,NA\n", [0.05, None]),
+    ],
+)
+def test_contamination_is_a_share_and_is_saved(table, expected):
+    dataset = imported(completeness=table).dataset
+    saved = dataset_file.from_bytes(dataset_file.to_bytes(dataset), "saved")
+    assert [each.contamination for each in saved.organisms] == expected
+    clean = tuple(replace(each, contamination=None) for each in dataset.organisms)
+    assert replace(dataset, organisms=clean).digest != dataset.digest

@@ -23,14 +23,14 @@ from metaphylo.model.arrays import Bools, Floats, Ints
 
 MOST_ROUNDS = 600
 """A round is one evaluation of the likelihood and its gradient."""
-STRICT, LOOSE = (0.025, 0.0025), (0.05, 0.01)
+STRICT, LOOSE = (0.02, 0.0025), (0.05, 0.01)
 """How steep the ground may be at the start of the last climb, and at its end: the root mean square
 of the gradient, in standard errors of the coordinates."""
 _MANY_NODES = 1000
 """From this size `LOOSE` serves, since no one branch holds much of the events."""
 _FIRST_CLIMB = 8
-_FIRST_DRAWS = 1
-"""Of classes, for each character."""
+_FIRST_DRAWS = 1.01
+"""Of classes, for each character. Above 1, so that rounding leaves none without a class."""
 _EM_STEPS = 20
 _HOPELESS = 1e-6
 _GOLDEN = (5**0.5 - 1) / 2

@@ -102,7 +102,9 @@ def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
             warnings += caveats.on_tables(dataset.ids, seen.quality, fitted)
         notes += caveats.on_patchy(seen.ids, seen.holders, TITLES[of], found)
         described = seen.ids, seen.names, seen.holders
-        return History(backbone, of, share, *described, found, seen.quality, tuple(notes), tuple(warnings))
+        return History(
+            backbone, of, share, *described, found, seen.quality, tuple(notes), tuple(warnings)
+        )
 
     kept = memory.histories if len(backbone.dataset) > _MOST_AMONG_RESULTS else memory.results
     return kept.remember(

@@ -20,14 +20,13 @@ from metaphylo.analyses.ancestors.pruning import (
     Topology,
 )
 from metaphylo.model.arrays import Bits, Floats, Ints
-from metaphylo.store import content_key
 from metaphylo.trees.tree import Tree
 
 Result = TypeVar("Result")
 NEGLIGIBLE = 1e-4
 """A class with less weight than this for every pattern of a block is skipped."""
 _CELLS_IN_TILE = 1 << 21
-_FEWEST_BLOCKS_IN_TILE = 8
+_FEWEST_BLOCKS_IN_TILE = 16
 _NODES_FOR_CLUSTER = 4000
 """On a smaller tree, a pass is over before a cluster would have its data."""
 
@@ -73,9 +72,7 @@ class Pairs(NamedTuple):
         count = self.lanes[-1] // LANES + 1
         patterns, own = np.zeros((count, LANES), int), np.zeros((count, LANES), np.float32)
         patterns.flat[self.lanes], own.flat[self.lanes] = self.patterns, weights
-        blocks = self.classes[self.lanes % LANES == 0], patterns, own
-        size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
-        return [Blocks(*(a[at : at + size] for a in blocks)) for at in range(0, count, size)]
+        return _cut(Blocks(self.classes[self.lanes % LANES == 0], patterns, own), nodes)
 
 
 class Pass(NamedTuple):
@@ -111,12 +108,15 @@ class Pass(NamedTuple):
     def _run(
         self, work: Callable[["Pass", Blocks], Result], tiles: list[Blocks]
     ) -> Iterator[Result]:
-        def key() -> str:
-            data = *self.observed.topology, *self.observed.patterns, *vars(self.parameters).values()
-            return content_key(work.__name__, *data, *(each for tile in tiles for each in tile))
+        # An empty key lets tiles go to a cluster, but not to disk: a fit would write gigabytes.
+        key = str if self.observed.nodes >= _NODES_FOR_CLUSTER else None
+        return jobs.run(work, self, tiles, self.label, key)
 
-        is_large = self.observed.nodes >= _NODES_FOR_CLUSTER
-        return jobs.run(work, self, tiles, self.label, key if is_large else None)
+
+def _cut(blocks: Blocks, nodes: int) -> list[Blocks]:
+    size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
+    starts = range(0, len(blocks.classes), size)
+    return [Blocks(*(each[start : start + size] for each in blocks)) for start in starts]
 
 
 def _own_classes(shared: Pass, tile: Blocks) -> tuple[Parameters, Blocks]:
@@ -142,8 +142,10 @@ def _slopes(shared: Pass, tile: Blocks) -> Floats:
 
 
 def _posteriors(shared: Pass, tile: Blocks) -> Singles:
-    (own, blocks), observed = _own_classes(shared, tile), shared.observed
-    found = pruning.posteriors(
-        observed.topology, observed.patterns, own.process(), blocks, _no_counts(own)
-    )
+    observed = shared.observed
+    found = np.zeros((2, observed.nodes, LANES), np.float32)
+    for part in _cut(tile, observed.nodes):
+        own, blocks = _own_classes(shared, part)
+        process, counts = own.process(), _no_counts(own)
+        pruning.add_posteriors(observed.topology, observed.patterns, process, blocks, counts, found)
     return found.clip(0, 1, out=found)

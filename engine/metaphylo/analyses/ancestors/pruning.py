@@ -117,11 +117,11 @@ def count(tree: Topology, patterns: Patterns, process: Process, blocks: Blocks, 
 
 
 @kernel
-def posteriors(
-    tree: Topology, patterns: Patterns, process: Process, blocks: Blocks, to: Counts
-) -> Singles:
-    """Of presence and of a gain, each nodes × lanes, summed over the blocks."""
-    work, total = _work(tree, patterns), np.zeros((2, len(tree.parents), LANES), np.float32)
+def add_posteriors(
+    tree: Topology, patterns: Patterns, process: Process, blocks: Blocks, to: Counts, total: Singles
+) -> None:
+    """Add each block's chances of presence and of a gain, both nodes × lanes, to ``total``."""
+    work = _work(tree, patterns)
     for block, class_ in enumerate(blocks.classes):
         _upward(tree, patterns, process, class_, blocks.patterns[block], work)
         _downward(tree, process, class_, blocks.weights[block], work, to)
@@ -130,7 +130,6 @@ def posteriors(
                 total[0, node, i] += work.has[node, i]
             for i in range(LANES):
                 total[1, node, i] += work.lacks[node, i]
-    return total
 
 
 @kernel

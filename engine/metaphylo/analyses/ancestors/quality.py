@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import bdtr, betaincinv
 
 from metaphylo.analyses.ancestors.priors import Belief, Noise
 from metaphylo.model.arrays import Bools, Floats
@@ -33,7 +33,8 @@ _USUAL = 0.5
 _UNLUCKY = 0.05
 """No genome is so incomplete that it would show its markers less often than this."""
 _LEAST_SHARE, _MOST_MISSED, _MOST_FOREIGN = 0.01, 0.99, 0.1
-_MOST_IF_FINISHED = 0.05
+_MOST_IF_FINISHED = _TABLE_ERROR = 0.05
+_BELIED = 0.001
 _BLIND_SHARE, _BLIND_GENES = 0.15, 4
 """With no table and no markers, a genome may well be a draft."""
 _TABLE_GENES, _GUESS_GENES = 50, 20
@@ -67,8 +68,10 @@ class Quality:
 
     @property
     def expected(self) -> Floats:
-        """Its completeness by its table, else by its markers, else 1."""
-        known = np.where(np.isnan(self.completeness), self.by_markers, self.completeness)
+        """Its completeness by its table, unless its markers belie that; else by those; else 1."""
+        at_least = np.maximum(self.completeness - _TABLE_ERROR, 0)
+        fits = bdtr(self.markers_shown, self.markers.astype(int), at_least) >= _BELIED
+        known = np.where(fits, self.completeness, self.by_markers)
         return np.nan_to_num(known, nan=1)
 
     def noise(self) -> Noise:
@@ -76,8 +79,8 @@ class Quality:
         lacking, shown = self.markers - self.markers_shown, self.markers_shown
         bound = np.where(shown, betaincinv(lacking + 1, np.maximum(shown, 1), 1 - _UNLUCKY), 1)
         bound[self.is_finished & (shown > 0) & (lacking == 0)] = _MOST_IF_FINISHED
-        missed = np.minimum(1 - self.expected + _LEAST_SHARE, _MOST_MISSED - 0.05)
-        by_table = np.where(np.isnan(self.completeness), 0, missed + 0.05)
+        missed = np.minimum(1 - self.expected + _LEAST_SHARE, _MOST_MISSED - _TABLE_ERROR)
+        by_table = np.where(np.isnan(self.completeness), 0, missed + _TABLE_ERROR)
         most = np.minimum(np.maximum(bound, by_table), _MOST_MISSED)
         genes = _genes(self.completeness)
         is_blind = np.isnan(self.completeness) & (self.markers == 0)
