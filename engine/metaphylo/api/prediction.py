@@ -112,5 +112,6 @@ def _notes(found: Prediction, kind: str) -> list[str]:
             found.characters.index, found.characters.head(NAMED).itertuples(), strict=False
         )
     ]
-    rests = f"It rests on {len(found.characters):,} {kind}, most on {'; '.join(named)}."
+    most = f"{len(found.characters):,} {kind}, most on " * (len(found.characters) > NAMED)
+    rests = f"It rests on {most}{'; '.join(named)}."
     return [f"{trained} {outcome}", rests * bool(named)]

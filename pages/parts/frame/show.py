@@ -129,7 +129,9 @@ def table(frame: pd.DataFrame, max_height: int | None = None, **more: Any) -> An
     safe = frame.map(
         lambda cell: spreadsheet_safe(controls.named(cell)) if isinstance(cell, str) else cell
     )
-    return st.dataframe(safe.rename(columns=spreadsheet_safe), hide_index=True, **more)
+    return st.dataframe(
+        safe.rename(columns=spreadsheet_safe), hide_index=True, placeholder="", **more
+    )
 
 
 def download(label: str, file_name: str, make: Callable[[], Content | pd.DataFrame]) -> None:

@@ -77,7 +77,7 @@ def _organisms(table: Any, is_class: bool) -> None:
         }
         table = table.assign(**words)
         columns["probability"] = st.column_config.ProgressColumn(
-            "Probability of the trait", min_value=0, max_value=1, format="%.2f"
+            "Probability of the trait", min_value=0, max_value=1, format="%.3f"
         )
     else:
         columns |= {"low": "From", "high": "To"}
