@@ -13,7 +13,7 @@ from metaphylo.analyses.modules.characters import TITLES as TITLES
 from metaphylo.analyses.modules.characters import Characters, characters, kinds_of
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.api import reporting
-from metaphylo.api.arguments import SHARE, Data, Kind, kind_of
+from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare, kind_of
 from metaphylo.api.job import job
 from metaphylo.api.options import Option
 from metaphylo.api.reporting import counted
@@ -31,8 +31,9 @@ def table(
     transpose: Annotated[
         bool, Option("A column for each organism, as in Scoary and Count.")
     ] = False,
+    module_share: ModuleShare = SHARE,
 ) -> pd.DataFrame:
-    """Organisms × reactions, modules or gene families.
+    """Organisms × functions, reactions, modules or gene families.
 
     A value is 0 or 1, or a module's completeness from 0 to 1; it is NaN where it cannot be known.
 
@@ -40,7 +41,7 @@ def table(
     {'eco': 0.0, 'mja': 1.0}
     """
     of = kind_of(dataset, of)
-    found = characters_of(dataset, of)
+    found = characters_of(dataset, of, module_share)
     if counts:
         found = replace(found, values=_copy_numbers(dataset, found))
     if of == "modules":

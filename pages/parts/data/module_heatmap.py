@@ -24,13 +24,16 @@ def heatmap(chosen: Dataset) -> None:
         asked = _question(kinds)
         with show.messages():
             _figure(chosen, asked)
+    share = evidence.share()
     with st.container(horizontal=True):
         if kinds:
             show.download("These rows", "shown.tsv", partial(metaphylo.modules, chosen, **asked))
             figure = partial(metaphylo.modules_figure, chosen, **asked)
             tree_menus.pictures("Heatmap", "modules", figure)
         for kind in kinds_in(chosen):
-            show.download(f"All {TITLES[kind]}", f"{kind}.tsv", partial(_table, chosen, kind))
+            show.download(
+                f"All {TITLES[kind]}", f"{kind}.tsv", partial(_table, chosen, kind, share)
+            )
     if clicked := st.session_state.pop(_CLICKED, None):
         _steps(chosen, *clicked)
 
@@ -49,7 +52,9 @@ def _question(kinds: dict[str, str]) -> dict[str, Any]:
             share = options.control(
                 metaphylo.modules, evidence.SETTING, "Share of the steps that it takes"
             )
-            st.caption("It holds on all pages. The key steps are needed at any share.")
+            st.caption(
+                "Signatures, misfits, ancestors and traits use it too. Key steps are always needed."
+            )
     return {"search": search, "of": of, **share}
 
 
@@ -82,5 +87,5 @@ def _steps(chosen: Dataset, module: str, organism: str) -> None:
     evidence.show(chosen, module, [organism])
 
 
-def _table(chosen: Dataset, kind: str) -> str:
-    return SHARES.write(metaphylo.table(chosen, kind), "tsv")
+def _table(chosen: Dataset, kind: str, share: float) -> str:
+    return SHARES.write(metaphylo.table(chosen, kind, module_share=share), "tsv")

@@ -8,12 +8,14 @@ import streamlit as st
 import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.arguments import SHARE
+from metaphylo.api.labels import some
 from metaphylo.api.options import options_of
 from metaphylo.api.reporting import reported
 from metaphylo.api.tables import kinds_in
 from pages.parts.frame import kegg_links, link
 from pages.parts.frame import show as frame
 
+MOST_GENOMES = 5
 SETTING = "module_share"
 _HEADINGS = {
     "name": "Step",
@@ -46,6 +48,7 @@ def show(dataset: Dataset, id_: str, organisms: Sequence[str] | None) -> None:
     shown = steps.assign(
         name=steps["name"] + np.where(steps["estimated"] & ~steps["estimated"].all(), " ≈", ""),
         key=steps["key"].map({True: "yes", False: ""}),
+        genes=[some(each.split("; "), MOST_GENOMES) for each in steps["genes"]],
         present=[_present(*each, is_one) for each in counts],
     )[list(_HEADINGS)].rename(columns=_HEADINGS)
     st.table(shown.loc[:, (shown != "").any()].map(frame.plain), border="horizontal")

@@ -151,8 +151,10 @@ def test_galactose_agrees_with_growth_and_is_not_lost_by_an_ancestor_of_most_yea
     both = known.growth(yeasts, metaphylo.table(yeasts, "functions"), "galactose")
     assert (both["grows"] == both["has"]).mean() >= 0.9
     growers = both.index[both["grows"] == 1]
-    states = metaphylo.ancestors(yeasts, "states", of="modules", character="M00632")["M00632"]
-    assert states[growers].mean() > 0.9 and (states > 0.5).mean() > 0.55
+    events = metaphylo.ancestors(yeasts, of="modules", character="M00632")
+    tips = metaphylo.ancestors(yeasts, "branches", of="modules")["tips"]
+    losers = [tips[node].split(",") for node in events.index[events["change"] == "loss"]]
+    assert len(losers) > 20 and max(growers.isin(each).sum() for each in losers) < 15
 
 
 def test_one_gene_that_was_missed_loses_neither_histidine_nor_b12():

@@ -11,12 +11,9 @@ from metaphylo.analyses.modules.characters import genes_by_reaction
 from metaphylo.analyses.modules.definitions import Module, modules
 from metaphylo.analyses.modules.formulas import Formula, Group, Shares
 from metaphylo.analyses.modules.readings import Inventory, Reading, reading, vocabulary_of
-from metaphylo.errors import some
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.dataset import Dataset
 
-MOST_GENOMES = 10
-"""Those whose genes are listed."""
 ESTIMATE = "; estimated from reactions"
 _NONE_OF = "none of "
 Path = tuple[Formula, ...]
@@ -83,10 +80,8 @@ def _steps(
 ) -> Iterator[ModuleStep]:
     dataset, has = inventory.dataset, inventory.shown(seen, rows)
     is_estimate = bool(inventory.estimated[rows[0]])
-    genes = {
-        id_: {**genes_by_reaction(dataset, id_), **dataset.genes_of(id_).by_id}
-        for id_ in (dataset.ids[row] for row in rows[: MOST_GENOMES * with_genes])
-    }
+    named = [dataset.ids[row] for row in rows] if with_genes else []
+    genes = {id_: _genes_by_id(dataset, id_, is_estimate) for id_ in named}
     path = _best_path(seen.whole, seen, has)
     for number, step in enumerate(path, 1):
         terms = list(dict.fromkeys(formulas.terms_in(step, barred=True)))
@@ -144,6 +139,13 @@ def _found(dataset: Dataset, rows: Ints, counts: Mapping[str, int]) -> str:
     return ", ".join(f"{id_} ×{copies(id_)}" if copies(id_) > 1 else id_ for id_ in counts)
 
 
+def _genes_by_id(
+    dataset: Dataset, organism: str, is_estimate: bool
+) -> Mapping[str, tuple[str, ...]]:
+    by_id = dataset.genes.read(dataset.position[organism]).by_id
+    return {**genes_by_reaction(dataset, organism), **by_id} if is_estimate else by_id
+
+
 def _genes(
     genes: Mapping[str, Mapping[str, tuple[str, ...]]], ids: Mapping[str, int], organisms: int
 ) -> str:
@@ -152,7 +154,7 @@ def _genes(
         for organism, by_id in genes.items()
     }
     listed = [f"{id_}: {text}" if organisms > 1 else text for id_, text in own.items() if text]
-    return "; ".join(listed) + "; …" * (bool(listed) and organisms > len(genes))
+    return "; ".join(listed)
 
 
 def _name(dataset: Dataset, step: Formula, terms: list[str]) -> str:
@@ -162,7 +164,7 @@ def _name(dataset: Dataset, step: Formula, terms: list[str]) -> str:
     vocabulary = vocabulary_of(terms[0])
     given = dataset.families[vocabulary].names if vocabulary in dataset.families else {}
     if formulas.kind_of(step) == "without":
-        return _NONE_OF + some(names.ko_symbol(term) or term for term in terms)
+        return _NONE_OF + ", ".join(names.ko_symbol(term) or term for term in terms)
     if vocabulary == "kos":
         return names.ko_name(terms[0], given.get(terms[0], ""))
     if vocabulary == "reactions":
