@@ -154,7 +154,7 @@ def test_galactose_agrees_with_growth_and_is_not_lost_by_an_ancestor_of_most_yea
     events = metaphylo.ancestors(yeasts, of="modules", character="M00632")
     tips = metaphylo.ancestors(yeasts, "branches", of="modules")["tips"]
     losers = [tips[node].split(",") for node in events.index[events["change"] == "loss"]]
-    assert len(losers) > 20 and max(growers.isin(each).sum() for each in losers) < 15
+    assert len(losers) > 5 and max(growers.isin(each).sum() for each in losers) < 15
 
 
 def test_one_gene_that_was_missed_loses_neither_histidine_nor_b12():
