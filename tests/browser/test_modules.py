@@ -37,6 +37,6 @@ def test_my_own_function_is_dropped_on_the_page_and_stays_with_the_dataset(visit
     visitor.upload("Files or zip", table)
     visitor.click("Apply to my organisms")
     expect(visitor.page.locator(".view")).to_contain_text("Laughing gas eater")
-    visitor.page.reload()
+    visitor.reload()
     expect(visitor.page.locator(".view")).to_contain_text("Laughing gas eater")
     assert not visitor.errors

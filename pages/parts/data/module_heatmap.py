@@ -68,7 +68,8 @@ def _figure(chosen: Dataset, asked: dict[str, Any]) -> None:
             f"module columns {chosen.digest} {most} {asked}",
         )
         part = st.selectbox(label, list(parts), format_func=parts.__getitem__, key=key, width=240)
-    figure, said = reported(metaphylo.modules_figure, chosen, **asked, part=part, width=width)
+    draw: partial[Any] = partial(metaphylo.modules_figure, chosen, **asked)
+    figure, said = reported(draw, part=part, width=width)
 
     def clicked(row: int, column: int) -> None:
         if row < total and column < len(said.details.ids):

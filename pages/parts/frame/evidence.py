@@ -45,12 +45,16 @@ def show(dataset: Dataset, id_: str, organisms: Sequence[str] | None) -> None:
     st.markdown(f"**{frame.plain(said.answer.replace('=>', '→'))}**")
     is_one = len(dataset if organisms is None else organisms) == 1
     counts = zip(steps["completeness"], steps["lacking"], steps["organisms"], strict=True)
-    shown = steps.assign(
-        name=steps["name"] + np.where(steps["estimated"] & ~steps["estimated"].all(), " ≈", ""),
-        key=steps["key"].map({True: "yes", False: ""}),
-        genes=[some(each.split("; "), MOST_GENOMES) for each in steps["genes"]],
-        present=[_present(*each, is_one) for each in counts],
-    )[list(_HEADINGS)].rename(columns=_HEADINGS)
+    shown = (
+        steps.assign(
+            name=steps["name"] + np.where(steps["estimated"] & ~steps["estimated"].all(), " ≈", ""),
+            key=steps["key"].map({True: "yes", False: ""}),
+            genes=[some(each.split("; "), MOST_GENOMES) for each in steps["genes"]],
+            present=[_present(*each, is_one) for each in counts],
+        )[list(_HEADINGS)]
+        .rename(columns=_HEADINGS)
+        .rename_axis(None)
+    )
     st.table(shown.loc[:, (shown != "").any()].map(frame.plain), border="horizontal")
     frame.notes(said.notes)
     if kegg_links.url(id_):

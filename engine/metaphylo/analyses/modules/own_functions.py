@@ -46,7 +46,7 @@ def _checked(dataset: Dataset, function: Module) -> Module:
 
 
 def _warnings(inventory: Inventory, own: list[Module]) -> list[str]:
-    is_undecided = np.isnan(verdicts(inventory, own).has).all(axis=0)
+    is_undecided = [np.isnan(column).all() for column in verdicts(inventory, own).has.T]
     undecided = [each.name for each, unknown in zip(own, is_undecided, strict=True) if unknown]
     unseen = dict.fromkeys(
         term
