@@ -81,13 +81,13 @@ def _with_genes_dropped(
     The atlas knows no genes. So an organism gets the largest KOs whose reactions it has, until all
     are explained, and each in one or more copies, which stand for isoenzymes too.
     """
-    held = {reactions[column]: column for column in np.flatnonzero(has.any(axis=0))}
+    held = {reactions[column]: column for column in np.flatnonzero(has.any(axis=0)).tolist()}
     genes = {tuple(held[r] for r in own if r in held) for own in atlas.ko_reactions().values()}
     genes |= {(column,) for column in held.values()}
     spare_copies = generator.uniform(0, MOST_SPARE_COPIES, len(has))
     explained, left = np.zeros_like(has), np.zeros_like(has)
     for gene in sorted(genes - {()}, key=lambda columns: (-len(columns), columns)):
-        needed = has[:, gene].all(axis=1) & ~explained[:, gene].all(axis=1)
+        needed = np.asarray(has[:, gene].all(axis=1) & ~explained[:, gene].all(axis=1))
         survives = generator.random(len(has)) > (1 - kept) ** (1 + generator.poisson(spare_copies))
         explained[:, gene] |= needed[:, None]
         left[:, gene] |= (needed & survives)[:, None]
@@ -118,17 +118,20 @@ def main() -> None:
         for (organism, distances, size, share), rank in product(damaged(dataset, damage), ranks):
             left = without(distances, organism, rank)
             nearest = built_in.position[ranked(left, 1)[0].organism.id]
-            terms = [lineages.evidence(left, nearest, size, each) for each in (None, share)]
+            twice = [lineages.evidence(left, nearest, size, each) for each in (None, share)]
             own = taxa[built_in.position[organism.id]]
             cases.append(
-                (terms, share or 1, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage)
+                (twice, share or 1, taxa[nearest] == own, taxa[nearest] >= 0, rank, damage)
             )
     terms, shares, same, named, left_out, damages = map(np.array, zip(*cases, strict=True))
     # Each genome counts twice: without its completeness, and with it.
     weights = np.array(
         [
             LogisticRegression(C=1.5, fit_intercept=False, solver="newton-cholesky")
-            .fit(np.vstack(terms[named[:, n], :, n]), same[named[:, n], n].repeat(2))
+            .fit(
+                terms[named[:, n], :, n].reshape(-1, terms.shape[-1]),
+                same[named[:, n], n].repeat(2),
+            )
             .coef_[0]
             for n in range(len(RANKS))
         ]

@@ -202,5 +202,5 @@ def _table(
 def _holders(found: History, clade: int, share: float) -> Ints:
     """How many of a clade's organisms have each character."""
     on, seen = found.backbone, traceable(found.backbone, found.of, share)
-    cells = np.ix_(on.rows[slice(*on.tree.spans[clade])], [seen.position[i] for i in found.ids])
-    return np.asarray((seen.values[cells] == 1).sum(axis=0))
+    inside = seen.values[on.rows[slice(*on.tree.spans[clade])]]
+    return np.asarray((inside == 1).sum(axis=0)[[seen.position[id_] for id_ in found.ids]])

@@ -217,7 +217,10 @@ def _own_tree(dataset: Dataset, outgroup: Sequence[str]) -> _Choice:
         raise InputError(f"Your tree does not fit this selection. {error}") from error
     names = tree.labels
     if outsiders := [id_ for id_ in outgroup if id_ not in dataset.position]:
-        ids = {tip: tip for tip in outsiders} | Matcher(dataset.organisms).match(whole.tips).ids
+        ids = {
+            **{tip: tip for tip in outsiders},
+            **Matcher(dataset.organisms).match(whole.tips).ids,
+        }
         tree = whole.pruned(ids)
         nodes = zip(tree.labels, tree.children, strict=True)
         tree = replace(tree, labels=tuple(name if below else ids[name] for name, below in nodes))
