@@ -112,7 +112,7 @@ def test_annotation_bias_is_kept_marked_and_listed():
     )
     mixed = Dataset.merged([own, atlas.load().select(["eco"])])
     mixed = replace(mixed, reference="(eco:3,((g0:1,g1:1):1,((g2:1,g3:1):1,(g4:1,g5:1):1):1):1);")
-    events, said = reported(ancestors, mixed, least=0.2)
+    events, said = reported(ancestors, mixed, least=0.01)
     assert set(events["id"][events["annotation_bias"]]) == {chlorophyll}
     assert ancestors(mixed, "biased")["organisms"].to_dict() == {chlorophyll: 2}
     assert "left out, as one source" not in " ".join(said.sentences)
