@@ -143,7 +143,7 @@ def _answer(found: Findings) -> str:
     answer = f"{reporting.counted(found.significant, 'finding')} at q ≤ {LEVEL}"
     if (ids := int((found.table["q"] <= LEVEL).sum())) > found.significant:
         answer += f" ({ids:,} {TITLES[found.characters.of]})"
-    strict = f", {found.groups_within_level('p'):,} of them also at p ≤ {LEVEL}"
+    strict = f", and {found.groups_within_level('p'):,} at the stricter p ≤ {LEVEL}"
     return f"{answer}{strict * bool(found.significant)}."
 
 

@@ -71,10 +71,8 @@ class Design:
         if len(np.unique(trait)) == 2:
             history = origins(self.tree, on_tree == 1)
         elif (high := single_step(self.tree, on_tree)) is not None:
-            known, caveat = (
-                known.plus("that step", 1.0 * (trait >= on_tree[high].min())),
-                _SINGLE_STEP,
-            )
+            step = 1.0 * (trait >= on_tree[high].min())
+            known, caveat = known.plus("the step of a single origin", step), _SINGLE_STEP
         follows_weakly = False
         if self.sizes is not None and genome_size is not False:
             tie = covariates.tie(self.branches, trait, self.sizes, known)

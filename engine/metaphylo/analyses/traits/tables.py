@@ -41,15 +41,14 @@ def table(
         columns["estimated"] = bool(characters.estimated.any())
     else:
         columns["modules"] = [_modules(id_) for id_ in characters.ids]
-        columns["kos"] = [" ".join(_kos().get(id_, ())) for id_ in characters.ids]
+        if characters.of in ("reactions", "enzymes"):
+            columns["kos"] = [" ".join(_kos().get(id_, ())) for id_ in characters.ids]
         has_genes = len(dataset.genes.data) or any(each.genes for each in dataset.organisms)
         rows_with_genes = _ROWS_WITH_GENES if has_genes else 0
         columns["genes"] = [
             _genes(dataset, id_, present[:, column]) if column < rows_with_genes else ""
             for column, id_ in enumerate(characters.ids)
         ]
-    if characters.of == "kos":
-        del columns["kos"]
     return pd.DataFrame(columns, pd.Index(characters.ids, name="id"))
 
 
