@@ -21,7 +21,7 @@ from metaphylo.analyses.traits.findings import findings
 from metaphylo.analyses.traits.trait import read_trait, testable
 from metaphylo.api import figures, reporting
 from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare, Outgroup, Seed, kind_of
-from metaphylo.api.backbone import TreeChoice, backbone_of
+from metaphylo.api.backbone import TreeChoice, backbone_of, or_weighted
 from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
@@ -65,7 +65,8 @@ def traits(
     """
     dataset, asked = with_column(dataset, trait, "trait")
     column = read_trait(dataset.metadata, dataset.ids, asked).column  # refused before any work
-    base, of = backbone_of(dataset, tree=tree, outgroup=outgroup), kind_of(dataset, of)
+    base = backbone_of(dataset, tree=or_weighted(dataset, tree), outgroup=outgroup)
+    of = kind_of(dataset, of)
     own = _columns(dataset, covariates)
     if column.casefold() in (each.casefold() for each in own):
         raise InputError(f"{column!r} is the trait, so it cannot also be a covariate")

@@ -8,7 +8,7 @@ import pytest
 import metaphylo
 from metaphylo import memory
 from metaphylo.analyses.traits import predictors
-from metaphylo.api.reporting import reported
+from metaphylo.api.reporting import listening, reported
 from metaphylo.model import dataset_file
 from metaphylo.model.taxonomy import name_at
 from metaphylo.trees.formats import read_newick
@@ -161,6 +161,15 @@ def test_life_without_oxygen_has_many_findings(shared_data):
     assert (table["q"] <= 0.05).sum() >= 80
     assert table.loc["K02257", "p"] <= 0.05  # heme o synthase
     assert table.loc["K02257", "effect_high"] < 0
+
+
+def test_a_pangenome_needs_only_its_trait(shared_data):
+    folder = shared_data / "pangenome"
+    with listening():
+        genes = metaphylo.import_files(folder / "gene_presence_absence.csv.gz")
+        dataset = metaphylo.with_metadata(genes, folder / "traits.csv")
+        table = metaphylo.traits(dataset, "Tetracycline_resistance")
+    assert list(table.index[table["q"] <= 0.05]) == ["TetRCG"]
 
 
 def test_an_unknown_value_is_that_of_the_nearest_relatives():
