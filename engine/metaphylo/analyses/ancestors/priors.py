@@ -12,6 +12,7 @@ from metaphylo.model.arrays import Floats, Ints
 
 PRIOR_EVENTS = 3.0
 """A factor near 1 is held there as by so many events. Far from 1 the pull grows no further."""
+_BASAL, _BASAL_CERTAINTY = 1, 0.01
 _CHAINS = RATES * len(FREQUENCIES)
 _SPREAD = 0.05
 """The classes' weights are fitted as if this share of further characters were spread evenly."""
@@ -64,7 +65,7 @@ class Space:
         # Below a two-way root, a gain on one side is a loss on the other: one factor serves both.
         basal = np.flatnonzero(tree.parents == 0)
         tied = basal if len(basal) == 2 else basal[:0]
-        slots[:, tied] = basal[0]
+        slots[:, tied] = _BASAL
         centred = np.delete(slots, [0, *tied], axis=1)
         grid = Parameters.on_grid(lengths, noise.missed.share, noise.foreign.share)
         pseudocounts = np.full(_CHAINS + len(UNANNOTATED), (_SPREAD * characters + 3) / _CHAINS)
@@ -97,6 +98,9 @@ class Space:
         spread = np.hypot(1, factors)
         by_slot = [np.bincount(self.slots.flat, s[:2].flat, len(factors)) for s in slopes]
         by_slot[0] -= PRIOR_EVENTS * factors / spread
+        if (self.slots == _BASAL).sum() > 1:
+            # Events beside the root are so uncertain that their counts overstate what is known.
+            by_slot[1][_BASAL] *= _BASAL_CERTAINTY
         by_slot[1] += PRIOR_EVENTS / spread
         by_slot[0] = self._centred(by_slot[0])
 
