@@ -22,7 +22,12 @@ import pandas as pd
 
 from benchmarks.harness import print_table
 from metaphylo.analyses.ancestors.history import LIKELY
-from metaphylo.analyses.ancestors.model import Posteriors, Reconstruction, reconstruct
+from metaphylo.analyses.ancestors.model import (
+    Posteriors,
+    Probabilities,
+    Reconstruction,
+    reconstruct,
+)
 from metaphylo.analyses.ancestors.quality import Quality
 from metaphylo.analyses.phylogeny.branch_lengths import model_lengths
 from metaphylo.model.arrays import Bools, Floats
@@ -160,7 +165,7 @@ def pastml(history: History) -> Floats:
     return present
 
 
-def state_scores(history: History, present: Floats) -> tuple[float, float]:
+def state_scores(history: History, present: Probabilities) -> tuple[float, float]:
     """The share of wrong ancestral states, and the share right of those given about 0.9."""
     inner = [node for node, below in enumerate(history.tree.children) if below]
     chance = present[inner, : history.truth.shape[1]]

@@ -203,12 +203,12 @@ class _Climb:
         characters = np.exp(logs - totals[patterns]) * counts[patterns]
         # For each character that is seen, so many more of its class are expected to be unseen.
         unseen = characters * (1 / seen - 1)
-        weights = np.bincount(self.twins, unseen, len(found))
+        weights = np.bincount(self.twins, unseen, len(found)).astype(float)
         weights[self.own] = characters
         slopes, exposed = one_pass.slopes(pairs, weights), self.sample.observed.patterns.frequency
         slopes[0, 3, self.space.tips] -= (
             unseen * exposed[patterns]
         ).sum() * one_pass.parameters.foreign
-        sizes = np.bincount(classes, characters, len(log_weights))
+        sizes = np.bincount(classes, characters, len(log_weights)).astype(float)
         height = float((totals * counts).sum())
         return self.space.with_prior(point, height, slopes, sizes)

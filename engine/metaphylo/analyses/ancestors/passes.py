@@ -115,8 +115,8 @@ class Pass(NamedTuple):
 
 def _cut(blocks: Blocks, nodes: int) -> list[Blocks]:
     size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
-    starts = range(0, len(blocks.classes), size)
-    return [Blocks(*(each[start : start + size] for each in blocks)) for start in starts]
+    spans = (slice(start, start + size) for start in range(0, len(blocks.classes), size))
+    return [Blocks(blocks.classes[at], blocks.patterns[at], blocks.weights[at]) for at in spans]
 
 
 def _own_classes(shared: Pass, tile: Blocks) -> tuple[Parameters, Blocks]:
@@ -138,7 +138,7 @@ def _slopes(shared: Pass, tile: Blocks) -> Floats:
     counts = _no_counts(own)
     pruning.count(tree, shared.observed.patterns, own.process(), blocks, counts)
     totals = np.bincount(blocks.classes, blocks.weights.sum(axis=1, dtype=float))
-    return own.slopes(counts, tree.parents, tree.tip_nodes, totals)
+    return own.slopes(counts, tree.parents, tree.tip_nodes, totals.astype(float))
 
 
 def _posteriors(shared: Pass, tile: Blocks) -> Singles:

@@ -96,7 +96,7 @@ class Space:
         """The log-posterior, from the log-likelihood, its slopes and the classes' sizes."""
         factors, shares, _ = self._parts(point)
         spread = np.hypot(1, factors)
-        by_slot = [np.bincount(self.slots.flat, s[:2].flat, len(factors)) for s in slopes]
+        by_slot = np.array([np.bincount(self.slots.flat, s[:2].flat, len(factors)) for s in slopes])
         by_slot[0] -= PRIOR_EVENTS * factors / spread
         if (self.slots == _BASAL).sum() > 1:
             # Events beside the root are so uncertain that their counts overstate what is known.
