@@ -19,9 +19,9 @@ def test_from_genomes_to_a_figure(cli, shared_data, tmp_path, monkeypatch):
 
     traits = table(shared_data / "arsenophonus" / "annotation_table.txt")
     vertical = set(traits.loc[traits["mode"] == "vertical", "name"].str.replace(" ", ""))
-    most = table("branches.tsv")["losses"].nlargest(5)
-    assert set(most.index.str.replace(" ", "")) <= vertical
-    assert most.min() > 400
+    most = table("branches.tsv").nlargest(5, "losses")
+    assert set(",".join(most["tips"]).replace(" ", "").split(",")) <= vertical
+    assert most["losses"].min() > 400
 
     assert table("vertical.tsv")["p"].min() > 0.05
     assert "3 independent origins" in said
