@@ -33,4 +33,6 @@ def run(folder: Path, *flags: str) -> dict[str, pd.DataFrame]:
         if ran.returncode:
             raise RuntimeError(ran.stderr)
         found = out.glob("traits/*/result.tsv")
-        return {path.parent.name: pd.read_csv(path, sep="\t", index_col=0) for path in found}
+        tables = {path.parent.name: pd.read_csv(path, sep="\t", index_col=0) for path in found}
+    # A trait that it dropped on the way keeps an unfinished table.
+    return {name: table for name, table in tables.items() if "empirical_p" in table}
