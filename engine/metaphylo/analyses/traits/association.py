@@ -49,7 +49,7 @@ class _Test(NamedTuple):
     """Traits are held as the residuals of their contrasts."""
 
     regression: Regression
-    characters: Floats
+    characters: Singles
     trait: Floats
     scores: Traits
     simulated: Traits
@@ -59,7 +59,7 @@ class _Test(NamedTuple):
 
 def associate(
     branches: Branches,
-    characters: Floats,
+    characters: Singles,
     trait: Floats,
     covariates: Floats,
     seed: int,

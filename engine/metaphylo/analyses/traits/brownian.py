@@ -37,7 +37,7 @@ def simulator(
 
     real = roughness(trait[:, None])
     pilot = _steps(branches, _PILOT_DRAWS, np.random.default_rng(0))
-    place = bisect_left(LAMBDAS, 0, key=too_smooth_by)
+    place = bisect_left(LAMBDAS, 0.0, key=too_smooth_by)
     pagel = min(LAMBDAS[max(place - 1, 0) : place + 1], key=lambda each: abs(too_smooth_by(each)))
     return lambda count, generator: drawn(pagel, _steps(branches, count, generator))
 

@@ -7,6 +7,7 @@ in the tips.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from metaphylo.accelerate import kernel
 from metaphylo.model.arrays import Floats, Ints
@@ -48,7 +49,7 @@ class Regression(NamedTuple):
     def of(cls, branches: Branches, covariates: Floats) -> "Regression":
         return cls(branches, np.linalg.qr(contrasts(branches, covariates)[0])[0])
 
-    def residuals(self, values: Floats) -> Floats:
+    def residuals(self, values: NDArray[np.floating]) -> Floats:
         """The contrasts of each column, less what the covariates explain."""
         left = contrasts(self.branches, values)[0]
         if self.basis.size:
@@ -78,7 +79,7 @@ def fitted_lambda(branches: Branches, values: Floats, covariates: Floats) -> flo
     return min(LAMBDAS, key=deviance)
 
 
-def contrasts(branches: Branches, values: Floats) -> tuple[Floats, float]:
+def contrasts(branches: Branches, values: NDArray[np.floating]) -> tuple[Floats, float]:
     """One row fewer than ``values``, and the sum of the logarithms of the rows' variances."""
     return _contrasts(branches, np.array(values, dtype=np.float64, order="C"))
 

@@ -10,6 +10,7 @@ from metaphylo.analyses.modules.biased import keeping_biased
 from metaphylo.analyses.modules.characters import TITLES, Characters
 from metaphylo.analyses.modules.comparable import comparable_characters
 from metaphylo.analyses.modules.completeness import SHARE
+from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.traits import covariates, predictors
 from metaphylo.analyses.traits.association import Association, associate, normal_scores
@@ -55,7 +56,7 @@ class Design:
     tips: tuple[str, ...]
     """Of the resolved tree. The arrays below have their rows in this order."""
     branches: Branches
-    patterns: Floats
+    patterns: Shares
     covariates: Covariates
     sizes: Floats | None
     characters: Characters
@@ -109,7 +110,7 @@ def design(
             f"{predictors.FEWEST_DIFFERING} or more of them apart, so there is nothing to test"
         )
     firsts, pattern_of = predictors.patterns(tested.values)
-    rows = [dataset.position[id_] for id_ in tree.tips]
+    rows = np.array([dataset.position[id_] for id_ in tree.tips])
     patterns = predictors.filled(tree, tested.values[np.ix_(rows, firsts)])
 
     known = covariates.of_genomes(backbone, tree.tips, of)

@@ -86,7 +86,7 @@ def _descended(branches: Branches, posteriors: Floats, draws: NDArray[np.float32
     states = np.zeros(draws.shape, np.bool_)
     for node in range(len(states)):
         parent, (gained, kept) = max(branches.parents[node], 0), posteriors[node]
-        for column in range(states.shape[1]):
+        for column in range(draws.shape[1]):
             states[node, column] = draws[node, column] < (
                 kept if states[parent, column] else gained
             )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from metaphylo.analyses.modules.formulas import Shares
-from metaphylo.model.arrays import Floats, Ints
+from metaphylo.model.arrays import Ints
 from metaphylo.trees.tree import Tree
 
 FEWEST_DIFFERING = 3
@@ -24,7 +24,7 @@ def patterns(values: Shares) -> tuple[Ints, Ints]:
     return np.unique(pattern_of, return_index=True)[1], pattern_of
 
 
-def filled(tree: Tree, values: Floats) -> Floats:
+def filled(tree: Tree, values: Shares) -> Shares:
     """An unknown value becomes the mean of the smallest clade around it that has any."""
     gaps = np.flatnonzero(np.isnan(values).any(axis=0))
     part = values[:, gaps]
