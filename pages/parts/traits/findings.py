@@ -76,7 +76,7 @@ def ranked(found: Findings) -> dict[str, tuple[int, str]]:
     )
     more = f" The download has all {found.significant:,}." if found.significant > count else ""
     st.caption(
-        f"Each row is a group of {kind} that the same organisms have. Of all findings, up to one "
+        f"Each row is a group of {kind} that the same organisms have. Of all findings, about one "
         f"in twenty may be false; those with {_STRICT} pass a stricter test. The effect is "
         f"{effect} in an organism that has them than in a relative that lacks them. "
         f"Tick a row on the left to see it on the tree, with its evidence.{more}"
