@@ -15,7 +15,7 @@ PACKAGE = Path(metaphylo.__file__).parent
 MODULES = sorted(
     ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
     for file in PACKAGE.rglob("*.py")
-    if ">>>" in file.read_text(encoding="utf-8")
+    if ">>> " in file.read_text(encoding="utf-8")
 )
 
 

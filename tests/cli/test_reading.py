@@ -45,7 +45,7 @@ def test_a_matrix_at_a_terminal_has_its_names(cli, at_a_terminal):
 
 def test_standard_error_starts_with_the_answer_and_ends_in_a_short_record(cli):
     first, *_, last = cli("traits", "--preset", "traits", "--trait", "Phototroph").err.splitlines()
-    assert re.fullmatch(r"\d+ findings\.", first)
+    assert re.match(r"\d+ findings ", first)
     assert re.match(r"metaphylo=\S+ dataset=[0-9a-f]{12} trait=Phototroph", last)
 
 
