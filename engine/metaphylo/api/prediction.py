@@ -12,7 +12,7 @@ from metaphylo.analyses.prediction.prediction import Prediction as Prediction
 from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.api import figures, reporting
 from metaphylo.api.arguments import Data, Kind, Outgroup, Seed, kind_of
-from metaphylo.api.backbone import TreeChoice, backbone_of
+from metaphylo.api.backbone import TreeChoice, backbone_of, or_weighted
 from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
@@ -48,7 +48,8 @@ def predict(
     dataset, asked = with_column(dataset, trait, "trait")
     real = dataset.select(each.id for each in dataset.organisms if not each.ancestor)
     read, of = read_trait(real.metadata, real.ids, asked), kind_of(dataset, of)
-    base = backbone_of(real.select(read.values), tree=tree, outgroup=outgroup)
+    known = real.select(read.values)
+    base = backbone_of(known, tree=or_weighted(known, tree), outgroup=outgroup)
     found = memory.results.remember(
         ("prediction", dataset.digest, base.key, asked, of, seed),
         lambda: prediction(dataset, base, read, of, seed),
@@ -83,7 +84,8 @@ def prediction_figure(dataset: Data, trait: Trait, **options: Any) -> Figure | s
     asked = taken(options, options_of(predict))
     _, said = reporting.reported(predict, dataset, trait, **asked)
     found: Prediction = said.details
-    base = backbone_of(dataset, **taken(asked, options_of(backbone_of, "tree", "outgroup")))
+    tree = or_weighted(dataset, asked.get("tree", AUTO))
+    base = backbone_of(dataset, tree=tree, outgroup=asked.get("outgroup", ()))
     reporting.listener.get().add(reporting.Report(said.answer, provenance=said.provenance))
     reporting.warn(found.accuracy.caveat, *base.warnings)
     reporting.note(said.answer)
