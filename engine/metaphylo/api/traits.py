@@ -26,6 +26,7 @@ from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
 from metaphylo.api.pictures import PICTURES, Figure, figure_job
+from metaphylo.api.prediction import predict, prediction_figure
 from metaphylo.errors import InputError
 from metaphylo.figures.colouring import by_column
 from metaphylo.figures.trees.tracks import Bars, Track
@@ -41,6 +42,9 @@ def traits(
     dataset: Data,
     trait: Trait,
     *,
+    table: Annotated[
+        str, Option("The test, or what `predict` gives.", "TABLE", ("findings", "predictions"))
+    ] = "findings",
     of: Kind = None,
     covariates: Annotated[
         str | Sequence[str],
@@ -63,6 +67,8 @@ def traits(
     >>> bool(found["p"].iloc[0] <= 0.05)
     True
     """
+    if table == "predictions":
+        return predict(dataset, trait, of=of, tree=tree, outgroup=outgroup, seed=seed)
     dataset, asked = with_column(dataset, trait, "trait")
     column = read_trait(dataset.metadata, dataset.ids, asked).column  # refused before any work
     base = backbone_of(dataset, tree=or_weighted(dataset, tree), outgroup=outgroup)
@@ -102,6 +108,8 @@ def trait_figure(
     >>> "Phototroph" in metaphylo.trait_figure(metaphylo.load(preset="traits"), "Phototroph")
     True
     """
+    if options.pop("table", None) == "predictions":
+        return prediction_figure(dataset, trait, labels=labels is not False, **options)
     traits(dataset, trait, **taken(options, options_of(traits)))
     found: Findings = reporting.listener.get().details
     columns, caption = _shown(found, group)

@@ -112,6 +112,9 @@ def test_the_command_starts_with_the_accuracy(cli):
     table = pd.read_csv(io.StringIO(printed.out), sep="\t")
     assert list(table)[:4] == ["organism", "value", "predicted", "probability"]
     assert set(table["predicted"]) == {0, 1}
+    same = ("traits", "--preset", "traits", "--trait", "Phototroph", "--table", "predictions")
+    assert cli(*same).out == printed.out
+    assert "Phototroph, predicted" in cli(*same, "--format", "svg").out
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -47,7 +47,8 @@ def prediction(
 ) -> Prediction:
     """``backbone`` need only hold the organisms that have a value."""
     found = comparable_characters(dataset, of)
-    is_known = dict(zip(found.organisms, ~np.isnan(found.values).all(axis=1), strict=True))
+    is_blank = np.asarray(np.isnan(found.values).all(axis=1))
+    is_known = dict(zip(found.organisms, ~is_blank, strict=True))
     ids = _examples([id_ for id_ in backbone.tree.tips if is_known[id_]], trait, seed)
     tree = replace(backbone.tree, lengths=tuple(backbone.lengths.tolist())).pruned(ids)
     rows = np.array([dataset.position[id_] for id_ in tree.tips])
@@ -69,7 +70,7 @@ def prediction(
         block = _expected(found.values[part], seen[part], usual)
         scores[part], strangeness[part] = model(block), _strangeness(block, own)
     scores[rows] = unseen
-    scores[[not is_known[id_] for id_ in dataset.ids]] = np.nan
+    scores[is_blank] = np.nan
     held_out = [_strangeness(own[folds == fold], own[folds != fold]) for fold in np.unique(folds)]
     is_unlike = (strangeness > np.quantile(np.vstack(held_out), USUAL, axis=0) + 1e-4).any(axis=1)
     guesses = unseen
