@@ -64,7 +64,7 @@ def test_refusals_name_the_cause(mixed, monkeypatch):
         ("Methanogens", "M00567", "M00174"),
         ("denitrifier", "M00529", "M00528"),
         ("sulphate reducer", "M00596", "M00595"),
-        ("nitrogen fixer", "nitrogen-fixation", "M00165"),
+        ("nitrogen fixer", "M00175", "M00165"),
         ("lysine", "M00016", "M00001"),
         ("k00399, R00024", "M00165", "M00001"),
     ],

@@ -30,7 +30,7 @@ def test_select_a_clade_reroot_and_download(visit):
     ids = ",".join(sorted(set(PRESETS["heymans-16"].ids) - {"sce"}))
     visitor = visit(f"compare?left=rdl&support=20&names=on&organisms={ids}")
     click_clade(visitor, "Euryarchaeota: 2")
-    assert "Methanogenesis" in visitor.page.locator(".st-key-signature").inner_text()
+    assert "Wood-Ljungdahl" in visitor.page.locator(".st-key-signature").inner_text()
     click_clade(visitor, "Mycoplasmoides: 2")
     assert "held together mainly by what they lack" in visitor.text
     visitor.click("Root here")

@@ -34,8 +34,8 @@ IN_TREE_FILES = {
 IDS = {"afu": "=1+1", "mja": "<img src=x>"}
 VIEWS = {
     "": 0,
-    "data": 4,
-    "compare?clade=eco&names=on": 14,
+    "data": 8,
+    "compare?clade=eco&names=on": 15,
     **{f"compare?tab={tab}": 1 for tab in ("scores", "misfits")},
     "compare?tab=pair": 2,
     "compare?tab=distances": 6,

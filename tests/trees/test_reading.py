@@ -53,7 +53,7 @@ def test_labels():
         ("((a,b)(c,d));", "expected a comma"),
         ("(a:1 b:2,c);", "expected a comma or a closing bracket before 'b'"),
         ("(O157:H7,b,c);", "'H7' is no branch length"),
-        ("(a:nan,b,c);", "'nan' is no branch length"),
+        ("(a:inf,b,c);", "'inf' is no branch length"),
         ("(a:0,5,b:1,25,c:2,75);", "decimal comma"),
         ("('a,b,c);", "this ' has no partner"),
         ("(a[,b,c);", "this \\[ has no partner"),
