@@ -13,7 +13,7 @@ import psutil
 from benchmarks import features, load, peers, scale
 from benchmarks.harness import Case, kegg_2018, print_table
 
-TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale")
+TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale", "large")
 """Modules of this package, each with a ``HEADER`` and ``rows``."""
 PARTS = (*TABLES, "largest", "peers", "features", "load")
 INTERFACES = {
