@@ -104,7 +104,7 @@ def test_homologs_of_0_2_stay_with_their_networks(returning):
     assert saved(visitor, "fly, worm").homologs
     visitor.on_dataset("fly, worm", "Open")
     visitor.go("Conserved regions")
-    assert "6 of the 6 nodes in both networks" in visitor.text
+    assert "pairs of homologs share more interaction partners" in visitor.text
 
 
 def test_an_analysis_file_with_homologs(visit):

@@ -166,6 +166,14 @@ def test_one_gene_that_was_missed_loses_neither_histidine_nor_b12():
     assert has(producer, "cobalamin") == has(producer, "M00122") == {"x": 1}
 
 
+def test_no_plant_is_a_methanogen_or_makes_b12_or_a_bacterial_wall(of_atlas):
+    """The plants' pathway databases list key reactions of all three."""
+    plants = ["ath", "bdi", "cre", "gmx", "osa", "pop", "sbi", "zma"]
+    bacterial = ["methanogenesis", "cobalamin", "peptidoglycan", "lipid-a"]
+    assert not (of_atlas.loc[plants, bacterial] == 1).any().any()
+    assert of_atlas.loc["stm", bacterial].tolist() == [0, 1, 1, 1]
+
+
 def test_no_bacterium_has_the_module_of_a_plant_or_an_animal():
     mixed = metaphylo.load(preset="familiar", organisms="sco,sma,ath,hsa")
     found = comparable_characters(mixed, "modules")

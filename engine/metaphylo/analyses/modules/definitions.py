@@ -180,6 +180,7 @@ def _ours() -> Mapping[str, Module]:
                 parse(entry["formula"], _term),
                 frozenset(named) or _reactions_of_modules(entry["source"]),
                 "function",
+                lineages=lineages.named_in(entry.get("lineage", "")),
                 by_reactions=by_reactions,
                 can_be_estimated=estimate != "",
                 source=entry["source"],
