@@ -10,12 +10,12 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import features, load, peers, scale
+from benchmarks import features, load, peers, scale, waits
 from benchmarks.harness import Case, kegg_2018, print_table
 
-TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale", "large")
+TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale", "large", "studies")
 """Modules of this package, each with a ``HEADER`` and ``rows``."""
-PARTS = (*TABLES, "largest", "peers", "features", "load")
+PARTS = ("waits", *TABLES, "largest", "peers", "features", "load")
 INTERFACES = {
     "Python": features.in_python,
     "command line": features.on_command_line,
@@ -27,6 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--files", type=Path, default=Path("../shared/data"), help="real inputs")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--beside", type=Path, help="a checkout of another release, for waits")
     parser.add_argument("--sizes", nargs="+", default=["20", "200", "1000", "all"])
     parser.add_argument("--crowds", nargs="+", choices=load.CROWDS, default=list(load.CROWDS))
     parser.add_argument("--minutes", type=float, default=5, help="of each crowd's visit")
@@ -38,6 +39,8 @@ def main() -> None:
         scratch = Path(folder)
         os.environ["METAPHYLO_CACHE"] = str(scratch / "cache")
         kegg = kegg_2018(asked.files, scratch)
+        if "waits" in asked.parts:
+            print_table(waits.HEADER, waits.rows(asked.files, scratch, asked.beside))
         for name in (name for name in TABLES if name in asked.parts):
             part = importlib.import_module(f"benchmarks.{name}")
             print_table(part.HEADER, part.rows(asked.files, scratch))

@@ -1,5 +1,6 @@
 """Measuring time and memory, and the inputs that all benchmarks share."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -75,19 +76,28 @@ def afresh(work: Callable[[], object]) -> Measure:
 
 @cache
 def command(*arguments: object) -> Measure:
+    return typical(lambda: command_once(*arguments))
+
+
+def command_once(*arguments: object, checkout: Path | None = None) -> Measure:
     """A whole ``metaphylo`` command, from its start to its exit."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "metaphylo", *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env=os.environ | environment_of(checkout),
+    )
+    said: list[bytes] = []
+    peak = measured(lambda: said.append(process.communicate()[1]), process.pid)
+    if process.returncode:
+        raise RuntimeError(f"{arguments}: {said[0].decode()}")
+    return Measure(time.perf_counter() - start, peak.megabytes)
 
-    def once() -> Measure:
-        start = time.perf_counter()
-        line = [sys.executable, "-m", "metaphylo", *map(str, arguments)]
-        process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        said: list[bytes] = []
-        peak = measured(lambda: said.append(process.communicate()[1]), process.pid)
-        if process.returncode:
-            raise RuntimeError(f"{arguments}: {said[0].decode()}")
-        return Measure(time.perf_counter() - start, peak.megabytes)
 
-    return typical(once)
+def environment_of(checkout: Path | None) -> dict[str, str]:
+    """What makes this Python run the code of another checkout."""
+    return {"PYTHONPATH": str(checkout.resolve() / "engine")} if checkout else {}
 
 
 @dataclass(frozen=True)
