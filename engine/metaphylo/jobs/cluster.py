@@ -8,27 +8,31 @@ from metaphylo.errors import InputError
 CONNECT_SECONDS = 5
 
 
-def connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError(
-            "A scheduler needs Dask: install metaphylo with its 'cluster' extra"
-        ) from error
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}") from error
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise InputError(
+                "A scheduler needs Dask: install metaphylo with its 'cluster' extra"
+            ) from error
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {address}") from error
+        self._sent: tuple[object, Any] | None = None
 
+    def prepared(self, shared: object) -> tuple[Executor, int, Any]:
+        """An executor, how many tiles keep it busy, and what stands for ``shared`` in its tasks."""
+        client = self._client
+        if self._sent is None or self._sent[0] is not shared:
+            # A task, not scattered data: the scheduler can then restore it after a worker dies.
+            self._sent = shared, client.submit(_Opaque.unwrap, _Opaque(shared), pure=False)
+        busy = 2 * sum(client.nthreads().values()) or 2
+        return client.get_executor(pure=False, retries=3), busy, self._sent[1]
 
-def prepare(client: Any, shared: object) -> tuple[Executor, int, Any]:
-    """An executor, how many tiles keep it busy, and what stands for ``shared`` in its tasks."""
-    return (
-        client.get_executor(pure=False, retries=3),
-        2 * sum(client.nthreads().values()) or 2,
-        # A task, not scattered data: the scheduler can then restore it after a worker dies.
-        client.submit(_Opaque.unwrap, _Opaque(shared), pure=False),
-    )
+    def close(self) -> None:
+        self._client.close()
 
 
 class _Opaque:

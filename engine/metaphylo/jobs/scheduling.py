@@ -6,12 +6,13 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from metaphylo import long_lists
 from metaphylo.errors import InputError
-from metaphylo.jobs import cluster, linear_algebra
+from metaphylo.jobs import linear_algebra
 from metaphylo.jobs.checkpoints import Checkpoints
+from metaphylo.jobs.cluster import Cluster
 from metaphylo.jobs.machine import CORES
 
 Shared = TypeVar("Shared")
@@ -32,7 +33,7 @@ class _Settings:
     threads: int = CORES
     progress: Progress = lambda label, done, total: None
     resumable: bool = False
-    client: Any = None
+    cluster: Cluster | None = None
     checkpoints: list[Checkpoints] = field(default_factory=list)
 
 
@@ -65,9 +66,9 @@ def running(
     """
     if threads is not None and threads < 1:
         raise InputError(f"The number of threads must be 1 or more, not {threads}")
-    client = cluster.connect(scheduler) if scheduler else None
+    cluster = Cluster(scheduler) if scheduler else None
     token = _settings.set(
-        _Settings(min(threads or CORES, CORES), progress or _Settings.progress, resumable, client)
+        _Settings(min(threads or CORES, CORES), progress or _Settings.progress, resumable, cluster)
     )
     try:
         yield
@@ -75,8 +76,8 @@ def running(
             saved.discard()
     finally:
         _settings.reset(token)
-        if client:
-            client.close()
+        if cluster:
+            cluster.close()
 
 
 def report(label: str, done: int, total: int) -> None:
@@ -97,12 +98,15 @@ def run(
     tiles: Sequence[Tile],
     label: str,
     key: Callable[[], str] | None = None,
+    *,
+    on_cluster: bool = False,
 ) -> Iterator[Result]:
     """Yield ``work(shared, tile)`` for each tile, in order.
 
     Inside a tile, a further `run` is serial, so that work nests without starving the pool.
     Work whose tiles each return one array may give ``key``, a content key of all that the results
-    depend on. That lets it resume after a kill and run on a cluster.
+    depend on. That lets it resume after a kill and run on a cluster. ``on_cluster`` allows the
+    latter alone, for results of any kind. Runs in a row send the same ``shared`` there only once.
 
     When this returns or raises, no tile runs any more: one that is under way ends at its next
     `run` or `report`. Only a user who cancels is not kept waiting beyond `CANCELLING_SECONDS`.
@@ -118,8 +122,8 @@ def run(
     executor: Executor = POOL
     window, payload = settings.threads, shared
     abandoned = threading.Event()
-    if key and settings.client:
-        executor, window, payload = cluster.prepare(settings.client, shared)
+    if settings.cluster and (key or on_cluster):
+        executor, window, payload = settings.cluster.prepared(shared)
     local = (abandoned, long_lists.current()) if executor is POOL else ()
     saved = Checkpoints(key() if key and settings.resumable else None, len(tiles))
     if saved.key:

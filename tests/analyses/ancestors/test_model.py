@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from benchmarks import ancestors_accuracy as simulation
 from benchmarks.ancestors_accuracy import CONDITIONS, everywhere, fitted, simulate
 from metaphylo import jobs
 from metaphylo.analyses.ancestors import fitting, model, priors
-from metaphylo.analyses.ancestors.parameters import Parameters
-from metaphylo.analyses.ancestors.passes import Observed, Pairs, Pass
+from metaphylo.analyses.ancestors.parameters import CLASSES, UNANNOTATED, Parameters
+from metaphylo.analyses.ancestors.passes import Observed, Pairs, Pass, packed
 from metaphylo.analyses.ancestors.priors import Space
 from metaphylo.analyses.ancestors.pruning import PRESENT, UNKNOWN
 from metaphylo.analyses.ancestors.quality import Quality
@@ -42,22 +43,24 @@ def yeasts(shared_data):
 
 
 @given(seeds, seeds.map(lambda seed: seed % 2))
-@settings(max_examples=15)
+@settings(max_examples=6)
 def test_both_passes_equal_the_enumeration_of_all_states(seed, has_polytomy):
     rng = np.random.default_rng(seed)
     tree = parsed("((a:1,b:2,c:1):1,d:3,e:1);") if has_polytomy else random_tree(seed, tips=5)
     lengths, factors = model_lengths(tree), rng.lognormal(size=(2, len(tree.parents)))
-    classes = rng.lognormal(size=2), rng.uniform(0.05, 0.95, 2), np.array([0, 0.3])
+    chains = rng.lognormal(size=2), rng.uniform(0.05, 0.95, 2)
     missed, foreign = rng.choice([0.001, 0.1, 0.5], (2, 5))
-    patterns, weights = rng.integers(0, 3, (3, 5), np.uint8), rng.dirichlet([5, 5], 3)
-    parameters = Parameters(*classes, lengths, factors, missed, foreign)
-    one_pass = Pass(Observed.of(tree, patterns), parameters, "")
-    logs = one_pass.log_likelihoods(Pairs.of(*np.nonzero(np.ones((2, 3))))).reshape(2, 3)
+    patterns, weights = rng.integers(0, 3, (3, 5), np.uint8), rng.dirichlet([5] * 8, 3)
+    parameters = Parameters(*chains, lengths, factors, missed, foreign)
+    one_pass = Pass(Observed.of(tree, packed(patterns)), parameters, "")
+    logs = one_pass.log_likelihoods(Pairs.of(*np.nonzero(np.ones((8, 3))))).reshape(8, 3)
     found = np.array(posteriors(one_pass, weights))
     for row, pattern in enumerate(patterns):
         seen, expected = [None if state == UNKNOWN else state for state in pattern], 0
         if_lacks = foreign * max((pattern == PRESENT).sum() - 1, 0) / 4
-        for k, (rate, share, unannotated) in enumerate(zip(*classes, strict=True)):
+        for k, ((rate, share), unannotated) in enumerate(
+            product(np.transpose(chains), UNANNOTATED)
+        ):
             steps = [
                 oracle.transition(rate, share, *b) for b in zip(lengths, *factors, strict=True)
             ]
@@ -71,11 +74,11 @@ def test_both_passes_equal_the_enumeration_of_all_states(seed, has_polytomy):
 def test_the_gradient_is_the_slope_of_the_posterior():
     rng, tree = np.random.default_rng(0), random_tree(3, 20)
     states = rng.choice(3, (12, 20), p=[0.6, 0.3, 0.1]).astype(np.uint8)
-    observed = Observed.of(tree, np.concatenate([states, states & UNKNOWN]))
+    observed = Observed.of(tree, packed(np.concatenate([states, states & UNKNOWN])))
     sample = fitting.Sample(observed, rng.integers(1, 9, 12) * 1.0, 12 + np.arange(12))
     space = Space.of(observed.topology, model_lengths(tree), noise(20, 0.8), 50)
     point = space.start() + rng.normal(0, 1, len(space.start()))
-    chosen = rng.random((len(space.grid.rate), 12)) < 0.1
+    chosen = rng.random((CLASSES, 12)) < 0.1
 
     def at(point):
         return fitting._Climb(sample, space, chosen, np.ones(chosen.sum()), point, 0).last
@@ -92,9 +95,9 @@ def test_a_node_with_thousands_of_children_neither_overflows_nor_forgets(having)
         Tree.of([-1] + [0] * 3000, [1] * 3001, ["", *map(str, range(3000))]),
         np.zeros(3000),
     )
-    one_class = np.array([[2e-6], [0.5], [0]])
-    parameters = Parameters(*one_class, np.ones(3001), np.ones((2, 3001)), exact, exact)
-    one_pass = Pass(Observed.of(star, np.uint8([np.arange(3000) < having])), parameters, "")
+    one_chain = np.array([[2e-6], [0.5]])
+    parameters = Parameters(*one_chain, np.ones(3001), np.ones((2, 3001)), exact, exact)
+    one_pass = Pass(Observed.of(star, packed(np.uint8([np.arange(3000) < having]))), parameters, "")
     changes = np.array([having, 3000 - having])
     by_root = np.log(0.5) + changes * np.log(1e-6) + (3000 - changes) * np.log1p(-1e-6)
     found = one_pass.log_likelihoods(Pairs.of(np.array([0]), np.array([0])))

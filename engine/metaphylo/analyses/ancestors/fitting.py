@@ -15,7 +15,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from scipy.special import softmax
 
-from metaphylo.analyses.ancestors.parameters import Parameters
+from metaphylo.analyses.ancestors.parameters import CLASSES, UNANNOTATED, Parameters
 from metaphylo.analyses.ancestors.passes import Observed, Pairs, Pass
 from metaphylo.analyses.ancestors.priors import Noise, Slope, Space
 from metaphylo.jobs import linear_algebra
@@ -78,8 +78,8 @@ def fit(sample: Sample, lengths: Floats, noise: Noise, least_rounds: int = 0) ->
 
 def _coarse(grid: Parameters, patterns: int) -> Bools:
     """Every other rate and chance of a miss is enough for the first climb."""
-    rates, misses = (np.isin(each, np.unique(each)[::2]) for each in (grid.rate, grid.unannotated))
-    return np.tile((rates & misses)[:, None], patterns)
+    rates, misses = (np.isin(each, np.unique(each)[::2]) for each in (grid.rate, UNANNOTATED))
+    return np.tile(np.outer(rates, misses).reshape(-1, 1), patterns)
 
 
 def _with_blanks(sample: Sample, chosen: Bools) -> tuple[Pairs, Ints, Ints]:
@@ -117,7 +117,7 @@ def _weighed_anew(
     sample: Sample, space: Space, point: Floats, before: Floats | None, rounds: int
 ) -> Floats:
     """Log-likelihoods, without the classes that were hopeless, unless the pattern has moved."""
-    chosen = np.ones((len(space.grid.rate), len(sample.counts)), bool)
+    chosen = np.ones((CLASSES, len(sample.counts)), bool)
     if before is None:
         return _log_likelihoods(sample, space, point, chosen, rounds)
     logs = _log_likelihoods(sample, space, point, before > _HOPELESS, rounds)

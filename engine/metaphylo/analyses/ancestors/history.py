@@ -93,7 +93,7 @@ def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
     def reconstructed() -> History:
         seen = observations(backbone.dataset, of, share)
         rows, dataset = backbone.rows, backbone.dataset
-        states, noise = seen.states[:, rows], seen.noise.at(rows)
+        states, noise = seen.states.take(rows, axis=1), seen.noise.at(rows)
         found = reconstruct(backbone.tree, backbone.lengths, states, noise)
         notes, warnings = list(seen.notes), caveats.on_convergence(found)
         if _genes_behind(dataset, of) == of:

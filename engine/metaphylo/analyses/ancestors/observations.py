@@ -44,7 +44,8 @@ class Observations:
 def observations(dataset: Dataset, of: str, share: float = SHARE) -> Observations:
     """Of the characters that some organism has. ``share`` is how much of a module it must have."""
     found = comparable_characters(keeping_biased(dataset), of, share)
-    columns = np.flatnonzero((found.values == 1).any(axis=0))
+    holders = np.count_nonzero(found.values == 1, axis=0)
+    columns = np.flatnonzero(holders)
     if not len(columns):
         raise NothingToTrace(
             f"None of these organisms has any of the {TITLES[of]}: trace reactions or genes instead"
@@ -60,7 +61,7 @@ def observations(dataset: Dataset, of: str, share: float = SHARE) -> Observation
         usual, most = (1 - (1 - each) ** _VITAL_GENES for each in (usual, most))
         noise = noise._replace(missed=Belief(usual, weight, most))
     states[np.isnan(found.values)] = UNKNOWN
-    holders = has.sum(axis=0)
+    holders = holders[columns]
     return Observations(found.ids, found.names, holders, states.T, quality, noise, found.notes)
 
 

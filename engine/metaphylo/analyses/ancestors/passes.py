@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from metaphylo import jobs
 from metaphylo.analyses.ancestors import pruning
-from metaphylo.analyses.ancestors.parameters import Parameters
+from metaphylo.analyses.ancestors.lanes import LANES
+from metaphylo.analyses.ancestors.parameters import CLASSES, UNANNOTATED, Parameters
 from metaphylo.analyses.ancestors.pruning import (
-    LANES,
     PRESENT,
     TIPS_IN_WORD,
     Blocks,
@@ -18,6 +19,7 @@ from metaphylo.analyses.ancestors.pruning import (
     Patterns,
     Singles,
     Topology,
+    Words,
 )
 from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.trees.tree import Tree
@@ -25,10 +27,26 @@ from metaphylo.trees.tree import Tree
 Result = TypeVar("Result")
 NEGLIGIBLE = 1e-4
 """A class with less weight than this for every pattern of a block is skipped."""
-_CELLS_IN_TILE = 1 << 21
+_CELLS_IN_TILE = 1 << 23
 _FEWEST_BLOCKS_IN_TILE = 16
+_EACH_TIP = np.array([0x55555555], np.int32)
 _NODES_FOR_CLUSTER = 4000
 """On a smaller tree, a pass is over before a cluster would have its data."""
+
+
+def packed(states: Bits) -> Words:
+    """From patterns × tips, of `PRESENT`, `ABSENT` and the like."""
+    words = np.zeros((len(states), -(-states.shape[1] // TIPS_IN_WORD)), np.int32)
+    for place in range(TIPS_IN_WORD):
+        own = states[:, place::TIPS_IN_WORD]
+        words[:, : own.shape[1]] |= own.astype(np.int32) << 2 * place
+    return words
+
+
+def only(words: Words, state: int) -> Words:
+    """1 for each tip that is in this state, and 0 for the others."""
+    differs = words ^ _EACH_TIP * np.int32(state)
+    return ~(differs | differs >> 1) & _EACH_TIP
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +55,23 @@ class Observed:
     patterns: Patterns
 
     @classmethod
-    def of(cls, tree: Tree, states: Bits) -> "Observed":
-        """``states`` is patterns × tips, of `PRESENT`, `ABSENT` and the like."""
+    def of(cls, tree: Tree, words: Words) -> "Observed":
         children = np.array([child for below in tree.children for child in below])
         starts = np.cumsum([0, *map(len, tree.children)])
-        topology = Topology(np.array(tree.parents), children, starts, np.array(tree.tip_nodes))
-        words = np.zeros((len(states), -(-states.shape[1] // TIPS_IN_WORD)), np.int32)
-        for place in range(TIPS_IN_WORD):
-            own = states[:, place::TIPS_IN_WORD]
-            words[:, : own.shape[1]] |= own.astype(np.int32) << 2 * place
-        others = np.maximum(np.count_nonzero(states == PRESENT, axis=1) - 1, 0)
-        frequency = others / (states.shape[1] - 1)
+        tips, inner = np.array(tree.tip_nodes), np.flatnonzero(np.diff(starts))
+        places = np.empty(len(tree.parents), int)
+        places[tips], places[inner] = ~np.arange(len(tips)), np.arange(len(inner))
+        topology = Topology(np.array(tree.parents), children, starts, tips, inner, places)
+        holders = np.bitwise_count(only(words, PRESENT)).sum(axis=1, dtype=int)
+        frequency = np.maximum(holders - 1, 0) / (len(tips) - 1)
         return cls(topology, Patterns(words, frequency.astype(np.float32)))
 
     @property
     def nodes(self) -> int:
         return len(self.topology.parents)
+
+
+Work = Callable[[Observed, Parameters, Blocks], Result]
 
 
 class Pairs(NamedTuple):
@@ -65,14 +84,22 @@ class Pairs(NamedTuple):
 
     @classmethod
     def of(cls, classes: Ints, patterns: Ints) -> "Pairs":
-        spare = -np.bincount(classes) % LANES
-        return cls(classes, patterns, np.arange(len(classes)) + (spare.cumsum() - spare)[classes])
+        chains = classes // len(UNANNOTATED)
+        spare = -np.bincount(chains) % LANES
+        return cls(classes, patterns, np.arange(len(classes)) + (spare.cumsum() - spare)[chains])
 
     def tiles(self, nodes: int, weights: Floats | float = 0) -> list[Blocks]:
-        count = self.lanes[-1] // LANES + 1
-        patterns, own = np.zeros((count, LANES), int), np.zeros((count, LANES), np.float32)
-        patterns.flat[self.lanes], own.flat[self.lanes] = self.patterns, weights
-        return _cut(Blocks(self.classes[self.lanes % LANES == 0], patterns, own), nodes)
+        def laid_out(values: Floats | Ints | float, kind: type) -> np.ndarray:
+            cells: np.ndarray = np.zeros((self.lanes[-1] // LANES + 1) * LANES, kind)
+            cells[self.lanes] = values
+            return cells.reshape(-1, LANES)
+
+        blocks = _blocks(
+            laid_out(self.classes, int), laid_out(self.patterns, int), laid_out(weights, np.float32)
+        )
+        size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
+        spans = jobs.spans(len(blocks.chains), size)
+        return [Blocks._make(each[at.start : at.stop] for each in blocks) for at in spans]
 
 
 class Pass(NamedTuple):
@@ -91,7 +118,7 @@ class Pass(NamedTuple):
     def posteriors(self, patterns: Ints, weights: Floats) -> Iterator[tuple[Ints, Singles]]:
         """Some patterns at a time, with their chances of presence and of a gain at each node.
 
-        ``weights`` is all patterns × classes.
+        Those are nodes × lanes, and lanes may be spare. ``weights`` is all patterns × classes.
         """
         # Patterns of one class go together, so that a block needs few classes.
         order = patterns[np.argsort(weights[patterns].argmax(axis=1), kind="stable")]
@@ -101,51 +128,40 @@ class Pass(NamedTuple):
             own = np.where(weights[rows] > NEGLIGIBLE, weights[rows], 0)
             classes = np.flatnonzero(own.any(axis=0))
             shares = np.ascontiguousarray(own.T[classes] / own.sum(axis=1), np.float32)
-            tiles.append(Blocks(classes, np.tile(rows, (len(classes), 1)), shares))
-        for group, found in zip(groups, self._run(_posteriors, tiles), strict=True):
-            yield group, found[:, :, : len(group)]
+            tiles.append(_blocks(*np.meshgrid(classes, rows, indexing="ij"), shares))
+        return zip(groups, self._run(_posteriors, tiles), strict=True)
 
-    def _run(
-        self, work: Callable[["Pass", Blocks], Result], tiles: list[Blocks]
-    ) -> Iterator[Result]:
-        # An empty key lets tiles go to a cluster, but not to disk: a fit would write gigabytes.
-        key = str if self.observed.nodes >= _NODES_FOR_CLUSTER else None
-        return jobs.run(work, self, tiles, self.label, key)
+    def _run(self, work: Work[Result], tiles: list[Blocks]) -> Iterator[Result]:
+        is_large = self.observed.nodes >= _NODES_FOR_CLUSTER
+        work_here = partial(_on_own_chains, work, self.parameters)
+        return jobs.run(work_here, self.observed, tiles, self.label, on_cluster=is_large)
 
 
-def _cut(blocks: Blocks, nodes: int) -> list[Blocks]:
-    size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
-    spans = (slice(start, start + size) for start in range(0, len(blocks.classes), size))
-    return [Blocks(blocks.classes[at], blocks.patterns[at], blocks.weights[at]) for at in spans]
+def _blocks(classes: Ints, patterns: Ints, weights: Singles) -> Blocks:
+    """Each is blocks × lanes. A block's first class gives it its chain."""
+    misses = np.resize(UNANNOTATED.astype(np.float32), CLASSES)[classes]
+    return Blocks(classes[:, 0] // len(UNANNOTATED), patterns, misses, weights)
 
 
-def _own_classes(shared: Pass, tile: Blocks) -> tuple[Parameters, Blocks]:
-    classes, which = np.unique(tile.classes, return_inverse=True)
-    return shared.parameters.of_classes(classes), tile._replace(classes=which)
+def _on_own_chains(
+    work: Work[Result], parameters: Parameters, observed: Observed, tile: Blocks
+) -> Result:
+    chains, which = np.unique(tile.chains, return_inverse=True)
+    return work(observed, parameters.of_chains(chains), tile._replace(chains=which))
 
 
-def _no_counts(parameters: Parameters) -> Counts:
-    return Counts(*np.zeros((len(Counts._fields), len(parameters.rate), len(parameters.lengths))))
-
-
-def _log_likelihoods(shared: Pass, tile: Blocks) -> Floats:
-    (own, blocks), observed = _own_classes(shared, tile), shared.observed
+def _log_likelihoods(observed: Observed, own: Parameters, blocks: Blocks) -> Floats:
     return pruning.log_likelihoods(observed.topology, observed.patterns, own.process(), blocks)
 
 
-def _slopes(shared: Pass, tile: Blocks) -> Floats:
-    (own, blocks), tree = _own_classes(shared, tile), shared.observed.topology
-    counts = _no_counts(own)
-    pruning.count(tree, shared.observed.patterns, own.process(), blocks, counts)
-    totals = np.bincount(blocks.classes, blocks.weights.sum(axis=1, dtype=float))
-    return own.slopes(counts, tree.parents, tree.tip_nodes, totals.astype(float))
+def _slopes(observed: Observed, own: Parameters, blocks: Blocks) -> Floats:
+    gained, lost = np.zeros((2, len(own.rate), observed.nodes))
+    counts = Counts(np.zeros(len(own.rate)), gained, lost, np.zeros((len(own.missed), 4)))
+    pruning.count(observed.topology, observed.patterns, own.process(), blocks, counts)
+    totals = np.bincount(blocks.chains, blocks.weights.sum(axis=1, dtype=float))
+    return own.slopes(counts, observed.topology, totals.astype(float))
 
 
-def _posteriors(shared: Pass, tile: Blocks) -> Singles:
-    observed = shared.observed
-    found = np.zeros((2, observed.nodes, LANES), np.float32)
-    for part in _cut(tile, observed.nodes):
-        own, blocks = _own_classes(shared, part)
-        process, counts = own.process(), _no_counts(own)
-        pruning.add_posteriors(observed.topology, observed.patterns, process, blocks, counts, found)
+def _posteriors(observed: Observed, own: Parameters, blocks: Blocks) -> Singles:
+    found = pruning.posteriors(observed.topology, observed.patterns, own.process(), blocks)
     return found.clip(0, 1, out=found)

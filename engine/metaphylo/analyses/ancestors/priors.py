@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_expit, log_softmax, logit
 
-from metaphylo.analyses.ancestors.parameters import FREQUENCIES, RATES, UNANNOTATED, Parameters
+from metaphylo.analyses.ancestors.parameters import CHAINS, UNANNOTATED, Parameters
 from metaphylo.analyses.ancestors.pruning import Topology
 from metaphylo.model.arrays import Floats, Ints
 
 PRIOR_EVENTS = 3.0
 """A factor near 1 is held there as by so many events. Far from 1 the pull grows no further."""
 _BASAL, _BASAL_CERTAINTY = 1, 0.01
-_CHAINS = RATES * len(FREQUENCIES)
 _SPREAD = 0.05
 """The classes' weights are fitted as if this share of further characters were spread evenly."""
 _WELL_ANNOTATED = 5
@@ -68,8 +67,8 @@ class Space:
         slots[:, tied] = _BASAL
         centred = np.delete(slots, [0, *tied], axis=1)
         grid = Parameters.on_grid(lengths, noise.missed.share, noise.foreign.share)
-        pseudocounts = np.full(_CHAINS + len(UNANNOTATED), (_SPREAD * characters + 3) / _CHAINS)
-        pseudocounts[_CHAINS] += _WELL_ANNOTATED
+        pseudocounts = np.full(CHAINS + len(UNANNOTATED), (_SPREAD * characters + 3) / CHAINS)
+        pseudocounts[CHAINS] += _WELL_ANNOTATED
         belief = Belief(*np.concatenate(noise, axis=1))
         return cls(grid, tree.tip_nodes, slots, centred, belief, pseudocounts)
 
@@ -85,7 +84,7 @@ class Space:
 
     def log_weights(self, point: Floats) -> Floats:
         """Of the classes. How often a character is missed is independent of how it evolves."""
-        chains, misses = np.split(self._log_margins(point), [_CHAINS])
+        chains, misses = np.split(self._log_margins(point), [CHAINS])
         return np.asarray(chains[:, None] + misses).ravel()
 
     def with_weights(self, point: Floats, characters: Floats) -> Floats:
@@ -111,8 +110,8 @@ class Space:
         by_tip[1] = (by_tip[1] + bad) * room**2 + good * (1 - room) ** 2
 
         sizes, logs = self._margins(characters), self._log_margins(point)
-        totals = [each.sum() for each in np.split(sizes, [_CHAINS])]
-        expected = np.exp(logs) * np.repeat(totals, [_CHAINS, len(UNANNOTATED)])
+        totals = [each.sum() for each in np.split(sizes, [CHAINS])]
+        expected = np.exp(logs) * np.repeat(totals, [CHAINS, len(UNANNOTATED)])
         by_weight = sizes - expected, (sizes + expected) / 2
 
         height += (bad * log_expit(shares) + good * log_expit(-shares)).sum()
@@ -129,9 +128,9 @@ class Space:
         return moved
 
     def _log_margins(self, point: Floats) -> Floats:
-        axes = np.split(self._parts(point)[2], [_CHAINS])
+        axes = np.split(self._parts(point)[2], [CHAINS])
         return np.concatenate([log_softmax(axis) for axis in axes])
 
     def _margins(self, characters: Floats) -> Floats:
-        table = characters.reshape(_CHAINS, len(UNANNOTATED))
+        table = characters.reshape(CHAINS, len(UNANNOTATED))
         return np.concatenate([table.sum(axis=1), table.sum(axis=0)]) + self.pseudocounts
