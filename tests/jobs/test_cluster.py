@@ -5,6 +5,7 @@ import sys
 import pytest
 from distributed import Client, LocalCluster
 
+import metaphylo
 from benchmarks.ancestors_accuracy import Condition, everywhere, fitted, simulate
 from metaphylo import jobs, memory
 from metaphylo.analyses.ancestors import fitting, passes
@@ -82,3 +83,13 @@ def test_a_cluster_gives_the_same_ancestors(cluster, monkeypatch):
     with jobs.running(scheduler=cluster.scheduler.address):
         assert (everywhere(fitted(history)).loss == local.loss).all()
     assert tasks_run(cluster) > before + 3
+
+
+@pytest.mark.parametrize("job", [metaphylo.traits, metaphylo.predict])
+def test_a_cluster_gives_the_same_findings_and_predictions(cluster, job):
+    dataset = metaphylo.load(preset="traits")
+    local, before = job(dataset, "Phototroph", of="modules"), tasks_run(cluster)
+    memory.clear()
+    with jobs.running(scheduler=cluster.scheduler.address):
+        assert job(dataset, "Phototroph", of="modules").equals(local)
+    assert tasks_run(cluster) > before + 1

@@ -1,16 +1,19 @@
 """Running tiles on a Dask cluster."""
 
 from concurrent.futures import Executor
+from contextlib import ExitStack
 from typing import Any
 
 from metaphylo.errors import InputError
 
 CONNECT_SECONDS = 5
+_LARGE_TASK = "distributed.admin.large-graph-warning-threshold"
 
 
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
+            import dask.config
             from distributed import Client
         except ImportError as error:
             raise InputError(
@@ -21,6 +24,10 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}") from error
         self._sent: tuple[object, Any] | None = None
+        self._closing = ExitStack()
+        self._closing.callback(self._client.close)
+        # Tasks carry their data on purpose, so Dask's advice against that would only puzzle users.
+        self._closing.enter_context(dask.config.set({_LARGE_TASK: "1 TB"}))
 
     def prepared(self, shared: object) -> tuple[Executor, int, Any]:
         """An executor, how many tiles keep it busy, and what stands for ``shared`` in its tasks."""
@@ -32,7 +39,7 @@ class Cluster:
         return client.get_executor(pure=False, retries=3), busy, self._sent[1]
 
     def close(self) -> None:
-        self._client.close()
+        self._closing.close()
 
 
 class _Opaque:

@@ -22,7 +22,7 @@ from metaphylo.model.families import VOCABULARIES, Families
 from metaphylo.sources import atlas
 from metaphylo.sources.profiles import steps_by_enzyme, steps_by_ortholog
 
-MAX_CELLS = 500_000_000
+MAX_CELLS = 1_000_000_000
 DEFINED = ("functions", "modules")
 """The kinds that are formulas over the others."""
 

@@ -13,6 +13,7 @@ from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.prediction import clades
 from metaphylo.analyses.prediction.accuracy import Accuracy, accuracy
+from metaphylo.analyses.prediction.models import Line
 from metaphylo.analyses.prediction.training import Examples, trained
 from metaphylo.analyses.traits.trait import Trait
 from metaphylo.errors import InputError
@@ -53,22 +54,21 @@ def prediction(
     tree = replace(backbone.tree, lengths=tuple(backbone.lengths.tolist())).pruned(ids)
     rows = np.array([dataset.position[id_] for id_ in tree.tips])
     values, is_class = np.array([trait.values[id_] for id_ in tree.tips]), bool(trait.classes)
-    usual = _frequencies(found.values[rows])
+    usual = _frequencies(own := found.values[rows])
     if not ((usual > 0) & (usual < 1)).any():
         raise InputError(f"The organisms with a value do not differ in their {TITLES[of]}")
     seen = np.array([each.share_seen for each in dataset.organisms], np.float32)
-    own = _expected(found.values[rows], seen[rows], usual)
+    own = _expected(own, seen[rows], usual)
 
     groups = clades.clades_of(tree)
     folds = clades.folds_of(
         groups, (values if is_class else values > np.median(values)).astype(int)
     )
     model, unseen = trained(Examples(own, values, folds, is_class))
-    scores, strangeness = np.empty(len(dataset)), np.empty((len(dataset), 2))
-    for part in jobs.spans(len(dataset), _ROWS_AT_ONCE):
-        jobs.report("Predicting", part.start, len(dataset))
-        block = _expected(found.values[part], seen[part], usual)
-        scores[part], strangeness[part] = model(block), _strangeness(block, own)
+    cuts = range(_ROWS_AT_ONCE, len(dataset), _ROWS_AT_ONCE)
+    tiles = list(zip(np.split(found.values, cuts), np.split(seen, cuts), strict=True))
+    results = jobs.run(_judged, (model, usual, own), tiles, "Predicting", on_cluster=True)
+    scores, strangeness = (np.concatenate(each, dtype=float) for each in zip(*results, strict=True))
     scores[rows] = unseen
     scores[is_blank] = np.nan
     held_out = [_strangeness(own[folds == fold], own[folds != fold]) for fold in np.unique(folds)]
@@ -122,13 +122,22 @@ def _expected(values: Shares, seen: Shares, usual: Shares) -> Shares:
     return np.where(np.isnan(values), usual, values + (1 - values) * hidden)
 
 
+def _judged(
+    learnt: tuple[Line, Shares, Shares], genomes: tuple[Shares, Shares]
+) -> tuple[Floats, Floats]:
+    """The scores and the strangeness of some genomes, from their values and completeness."""
+    model, usual, examples = learnt
+    expected = _expected(*genomes, usual)
+    return model(expected), _strangeness(expected, examples)
+
+
 def _strangeness(some: Shares, examples: Shares) -> Floats:
     """Jaccard's distance to the nearest example, and the share of genes that no example has.
 
     The first alone would pass anything where the examples include a few tiny genomes.
     """
     shared, sizes = some @ examples.T, np.square(some).sum(axis=1)
-    either = sizes[:, None] + np.square(examples).sum(axis=1) - shared
+    either = sizes[:, None] + np.einsum("oc,oc->o", examples, examples) - shared
     new = some @ (examples.max(axis=0) < 1).astype(np.float32)
     nearest = (shared / np.maximum(either, 1e-6)).max(axis=1)
     return np.column_stack([1 - nearest, new / np.maximum(sizes, 1)])

@@ -30,7 +30,7 @@ def trained(examples: Examples) -> Trained:
     folds = np.unique(examples.folds).tolist()
     # A model without two folds serves the inner loop of both.
     left_out = [(), *((fold,) for fold in folds), *combinations(folds, 2)]
-    fits = jobs.run(_fitted_without, examples, left_out, "Training")
+    fits = jobs.run(_fitted_without, examples, left_out, "Training", on_cluster=True)
     lines = dict(zip(left_out, fits, strict=True))
 
     def best(outer: tuple[int, ...]) -> Line:

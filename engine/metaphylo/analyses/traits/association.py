@@ -27,7 +27,8 @@ from metaphylo.analyses.traits.strength import (
 from metaphylo.model.arrays import Floats
 
 SIMULATIONS = 1999
-_CHARACTERS_IN_TILE, _SIMULATIONS_IN_TILE = 256, 250
+_CHARACTERS_IN_TILE, _CELLS_IN_TILE = 256, 1 << 21
+_SIMULATIONS_IN_TILE = 25, 250
 _NEGLIGIBLE = 1e-6
 Simulator = Callable[[int, np.random.Generator], Floats]
 """Gives a column for each of so many traits."""
@@ -49,7 +50,6 @@ class _Test(NamedTuple):
     """Traits are held as the residuals of their contrasts."""
 
     regression: Regression
-    characters: Singles
     trait: Floats
     scores: Traits
     simulated: Traits
@@ -83,9 +83,10 @@ def associate(
     )
     simulated = Traits.of(_simulated(simulators, simulations, len(scores_left), seed))
     real = Traits.of(scores_left[None].astype(np.float32))
-    test = _Test(regression, characters, trait_left, real, simulated, weighting_for(trait))
-    tiles = jobs.spans(characters.shape[1], _CHARACTERS_IN_TILE)
-    columns, tallies = zip(*jobs.run(_tested, test, tiles, "Testing"), strict=True)
+    test = _Test(regression, trait_left, real, simulated, weighting_for(trait))
+    cuts = range(_CHARACTERS_IN_TILE, characters.shape[1], _CHARACTERS_IN_TILE)
+    results = jobs.run(_tested, test, np.hsplit(characters, cuts), "Testing", on_cluster=True)
+    columns, tallies = zip(*results, strict=True)
     strength, effect, error = np.hstack(columns)
     by_model = [p_and_q(strength, Tally.united(each)) for each in zip(*tallies, strict=True)]
     p, q = np.max(by_model, axis=0)
@@ -114,7 +115,8 @@ def _simulated(simulators: Sequence[Simulator], count: int, contrasts: int, seed
         traits = simulators[model](len(rows), np.random.default_rng([seed, model, rows.start]))
         return np.asarray(traits * _inverse(_norms(traits))).T
 
-    spans = jobs.spans(count, _SIMULATIONS_IN_TILE)
+    fewest, most = _SIMULATIONS_IN_TILE
+    spans = jobs.spans(count, min(max(_CELLS_IN_TILE // contrasts, fewest), most))
     tiles = [(model, rows) for model in range(len(simulators)) for rows in spans]
     simulated = np.empty((len(simulators), count, contrasts), np.float32)
     for (model, rows), drawn in zip(tiles, jobs.run(draw, None, tiles, "Simulating"), strict=True):
@@ -122,9 +124,9 @@ def _simulated(simulators: Sequence[Simulator], count: int, contrasts: int, seed
     return simulated
 
 
-def _tested(test: _Test, columns: range) -> tuple[Floats, list[Tally]]:
+def _tested(test: _Test, columns: Singles) -> tuple[Floats, list[Tally]]:
     """These characters' strengths, effects and errors, and their tally under each model."""
-    left = test.regression.residuals(test.characters[:, columns.start : columns.stop])
+    left = test.regression.residuals(columns)
     inverse = _inverse(_norms(left))
     left *= inverse
     characters = left.astype(np.float32)

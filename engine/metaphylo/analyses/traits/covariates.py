@@ -15,6 +15,7 @@ from metaphylo.analyses.traits.contrasts import Branches
 from metaphylo.analyses.traits.predictors import FEWEST_DIFFERING
 from metaphylo.analyses.traits.trait import read_trait, testable
 from metaphylo.model.arrays import Floats
+from metaphylo.model.bits import column_sums
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources import atlas
 
@@ -112,7 +113,7 @@ def own_columns(dataset: Dataset, asked: str) -> list[Column]:
 def genome_sizes(dataset: Dataset) -> Floats | None:
     """The logarithm of each organism's number of gene families, or else of its reactions."""
     if whole := [each for each in dataset.families.values() if each.ids and each.annotated.all()]:
-        counts = max(whole, key=lambda each: len(each.ids)).has().sum(axis=1)
+        counts = column_sums(max(whole, key=lambda each: len(each.ids)).bits, len(dataset))
     else:
         counts = dataset.count(dataset.catalogue.reactions)
     sizes = np.log(np.maximum(counts, 1))

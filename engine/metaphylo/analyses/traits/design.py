@@ -102,8 +102,8 @@ def design(
     """``own`` has the user's covariates, by name. ``share`` is the rule for having a module."""
     dataset = backbone.dataset.select(ids)
     tree = backbone.resolved.pruned(dataset.ids)
-    every = comparable_characters(keeping_biased(dataset), of, share)
-    tested = every.only(predictors.varying(every.values))
+    tested = comparable_characters(keeping_biased(dataset), of, share)
+    every, tested = len(tested.ids), tested.only(predictors.varying(tested.values))
     if not tested.ids:
         raise InputError(
             f"These organisms hardly differ in their {TITLES[of]}: none sets "
@@ -111,7 +111,7 @@ def design(
         )
     firsts, pattern_of = predictors.patterns(tested.values)
     rows = np.array([dataset.position[id_] for id_ in tree.tips])
-    patterns = predictors.filled(tree, tested.values[np.ix_(rows, firsts)])
+    patterns = predictors.filled(tree, tested.values.T[np.ix_(firsts, rows)].T)
 
     known = covariates.of_genomes(backbone, tree.tips, of)
     for name, columns in own.items():
@@ -133,7 +133,7 @@ def design(
         None if sizes is None else sizes[rows],
         tested,
         pattern_of,
-        len(every.ids) - len(tested.ids),
+        every - len(tested.ids),
     )
 
 

@@ -30,9 +30,12 @@ def table(
     columns["effect_unit"] = "probability" if trait.classes else trait.column
     if trait.classes:
         for side, rows in (("with", values == 1), ("without", values == 0)):
-            known = (present[rows] | absent[rows]).sum(axis=0)
-            columns[f"present_{side}"], columns[f"known_{side}"] = present[rows].sum(axis=0), known
-            columns[f"mean_{side}"] = _mean(np.nansum(characters.shares[rows], axis=0), known)
+            having = np.count_nonzero(present & rows[:, None], axis=0)
+            known = having + np.count_nonzero(absent & rows[:, None], axis=0)
+            columns[f"present_{side}"], columns[f"known_{side}"] = having, known
+            shares = characters.completeness
+            sums = having if shares is None else np.nansum(shares[rows], axis=0)
+            columns[f"mean_{side}"] = _mean(sums, known)
     else:
         for side, has in (("present", present), ("absent", absent)):
             columns[side] = has.sum(axis=0)
@@ -58,7 +61,7 @@ def _effects(found: Association, values: Floats) -> Floats:
     return np.clip([found.effect, *ends], -np.ptp(values), np.ptp(values))
 
 
-def _mean(sums: Floats, counts: Ints) -> list[float]:
+def _mean(sums: Floats | Ints, counts: Ints) -> list[float]:
     return _rounded(sums / np.where(counts, counts, np.nan))
 
 
