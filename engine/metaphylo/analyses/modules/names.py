@@ -4,7 +4,6 @@ KEGG's definitions may not be shipped. They are used where the user's files or d
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from metaphylo.analyses.modules.definitions import modules_holding
@@ -68,8 +67,3 @@ def _accepted(enzymes: Iterable[str]) -> str:
     current = (ec for each in enzymes for ec in ([each] if each in names else old.get(each, ())))
     found = list(dict.fromkeys(filter(None, map(names.get, current))))
     return " / ".join(found[:_MOST_ENZYMES]) + " and others" * (len(found) > _MOST_ENZYMES)
-
-
-def _commonest_name(reactions: Iterable[str]) -> str:
-    names = Counter(filter(None, map(atlas.reaction_names().get, sorted(set(reactions)))))
-    return max(names, key=names.__getitem__, default="")
