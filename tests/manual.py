@@ -1,5 +1,6 @@
 """Follows a page of the manual: runs its ``sh`` and ``python`` blocks, in order."""
 
+import gzip
 import io
 import re
 import shlex
@@ -18,10 +19,24 @@ STUDY = {
     "Core-genome phylogeny/tree.nwk": "tree.nwk",
     "Core-genome phylogeny/annotation_table.txt": "annotation_table.txt",
 }
+DOWNLOADS = {
+    "kos.csv": "oxygen/kos.csv.gz",
+    "labels.csv": "oxygen/labels.csv",
+    "archaea.tsv.gz": "archaea/kos.tsv.gz",
+    "names.csv.gz": "archaea/metadata.csv.gz",
+}
+
+
+def download(page, shared_data):
+    """Puts a page's files where its ``curl`` commands would."""
+    for name in re.findall(r"^curl -o (\S+)", page.read_text(), re.MULTILINE):
+        file = shared_data / DOWNLOADS[name]
+        is_unpacked = file.suffix == ".gz" and not name.endswith(".gz")
+        Path(name).write_bytes((gzip.decompress if is_unpacked else bytes)(file.read_bytes()))
 
 
 def clone_study(shared_data):
-    """Puts the tutorial's files where its ``git clone`` would."""
+    """Puts the files of 0.2.0's tutorial where its ``git clone`` would."""
     for cloned, name in STUDY.items():
         Path("study", cloned).parent.mkdir(parents=True, exist_ok=True)
         Path("study", cloned).symlink_to(shared_data / "arsenophonus" / name)

@@ -1,32 +1,51 @@
 """Follows the tutorials, and checks each result that they state."""
 
+import re
+
 import pandas as pd
 from Bio import Phylo
 
-from tests.manual import ROOT, clone_study, follow
+from tests.manual import ROOT, download, follow
 
 
 def table(name):
     return pd.read_csv(name, sep="\t", index_col=0)
 
 
-def test_from_genomes_to_a_figure(cli, shared_data, tmp_path, monkeypatch):
+def test_from_genomes_to_a_finding_and_a_prediction(cli, shared_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    clone_study(shared_data)
-    said = follow(ROOT / "docs" / "tutorials" / "own-genomes.md", cli)
-    assert "no tip for 6 of the 45" in said
-    assert table("leucine.tsv").loc["M00432", ["aApi_AU", "Ars. A. craccivora"]].tolist() == [1, 0]
+    page = ROOT / "docs" / "tutorials" / "own-genomes.md"
+    download(page, shared_data)
+    said = follow(page, cli)
 
-    traits = table(shared_data / "arsenophonus" / "annotation_table.txt")
-    vertical = set(traits.loc[traits["mode"] == "vertical", "name"].str.replace(" ", ""))
-    most = table("branches.tsv").nlargest(5, "losses")
-    assert set(",".join(most["tips"]).replace(" ", "").split(",")) <= vertical
-    assert most["losses"].min() > 400
+    functions = table("functions.tsv")
+    physiology = pd.read_csv("labels.csv", index_col=0)["physiology"]
+    assert len(functions) == 272
+    assert physiology[functions["methanogenesis"] == 1].tolist() == ["Anaerobe"] * 9
 
-    assert table("vertical.tsv")["p"].min() > 0.05
-    assert "3 independent origins" in said
-    assert table("nitrogen.tsv").index[0] == "M00175"
-    assert table("nitrogen.tsv")["p"].iloc[0] < 0.01
+    assert int(re.search(r"(\d+) independent origins", said)[1]) > 10
+    assert "The tree is the taxonomy" in said
+    findings = table("findings.tsv")
+    assert findings.index[0] == "oxygen-respiration"
+    told = findings.loc[["oxygen-respiration", "superoxide-reductase"]]
+    counts = told[["present_with", "known_with", "present_without", "known_without"]]
+    assert counts.to_numpy().tolist() == [[13, 121, 122, 151], [66, 121, 3, 151]]
+    assert told["q"].max() < 0.01
+
+    accuracies = re.search(r"balanced accuracy is .*", said)[0]
+    model, chance, relative = map(float, re.findall(r"\d\.\d+", accuracies))
+    assert (round(model, 1), chance) == (0.9, 0.5)
+    assert relative < 0.8
+    lineages = pd.read_csv("names.csv.gz", index_col=0)["gtdb_taxonomy"]
+    archaea = table("predicted.tsv").loc[lineages.index]
+    assert (len(archaea), archaea["value"].count()) == (1002, 0)
+
+    def predicted(taxon):
+        return archaea.loc[lineages.str.contains(f"{taxon};"), "predicted"].tolist()
+
+    assert set(predicted("c__Methanobacteria")) == set(predicted("c__Methanococci")) == {1}
+    assert set(predicted("o__Halobacteriales")) == {0}
+    assert predicted("c__Thorarchaeia") == [1] * 10
 
 
 def test_the_two_papers(cli, tmp_path, monkeypatch):

@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from tests import manual
 from tests.browser import driver
 
 pytestmark = pytest.mark.install
@@ -31,7 +33,9 @@ def wheel(folder):
     ],
     ids=["wheel", "git"],
 )
-def test_tree_and_app_run(source, page, shown, program, tmp_path, monkeypatch):
+def test_the_app_and_the_tutorials_run(
+    source, page, shown, program, shared_data, tmp_path, monkeypatch
+):
     environment, home = tmp_path / "environment", tmp_path / "home"
     (tmp_path / "pins").write_text((ROOT / "requirements.txt").read_text().replace("-e .", ""))
     run(UV, "venv", "-q", "--python", sys.executable, environment)
@@ -45,11 +49,22 @@ def test_tree_and_app_run(source, page, shown, program, tmp_path, monkeypatch):
     home.mkdir()
     monkeypatch.chdir(home)
     monkeypatch.delenv("METAPHYLO_CACHE")
+    for name in "PYTHONPATH", "NUMBA_CACHE_DIR":
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
 
     newick = run(*command, "tree", "--method", "jaccard", "--organisms", "eco,stm,bsu,mja")
     assert "(eco:" in newick or "(stm:" in newick
     with driver.server(command=command) as server, driver.chromium(program("chromium")) as browser:
         assert shown in driver.Visitor(browser, server.url).open(page).text
+
+    def cli(*arguments):
+        done = subprocess.run([*command, *arguments], text=True, capture_output=True, check=False)
+        assert done.returncode == 0, done.stderr
+        return SimpleNamespace(out=done.stdout, err=done.stderr)
+
+    for tutorial in (ROOT / "docs" / "tutorials").glob("*.md"):
+        manual.download(tutorial, shared_data)
+        assert manual.follow(tutorial, cli)
     assert list((home / "cache").rglob("*.nbi")), "compiled code is kept in the user's cache"
     assert not list(package.rglob("*.nbi"))
