@@ -31,6 +31,7 @@ def test_from_genomes_to_a_finding_and_a_prediction(cli, shared_data, tmp_path, 
     counts = told[["present_with", "known_with", "present_without", "known_without"]]
     assert counts.to_numpy().tolist() == [[13, 121, 122, 151], [66, 121, 3, 151]]
     assert told["q"].max() < 0.01
+    assert "strongest findings" in said
 
     accuracies = re.search(r"balanced accuracy is .*", said)[0]
     model, chance, relative = map(float, re.findall(r"\d\.\d+", accuracies))
