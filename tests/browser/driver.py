@@ -222,6 +222,13 @@ class Visitor:
     def errors(self):
         return self.page.get_by_test_id("stAlertContentError").all_inner_texts()
 
+    def rows(self):
+        """The cells of the page's first table, by the first of each row."""
+        table = self.page.get_by_test_id("stDataFrame").first
+        table.locator("td").first.wait_for(state="attached")
+        cells = [row.locator("td").all_text_contents() for row in table.locator("tbody tr").all()]
+        return {first: others for first, *others in cells}
+
     def tree_labels(self, panel=0):
         labels = self.page.locator(f'.view .label[data-panel="{panel}"] text')
         labels.first.wait_for()

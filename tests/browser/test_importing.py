@@ -67,5 +67,7 @@ def test_a_pasted_list_takes_what_matches_and_names_the_rest(visit):
     visitor.page.get_by_label("Codes or names").fill("E. coli\nbsu, mja\nYersinia pestus\nxq1")
     visitor.click("Use these")
     visitor.page.get_by_text("3 of 5 names match").wait_for()
-    for words in "3 selected", "did you mean ype", "'xq1'", "'E. coli' is eco":
-        assert words in visitor.text
+    assert "3 selected" in visitor.text
+    rows = visitor.rows()
+    assert "did you mean ype" in rows["Yersinia pestus"][-1]
+    assert (rows["xq1"][0], rows["E. coli"][1]) == ("Left out", "eco")

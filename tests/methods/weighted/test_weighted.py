@@ -51,7 +51,8 @@ def test_equals_the_oracle(seed, organisms):
     view = replace(view, present=present[np.argsort(weighted.distances(view, 0).ranks)])
     weights = weighted.character_weights(view)
     wanted = oracle.character_weights(view.present, prior.prior_of(view.characters))
-    assert weights / weights.sum() == pytest.approx(wanted / wanted.sum(), rel=2e-3)
+    step = 1 / weights.sum()  # weights are rounded up to whole numbers
+    assert weights * step == pytest.approx(wanted / wanted.sum(), rel=2e-3, abs=step)
     expected = oracle.matrix([set(np.flatnonzero(row)) for row in view.present], weights)
     assert weighted.distances(view, 0).matrix == pytest.approx(expected, abs=1e-9)
 
