@@ -15,6 +15,14 @@ def test_gzip_is_known_by_content_and_may_have_several_members():
     assert File.of("a.gz", b"plain").content == b"plain"
 
 
+@pytest.mark.parametrize("piece", [1, 7, 64, 1 << 20])
+def test_gzip_is_whole_wherever_its_pieces_and_members_end(monkeypatch, piece):
+    monkeypatch.setattr(files, "_PIECE", piece)
+    parts = [b"a" * 640, b"", random.Random(0).randbytes(300), b"bc" * 500]
+    packed = b"\0\0".join(map(gzip.compress, parts)) + bytes(9)
+    assert File.of("a", packed).content == b"".join(parts)
+
+
 def test_gzip_cut_anywhere_is_refused():
     packed = gzip.compress(b"organism\tec\n" * 20)
     for end in range(2, len(packed)):
@@ -51,7 +59,7 @@ def test_only_an_ordinary_file_on_disk_may_be_larger(tmp_path, monkeypatch):
 def test_an_oversized_file_is_refused(tmp_path):
     with (tmp_path / "big").open("wb") as sparse:
         sparse.truncate(files.MAX_BYTES_FROM_DISK + 1)
-    with pytest.raises(InputError, match="big: holds more than 2,048 MB"):
+    with pytest.raises(InputError, match="big: holds more than 8,192 MB"):
         File.read(tmp_path / "big")
 
 

@@ -10,6 +10,7 @@ from metaphylo.errors import InputError
 from metaphylo.model import dataset_file
 from metaphylo.model.catalogue import Catalogue, Step
 from metaphylo.model.dataset import Dataset
+from metaphylo.model.genes import GeneLists, GeneRecords, Genes, packed_names
 from metaphylo.model.taxonomy import Taxon
 from metaphylo.sources.profiles import IdKind, Profile, dataset_from_profiles
 from tests.builders import dataset_of, family_dataset
@@ -118,3 +119,12 @@ def test_counts_names_and_vocabulary_change_the_digest():
         family_dataset({"a": {"x": 2}}, IdKind.COG),
     ]
     assert len({each.digest for each in variants}) == len(variants)
+
+
+def test_genes_in_arrays_are_stored_like_those_in_a_dict():
+    lists = GeneLists(
+        ("a", "b", "c"), np.array([2, 0, 1]), np.array([0, 1, 1]), packed_names(["x", "y"])
+    )
+    assert dict(lists) == {"a": ("x", "y"), "c": ("y",)}
+    records = GeneRecords.of([Genes({"a": ("z",), "d": ("z",)}).packed([lists])])
+    assert records.read(0).by_id == {"a": ("x", "y"), "c": ("y",), "d": ("z",)}

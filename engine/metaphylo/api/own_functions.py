@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
 
-import pandas as pd
-
 from metaphylo.analyses.modules.own_functions import with_table
 from metaphylo.api import reporting
 from metaphylo.api.arguments import Data, TableFile, file_of
@@ -62,6 +60,8 @@ def with_their_functions(
 
 
 def _table(given: TableFile | Mapping[str, str]) -> FunctionTable:
+    import pandas as pd
+
     if isinstance(given, Mapping | pd.Series):
         given = pd.DataFrame(list(given.items()), columns=["name", "formula"])
     return function_table.given(file_of(given, "the functions"))

@@ -15,7 +15,7 @@ from metaphylo.io import files
 from metaphylo.io.files import File, NotUnpacked, files_at, is_hidden, printable, quoted, too_large
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
-MAX_MEMBERS = 100_000
+MAX_MEMBERS = 250_000
 MOST_BOMBS = 4
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _SAVED = {"steps.bits": "dataset", "analysis.json": "analysis"}

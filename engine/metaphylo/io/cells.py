@@ -68,12 +68,16 @@ def id_problem(id_: str) -> str:
     return ""
 
 
+def folded(name: str) -> str:
+    """Without what differs when people type one name twice."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+
+
 def check_spellings(file: File, ids: Iterable[str], first_line: Callable[[str], int]) -> None:
     """Where rows are grouped by id, ``eco`` and ``Eco.`` could be one group or two: refuse them."""
     seen: dict[str, str] = {}
     for id_ in ids:
-        folded = " ".join(unicodedata.normalize("NFKC", id_).casefold().rstrip(".").split())
-        if (other := seen.setdefault(folded, id_)) != id_:
+        if (other := seen.setdefault(folded(id_), id_)) != id_:
             raise file.error(
                 f"is {quoted(id_)} the {quoted(other)} of line {first_line(other)}? Spell them "
                 "alike, or clearly apart",

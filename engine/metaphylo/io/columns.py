@@ -1,11 +1,13 @@
 """Whole columns of a table, with each distinct cell kept once."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import cached_property
+from itertools import count, islice
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,34 +16,54 @@ from metaphylo.io.files import HEAD_BYTES
 from metaphylo.io.lines import is_remark
 from metaphylo.io.tables import PADDING, TOTALS, Records, Table
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 Codes = NDArray[np.integer[Any]]
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Numbering(dict[Key, int]):
-    """Gives each new key the next number."""
-
-    def __missing__(self, key: Key) -> int:
-        self[key] = number = len(self)
-        return number
+def numbered(keys: Iterable[Key]) -> tuple[list[Key], Codes]:
+    """The distinct keys in the order in which they come, and each key's place among them."""
+    numbers: dict[Key, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(numbers.__getitem__, keys), np.int32)
+    return list(numbers), codes
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    values: list[str]
-    """Distinct, in the order of their first rows."""
+    """Arrow's own conversions to NumPy and from lists import pandas, so they are not used."""
+
+    distinct: "list[str] | pa.Array"
+    """In the order of their first rows. Those that Arrow read become strings only on demand."""
     codes: Codes
-    """Each row's place among the values."""
+    """Each row's place among them."""
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Column":
-        numbering: Numbering[str] = Numbering()
-        codes = np.fromiter(map(numbering.__getitem__, cells), np.int32)
-        return cls(list(numbering), codes)
+        return cls(*numbered(cells))
+
+    @classmethod
+    def of_arrow(cls, coded: "pa.DictionaryArray") -> "Column":
+        return cls(coded.dictionary, np.from_dlpack(coded.indices).view(np.int32))
 
     @classmethod
     def blank(cls, rows: int) -> "Column":
         return cls([""], np.zeros(rows, np.int8))
+
+    @cached_property
+    def values(self) -> list[str]:
+        return self.distinct if isinstance(self.distinct, list) else self.distinct.to_pylist()
+
+    @property
+    def in_arrow(self) -> "pa.Array":
+        import pyarrow as pa
+
+        if not isinstance(self.distinct, list):
+            return self.distinct
+        texts = list(map(str.encode, self.distinct))
+        buffers = np.cumsum([0, *map(len, texts)], dtype=np.int64), b"".join(texts)
+        return pa.LargeStringArray.from_buffers(len(texts), *map(pa.py_buffer, buffers))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -52,10 +74,34 @@ class Column:
     def cell(self, row: int) -> str:
         return self.values[int(self.codes[row])]
 
+    def values_at(self, places: Iterable[int]) -> list[str]:
+        return [str(self.distinct[place]) for place in places]
+
     def mapped(self, change: Callable[[str], str]) -> "Column":
         if (values := list(map(change, self.values))) == self.values:
             return self
         return Column.of(values).at(self.codes)
+
+    def stripped(self) -> "Column":
+        if not isinstance(self.distinct, list):
+            import pyarrow.compute as pc
+
+            if pc.utf8_trim(self.distinct, PADDING).equals(self.distinct):
+                return self
+        return self.mapped(lambda cell: cell.strip(PADDING))
+
+    def sorted(self) -> "Column":
+        if isinstance(self.distinct, list):
+            places = sorted(range(len(self.distinct)), key=self.distinct.__getitem__)
+            order, distinct = np.array(places, int), list(map(self.distinct.__getitem__, places))
+        else:
+            import pyarrow.compute as pc
+
+            places = pc.array_sort_indices(self.distinct)
+            order, distinct = np.from_dlpack(places), self.distinct.take(places)
+        ranks = np.empty(len(order), np.min_scalar_type(-len(order) - 1))
+        ranks[order] = np.arange(len(order))
+        return Column(distinct, ranks[self.codes])
 
     def at(self, rows: NDArray[Any]) -> "Column":
         return Column(self.values, self.codes[rows])
@@ -82,22 +128,6 @@ def combinations(*columns: Column) -> int:
     return len(np.unique(keys))
 
 
-class Lists:
-    """For each value of a column, the numbers of the items that it lists."""
-
-    def __init__(self, lists: Sequence[Sequence[Key]], numbering: Numbering[Key]) -> None:
-        self.sizes = np.fromiter(map(len, lists), np.int64)
-        self.ends = np.cumsum(self.sizes)
-        self.items = np.fromiter(map(numbering.__getitem__, chain.from_iterable(lists)), np.int32)
-
-    def spread(self, codes: Codes) -> tuple[Codes, Codes]:
-        """For each item of these cells, its cell's place and its number."""
-        sizes = self.sizes[codes]
-        places = np.repeat(np.arange(len(codes)), sizes)
-        shifts = self.ends[codes] - np.cumsum(sizes)
-        return places, self.items[shifts[places] + np.arange(len(places))]
-
-
 def read_columns(
     table: Table, places: Iterable[int], rows: Records, stray_quotes: bool = False
 ) -> dict[int, Column]:
@@ -105,12 +135,12 @@ def read_columns(
     places = sorted(set(places))
     is_large = len(table.file.content) > HEAD_BYTES
     columns = (is_large and _of_regular(table, places, stray_quotes)) or _of_rows(places, rows)
-    return {place: columns[place].mapped(lambda cell: cell.strip(PADDING)) for place in places}
+    return {place: columns[place].stripped() for place in places}
 
 
 def _of_rows(places: Sequence[int], rows: Records) -> dict[int, Column]:
-    found: dict[int, tuple[Numbering[str], array[int]]]
-    found = {place: (Numbering(), array("i")) for place in places}
+    found: dict[int, tuple[dict[str, int], array[int]]]
+    found = {place: (defaultdict(count().__next__), array("i")) for place in places}
     while chunk := [cells for _, cells in islice(rows, 256)]:
         for place, (numbering, codes) in found.items():
             codes.extend(map(numbering.__getitem__, map(itemgetter(place), chunk)))
@@ -122,13 +152,14 @@ def _of_rows(places: Sequence[int], rows: Records) -> dict[int, Column]:
 def _of_regular(table: Table, places: Sequence[int], stray_quotes: bool) -> dict[int, Column]:
     """Several times as fast, but nothing unless each line is a comment or a full row of values."""
     import pyarrow as pa
+    import pyarrow.compute as pc
     from pyarrow import csv
 
     content = table.file.content
     has_quotes = not (stray_quotes and table.separator == "\t") and b'"' in content
     if table.separator not in "\t,;" or has_quotes:
         return {}
-    wanted = {str(place): pa.dictionary(pa.int32(), pa.string()) for place in {0, *places}}
+    wanted = {str(place): pa.dictionary(pa.int32(), pa.large_string()) for place in {0, *places}}
     try:
         read = csv.read_csv(
             pa.BufferReader(content),
@@ -147,10 +178,16 @@ def _of_regular(table: Table, places: Sequence[int], stray_quotes: bool) -> dict
         )
     except pa.ArrowInvalid:
         return {}
+    if not read.num_rows:
+        return {}
     coded = {int(name): read[name].combine_chunks() for name in wanted}
-    columns = {p: Column(c.dictionary.to_pylist(), c.indices.to_numpy()) for p, c in coded.items()}
-    no_values = {*TOTALS, table.header[0]}
-    is_odd = any(c in no_values or is_remark([c]) for c in columns[0].values)
-    titles = {place: table.header[place] for place in places if table.header[place]}
-    is_odd |= any(title in columns[place].values for place, title in titles.items())
-    return {} if is_odd or not read.num_rows else columns
+    columns = {p: Column.of_arrow(own) for p, own in coded.items()}
+    firsts = coded[0].dictionary
+    unusual = firsts.filter(pc.match_substring_regex(firsts, "^([^[:alnum:]]|$)")).to_pylist()
+    is_odd = any(is_remark([cell]) for cell in unusual)
+    is_odd |= not TOTALS.isdisjoint(columns[0].values) or any(
+        pc.starts_with(coded[place].dictionary, title).true_count and title in column.values
+        for place, column in columns.items()
+        if (title := table.header[place])
+    )
+    return {} if is_odd else columns

@@ -1,7 +1,6 @@
 """What every reader reads: a name and bytes, from a file or from memory."""
 
 import bz2
-import gzip
 import io
 import lzma
 import os
@@ -10,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -18,18 +17,15 @@ from metaphylo.errors import InputError
 from metaphylo.io import workbooks
 
 MAX_BYTES = 512 << 20
-MAX_BYTES_FROM_DISK = 2 << 30
+MAX_BYTES_FROM_DISK = 8 << 30
 MAX_PACKING = 200
 """A file on disk may pass `MAX_BYTES` if it unpacks to no more than this many times its size."""
 MAX_FILES = 1_000_000
 MAX_FOLDER_DEPTH = 32
 HEAD_BYTES = 64 << 10
 _KEPT_WHILE_MEASURING = 64 << 20
-_PACKINGS: dict[str, tuple[bytes, Any]] = {
-    "gzip": (rb"\x1f\x8b", gzip.open),
-    "bzip2": (rb"BZh\d1AY&SY", bz2.open),
-    "xz": (rb"\xfd7zXZ\0", lzma.open),
-}
+_PIECE = 1 << 20
+_PACKINGS = {"gzip": rb"\x1f\x8b", "bzip2": rb"BZh\d1AY&SY", "xz": rb"\xfd7zXZ\0"}
 _PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 _EXTENSION = re.compile(
     "gz|bz2|xz|zip|txt|[tc]sv|tab[23]?|tabular|table|list|out|xlsx?|f[an]?a|fasta|emapper|eggnog"
@@ -67,7 +63,7 @@ class File:
         """Unpack gzip, bzip2, xz and .xlsx, whatever the name says, and hold the size limit."""
         name = printable(name)
         limit = max_bytes or MAX_BYTES
-        for packing, (magic, _) in _PACKINGS.items():
+        for packing, magic in _PACKINGS.items():
             if len(content) <= limit and re.match(magic, content):
                 content = _unpacked(name, content, limit, packing)
                 break
@@ -182,21 +178,39 @@ def is_hidden(name: str) -> bool:
 
 def _unpacked(name: str, content: bytes, limit: int, packing: str) -> bytes:
     """Large content is measured first, so that a bomb takes little memory."""
-    size, pieces = 0, []
-    with _PACKINGS[packing][1](io.BytesIO(content)) as packed:
-        try:
-            while piece := packed.read(1 << 20):
-                if (size := size + len(piece)) > limit:
-                    raise too_large(name, limit)
-                if size <= _KEPT_WHILE_MEASURING:
-                    pieces.append(piece)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            cause = f"the {packing} data are damaged or cut short"
-            raise NotUnpacked(f"{name}: {cause}", size) from error
-        if size <= _KEPT_WHILE_MEASURING:
-            return b"".join(pieces)
-        packed.seek(0)
-        return _up_to(packed, size)
+    size, kept = 0, []
+    try:
+        for piece in _pieces(content, packing):
+            if (size := size + len(piece)) > limit:
+                raise too_large(name, limit)
+            if size <= _KEPT_WHILE_MEASURING:
+                kept.append(piece)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise NotUnpacked(f"{name}: the {packing} data are damaged or cut short", size) from error
+    if size <= _KEPT_WHILE_MEASURING:
+        return b"".join(kept)
+    whole = io.BytesIO()
+    whole.writelines(_pieces(content, packing))
+    return whole.getvalue()
+
+
+def _pieces(content: bytes, packing: str) -> Iterator[bytes]:
+    packed = io.BytesIO(content)
+    if packing != "gzip":
+        with bz2.open(packed) if packing == "bzip2" else lzma.open(packed) as stream:
+            yield from iter(partial(stream.read, _PIECE), b"")
+        return
+    # `gzip` works in steps of 8 kB, and waits for Python's lock after each.
+    member = None
+    while rest := packed.read(_PIECE):
+        while rest := rest if member else rest.lstrip(b"\0"):
+            member = member or zlib.decompressobj(wbits=31)
+            yield member.decompress(rest, _PIECE)
+            rest, member = (
+                (member.unused_data, None) if member.eof else (member.unconsumed_tail, member)
+            )
+    if member:
+        raise EOFError
 
 
 def _up_to(stream: io.BufferedIOBase, most: int) -> bytes:

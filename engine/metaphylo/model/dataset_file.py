@@ -23,7 +23,7 @@ from metaphylo.store import content_key, write_atomically
 
 ARCHIVE = Archive("metaphylo dataset", 3, "'metaphylo import' makes datasets")
 SUFFIX = ".metaphylo"
-MAX_UNPACKED_BYTES = 4 << 30
+MAX_UNPACKED_BYTES = 8 << 30
 _ROOM_FOR_THE_ZIP = 1 << 22
 
 

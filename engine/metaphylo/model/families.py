@@ -63,9 +63,12 @@ class Families(Frozen):
     def from_lists(
         cls,
         lists: Sequence[Sequence[str]],
-        copies_of: Callable[[int], Mapping[str, int]] = lambda organism: {},
+        copies_of: Callable[[int], Ints | int] = lambda organism: 1,
     ) -> "Families":
-        """From each organism's ids. One with none is not annotated, and none is `counted` yet."""
+        """From each organism's ids, and their copies in that order.
+
+        An organism with no id is not annotated, and none is `counted` yet.
+        """
         ids = tuple(sorted(set().union(*lists)))
         row_of = {id_: row for row, id_ in enumerate(ids)}.__getitem__
         bits, copies = np.empty((len(ids), (len(lists) + 7) // 8), np.uint8), []
@@ -74,11 +77,8 @@ class Families(Frozen):
             block = lists[start : start + at_once]
             counts = np.zeros((len(block), len(ids)), np.uint16)
             for organism, (row, own) in enumerate(zip(counts, block, strict=True), start):
-                row[np.fromiter(map(row_of, own), np.int64, len(own))] = 1
-                if several := copies_of(organism):
-                    row[list(map(row_of, several))] = [
-                        min(n, MOST_COPIES) for n in several.values()
-                    ]
+                rows = np.fromiter(map(row_of, own), np.int64, len(own))
+                row[rows] = np.clip(copies_of(organism), 1, MOST_COPIES)
             bits[:, start // 8 : (start + len(block) + 7) // 8] = np.packbits(counts > 0, axis=0).T
             copies.append(Copies.of(counts))
         annotated = np.array([len(own) > 0 for own in lists], bool)

@@ -1,8 +1,10 @@
 """The genes and copy numbers behind an organism's ids, compressed until they are asked for."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress, islice
 
 import msgspec
 import numpy as np
@@ -27,13 +29,86 @@ class Genes:
         """Of an id that the organism has."""
         return self.counts.get(id_) or len(self.by_id.get(id_, ())) or 1
 
-    def packed(self) -> bytes:
-        if not self.by_id and not self.counts:
+    def packed(self, lists: Sequence["GeneLists"] = ()) -> bytes:
+        """The genes of ``lists`` take the place of any that their ids have here."""
+        if not (self.by_id or self.counts or lists):
             return b""
-        record = msgspec.msgpack.encode(self, order="deterministic")
-        if len(record) > MAX_RECORD_BYTES:
+        names = list(dict.fromkeys(each.names for each in lists))
+        stored = [
+            _StoredLists(
+                each.ids, each.sizes.tolist(), each.places.tolist(), names.index(each.names)
+            )
+            for each in lists
+        ]
+        record = _Record(self.by_id, self.counts, list(map(msgspec.Raw, names)), stored)
+        content = msgspec.msgpack.encode(record, order="deterministic")
+        if len(content) > MAX_RECORD_BYTES:
             raise InputError(f"One genome's gene names take more than {MAX_RECORD_BYTES >> 20} MB")
-        return zlib.compress(record, 1)
+        return zlib.compress(content, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class GeneLists(Mapping[str, tuple[str, ...]]):
+    """The genes behind ids, in arrays. As a dict they take five times the memory, and more time."""
+
+    ids: tuple[str, ...]
+    sizes: Ints
+    """How many genes each id has. One with none is no key."""
+    places: Ints
+    """Among the names, for one id after another."""
+    names: bytes
+    """`packed_names`, which an organism's lists of several kinds share."""
+
+    def __getitem__(self, id_: str) -> tuple[str, ...]:
+        return self._whole[id_]
+
+    def __iter__(self) -> Iterator[str]:
+        return compress(self.ids, self.sizes.tolist())
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.sizes))
+
+    def of_ids(self, is_wanted: Callable[[str], object] = bool) -> dict[str, tuple[str, ...]]:
+        wanted = np.zeros(len(self.ids), bool)
+        wanted[list(compress(range(len(self.ids)), map(is_wanted, self.ids)))] = True
+        wanted &= self.sizes > 0
+        names = msgspec.msgpack.decode(self.names, type=list[str])
+        genes = map(names.__getitem__, self.places[np.repeat(wanted, self.sizes)].tolist())
+        pairs = zip(compress(self.ids, wanted.tolist()), self.sizes[wanted].tolist(), strict=True)
+        return {id_: tuple(islice(genes, size)) for id_, size in pairs}
+
+    @cached_property
+    def _whole(self) -> dict[str, tuple[str, ...]]:
+        return self.of_ids()
+
+
+def packed_names(genes: Sequence[str]) -> bytes:
+    return msgspec.msgpack.encode(genes)
+
+
+class _StoredLists(msgspec.Struct):
+    ids: tuple[str, ...]
+    sizes: list[int]
+    places: list[int]
+    names: int
+    """Which of the record's."""
+
+
+class _Record(msgspec.Struct, omit_defaults=True):
+    by_id: Mapping[str, tuple[str, ...]]
+    counts: Mapping[str, int]
+    # Format 2 ends here.
+    names: list[msgspec.Raw] = []
+    lists: list[_StoredLists] = []
+
+    def genes(self) -> Genes:
+        by_id = dict(self.by_id)
+        for each in self.lists:
+            if sum(each.sizes) != len(each.places):
+                raise ValueError("inconsistent genes")
+            sizes, places = np.array(each.sizes, np.int64), np.array(each.places, np.int64)
+            by_id |= GeneLists(each.ids, sizes, places, bytes(self.names[each.names])).of_ids()
+        return Genes(dict(sorted(by_id.items())), self.counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +145,8 @@ class GeneRecords(Frozen):
             return Genes()
         try:
             content = zlib.decompressobj().decompress(record, MAX_RECORD_BYTES)
-            return msgspec.msgpack.decode(content, type=Genes)
-        except (zlib.error, msgspec.DecodeError) as error:
+            return msgspec.msgpack.decode(content, type=_Record).genes()
+        except (zlib.error, msgspec.DecodeError, ValueError, IndexError, OverflowError) as error:
             raise InputError("The dataset's gene names are damaged; import it again") from error
 
     def _record(self, organism: int) -> memoryview:

@@ -3,22 +3,23 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import filterfalse
+from itertools import chain, filterfalse, repeat
 
 import numpy as np
 
+from metaphylo import jobs
 from metaphylo.errors import some
-from metaphylo.model.arrays import Bits
+from metaphylo.model.arrays import Bits, Ints
 from metaphylo.model.bits import columns
 from metaphylo.model.catalogue import Catalogue, StepIndex, once_a_catalogue
 from metaphylo.model.dataset import Dataset, Organism, Source, in_id_order
 from metaphylo.model.families import VOCABULARIES, Families, agreed_names
-from metaphylo.model.genes import GeneRecords, Genes
+from metaphylo.model.genes import GeneLists, GeneRecords, Genes
 from metaphylo.model.taxonomy import Lineage
 from metaphylo.sources import atlas
 from metaphylo.sources.reports import Report
 
-MAX_ORGANISMS = 100_000
+MAX_ORGANISMS = 250_000
 ORGANISM_HEADINGS = (
     "organismid organismcode orgcode keggcode genomeid binid org genome usergenome bin organism "
     "organisms code id accession assembly sample sampleid strain taxon organismname name species"
@@ -146,8 +147,8 @@ def _with_genes(
     dataset: Dataset, profiles: Sequence[Profile], families_of: Callable[[IdKind], Families]
 ) -> Dataset:
     families = {name: families_of(IdKind(title)) for name, title in VOCABULARIES.items()}
-    genes = GeneRecords.of([_genes(each).packed() for each in profiles])
-    return replace(dataset, families=families, genes=genes)
+    packed = jobs.run(_packed_genes, profiles, jobs.spans(len(profiles), 16), "Storing gene names")
+    return replace(dataset, families=families, genes=GeneRecords.of([*chain.from_iterable(packed)]))
 
 
 def _families(kind: IdKind, profiles: Sequence[Profile]) -> Families:
@@ -167,13 +168,14 @@ def _families(kind: IdKind, profiles: Sequence[Profile]) -> Families:
     return replace(families, annotated=annotated, counted=counted, names=names)
 
 
-def _copies(profile: Profile | None) -> dict[str, int]:
-    if profile is None:
-        return {}
-    copies = {id_: len(genes) for id_, genes in profile.genes.items() if len(genes) > 1}
-    if profile.copies:
-        copies |= {id_: profile.copies[id_] for id_ in profile.copies.keys() & profile.ids}
-    return copies
+def _copies(profile: Profile | None) -> Ints | int:
+    """Of each of its ids."""
+    if profile is None or not (profile.genes or profile.copies):
+        return 1
+    if isinstance(profile.genes, GeneLists):
+        return profile.genes.sizes
+    copies = {id_: len(genes) for id_, genes in profile.genes.items()} | dict(profile.copies)
+    return np.fromiter(map(copies.get, profile.ids, repeat(1)), np.int64, len(profile.ids))
 
 
 @once_a_catalogue
@@ -246,13 +248,20 @@ def _organism(profile: Profile, source: str) -> Organism:
     return Organism(id_, id_, source, profile.lineage, profile.completeness)
 
 
-def _genes(profile: Profile) -> Genes:
-    by_id: dict[str, tuple[str, ...]] = {}
-    counts: dict[str, int] = {}
-    for part in profile.parts + profile.others:  # a full list takes the place of a supplement
-        by_id |= part.genes
-        counts |= part.copies if part.kind is IdKind.REACTION else {}
-    return Genes(by_id, counts)
+def _packed_genes(profiles: Sequence[Profile], rows: range) -> list[bytes]:
+    records = []
+    for profile in map(profiles.__getitem__, rows):
+        by_id: dict[str, tuple[str, ...]] = {}
+        counts: dict[str, int] = {}
+        lists = []
+        for part in profile.parts + profile.others:  # a full list takes the place of a supplement
+            if isinstance(part.genes, GeneLists):
+                lists.append(part.genes)
+            else:
+                by_id |= part.genes
+            counts |= part.copies if part.kind is IdKind.REACTION else {}
+        records.append(Genes(by_id, counts).packed(lists))
+    return records
 
 
 def _report(profile: Profile, index: StepIndex[str], found: bool) -> Report:

@@ -12,6 +12,7 @@ from metaphylo.io.cells import heading, id_problem, is_blank
 from metaphylo.io.columns import Column, read_columns
 from metaphylo.io.files import printable, quoted
 from metaphylo.io.lines import tidy
+from metaphylo.io.lists import Lists
 from metaphylo.sources.annotations import genomes, headings, ids, long_table
 from metaphylo.sources.annotations.counts import Copies
 from metaphylo.sources.annotations.genomes import Hits, Manner, Pseudogenes
@@ -112,7 +113,7 @@ def _of_cells(found: Matrix, rows: _Rows) -> Hits:
         table.file,
         Column.of(names).at(of_genome),
         genes,
-        [(each, of_label) for each in (listed, *further)],
+        [(Lists.of(each), of_label) for each in (listed, *further)],
         copies,
         definitions=zip(listed, texts, strict=True),
         copies_add_up=found.format == PANGENOME,

@@ -21,8 +21,7 @@ from metaphylo.sources.side_tables import taxonomy_table
 GENBANK, GFF = "GenBank", "GFF3"
 _LOCUS = re.compile(rb"^(?:\xef\xbb\xbf)?LOCUS  +\S", re.MULTILINE)
 _GFF = re.compile(
-    rb"^(?:\xef\xbb\xbf)?(?:##gff-version|(?:[^\t\n]+\t){3}\d+\t\d+\t[^\t]+\t[-+.?]\t[012.]\t\w+=)",
-    re.MULTILINE,
+    rb"\n(?:\xef\xbb\xbf)?(?:##gff-version|(?:[^\t\n]++\t){3}\d+\t\d+\t[^\t]+\t[-+.?]\t[012.]\t\w+=)"
 )
 _ENZYMES = frozenset({"ec_number", "ec", "em_ec"})
 _REFERENCES = frozenset({"db_xref", "dbxref", "note"})
@@ -50,7 +49,7 @@ def is_genbank(file: File) -> bool:
 
 
 def is_gff(file: File) -> bool:
-    return bool(_GFF.search(file.head))
+    return bool(_GFF.search(b"\n" + file.head))
 
 
 def read_genbank(file: File, split: str = "") -> Iterator[_Found | Origin | Report]:

@@ -4,15 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from metaphylo.errors import InputError
 from metaphylo.io.cells import check_spellings, id_problem, is_blank
-from metaphylo.io.columns import Codes, Column, Lists, Numbering
+from metaphylo.io.columns import Codes, Column
 from metaphylo.io.files import File, id_from_name, quoted
+from metaphylo.io.lists import Lists
+from metaphylo.model.arrays import Bools
+from metaphylo.model.genes import GeneLists, packed_names
 from metaphylo.sources.annotations import splitting
 from metaphylo.sources.annotations.counts import MOST_COPIES
 from metaphylo.sources.annotations.ids import Found, Id, best_first
@@ -22,6 +25,7 @@ from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile
 MOST_IDS_OF_A_GENE = 10
 """Names that average more ids than this are genomes."""
 _LONGEST_NAME = 200
+_AT_ONCE = 1 << 22
 _APPENDED_IDS = re.compile(r"\s*\[(EC:|PF\d|[A-Z]{2,3}\d)[^\]]*\]$")
 
 
@@ -51,7 +55,7 @@ class Hits:
     file: File
     genomes: Column
     genes: Column
-    ids: Sequence[tuple[Sequence[Found], Codes]]
+    ids: Sequence[tuple[Lists[Id], Codes]]
     """For each column of ids, what its distinct cells hold, and each row's cell."""
     copies: Codes
     line_of: Callable[[int], int] | None = None
@@ -63,7 +67,7 @@ class Hits:
     @classmethod
     def of(cls, file: File, rows: Iterable[Row]) -> "Hits":
         lines, genes, found, genomes, copies = [*zip(*rows, strict=True)] or [()] * 5
-        ids = [(found, np.arange(len(lines)))]
+        ids = [(Lists.of(found), np.arange(len(lines)))]
         counts = np.array(copies, np.uint16)
         return cls(file, Column.of(genomes), Column.of(genes), ids, counts, lines.__getitem__)
 
@@ -80,9 +84,9 @@ class Hits:
 
     def spread(self, field: str, column: Column, parts: Callable[[str], Sequence[str]]) -> "Hits":
         """With a row for each of the ``genes`` or ``genomes`` that the column's cells list."""
-        numbering: Numbering[str] = Numbering()
-        rows, codes = Lists(list(map(parts, column.values)), numbering).spread(column.codes)
-        hits, own = self.at(rows), Column(list(numbering), codes)
+        lists = Lists.of(list(map(parts, column.values)))
+        rows, codes = lists.spread(column.codes)
+        hits, own = self.at(rows), Column(list(lists.values), codes)
         return replace(hits, genes=own) if field == "genes" else replace(hits, genomes=own)
 
     def line_in(self, column: Column, value: str) -> int:
@@ -137,60 +141,86 @@ def profiles(hits: Hits, manner: Manner, split: str = "") -> Iterator[Profile | 
 
 
 class _Index:
-    """The hits' ids by number."""
+    """The hits' ids and genes by number. Ids are numbered by kind, and then in their order."""
 
     def __init__(self, hits: Hits) -> None:
-        numbering: Numbering[Id] = Numbering()
+        found = [id_ for lists, _ in hits.ids for id_ in lists.values]
+        labels = np.fromiter(map(itemgetter(1), found), object, len(found))
+        # With the index, NumPy uses a sort that gains from the sorted runs which readers give.
+        self.ids, _, places = np.unique(labels, return_index=True, return_inverse=True)
         self.hits = hits
-        self.columns = [(Lists(found, numbering), codes) for found, codes in hits.ids]
-        places = {kind: place for place, kind in enumerate(IdKind)}
-        kinds = np.array([places[kind] for kind, _ in numbering])
-        self.is_of = {kind: kinds == place for kind, place in places.items()}
-        self.ids = np.array([id_ for _, id_ in numbering], object)
-        self.genes = np.array(hits.genes.values, object)
-        self.is_named = self.genes != ""
+        self.firsts = {kind: place * len(self.ids) for place, kind in enumerate(IdKind)}
+        numbers = np.fromiter(map(self.firsts.__getitem__, map(itemgetter(0), found)), np.int64)
+        ends = np.cumsum([len(lists.values) for lists, _ in hits.ids])
+        self.numbers = np.split(numbers + places, ends[:-1])
+        genes = hits.genes.sorted()
+        self.genes, self.names = genes.codes, np.fromiter(genes.values, object)
+        self.first_named = int(genes.values[:1] == [""])
+        self.among_own = np.zeros(len(self.names), np.int32)
+        """Each gene's place among those of the genome that is being listed."""
 
     def sizes(self) -> dict[IdKind, int]:
-        occurs, counts = np.zeros(len(self.ids), bool), self.hits.copies > 0
-        for lists, codes in self.columns:
-            occurs[lists.spread(np.flatnonzero(np.bincount(codes[counts])))[1]] = True
-        return {kind: int((occurs & own).sum()) for kind, own in self.is_of.items()}
+        occurs, counts = np.zeros(len(IdKind) * len(self.ids), bool), self.hits.copies > 0
+        for (lists, codes), numbers in zip(self.hits.ids, self.numbers, strict=True):
+            is_used = np.zeros(len(lists), bool)
+            is_used[codes[counts]] = True
+            for cells in np.array_split(np.flatnonzero(is_used), 1 + len(lists.items) // _AT_ONCE):
+                occurs[numbers[lists.spread(cells)[1]]] = True
+        return {k: int(occurs[n : n + len(self.ids)].sum()) for k, n in self.firsts.items()}
 
     def genes_in(self, rows: Codes) -> int:
-        return int(self.is_named[np.unique(self.hits.genes.codes[rows])].sum())
+        return len(self._named(self.genes[rows]))
 
     def lists(self, blank: Profile, kinds: Sequence[IdKind], rows: Codes) -> list[Profile]:
         rows = rows[self.hits.copies[rows] > 0]
-        spread = [lists.spread(codes[rows]) for lists, codes in self.columns]
-        places, ids = map(np.concatenate, zip(*spread, strict=True))
+        spread = [
+            (rows[places], numbers[items])
+            for (lists, codes), numbers in zip(self.hits.ids, self.numbers, strict=True)
+            for places, items in [lists.spread(codes[rows])]
+        ]
+        rows, ids = map(np.concatenate, zip(*spread, strict=True))
+        order = np.argsort(ids * len(self.names) + self.genes[rows])
+        rows, ids = rows[order], ids[order]
+        named = self._named(self.genes[rows])
+        self.among_own[named] = np.arange(len(named))
+        names = packed_names(self.names[named].tolist())
         return [
-            self._filled(replace(blank, kind=kind), ids[own], rows[places[own]])
+            self._filled(replace(blank, kind=kind), ids[own] - first, rows[own], names)
             for kind in kinds
-            for own in [self.is_of[kind][ids]]
+            for first in [self.firsts[kind]]
+            for own in [slice(*np.searchsorted(ids, [first, first + len(self.ids)]))]
         ]
 
-    def _filled(self, blank: Profile, ids: Codes, rows: Codes) -> Profile:
-        order = np.argsort(ids)
-        ids, rows = ids[order], rows[order]
-        starts = np.flatnonzero(np.diff(ids, prepend=-1))
-        labels, genes = self.ids[ids[starts]], self.hits.genes.codes[rows]
-        blank = replace(blank, ids=tuple(labels.tolist()))
-        if self.is_named[genes].any():
-            names, spans = self.genes[genes].tolist(), pairwise([*starts.tolist(), len(ids)])
-            behind = (
-                (names[a],) if b - a == 1 and names[a] else tuple(sorted({*names[a:b]} - {""}))
-                for a, b in spans
-            )
-            return replace(blank, genes={i: g for i, g in zip(labels, behind, strict=True) if g})
+    def _named(self, genes: Codes) -> Codes:
+        """The distinct ones that have a name."""
+        genes = np.sort(genes[genes >= self.first_named])
+        return genes[_is_new(genes)]
+
+    def _filled(self, blank: Profile, ids: Codes, rows: Codes, names: bytes) -> Profile:
+        is_first, genes = _is_new(ids), self.genes[rows]
+        starts = np.flatnonzero(is_first)
+        labels = self.ids[ids[starts]]
+        own = tuple(labels.tolist())
+        if (counts := (genes >= self.first_named) & (is_first | _is_new(genes))).any():
+            sizes = np.add.reduceat(counts, starts, dtype=np.int32)
+            places = self.among_own[genes[counts]]
+            return replace(blank, ids=own, genes=GeneLists(own, sizes, places, names))
         joined = np.add if self.hits.copies_add_up else np.maximum
         copies = joined.reduceat(self.hits.copies[rows], starts)
         several = zip(labels[copies > 1].tolist(), copies[copies > 1].tolist(), strict=True)
-        return replace(blank, copies=dict(several))
+        return replace(blank, ids=own, copies=dict(several))
+
+
+def _is_new(values: Codes) -> Bools:
+    """Whether each differs from the one before it."""
+    is_new = np.ones(len(values), bool)
+    is_new[1:] = values[1:] != values[:-1]
+    return is_new
 
 
 def _split(hits: Hits, split: str) -> Hits:
     hits = replace(hits, genomes=hits.genes.mapped(splitting.splitter(split)))
-    has_ids = np.any([np.array(list(map(bool, own)))[codes] for own, codes in hits.ids], axis=0)
+    has_ids = np.any([(own.sizes > 0)[codes] for own, codes in hits.ids], axis=0)
     unfit = ~hits.genomes.each(bool)
     for row in np.flatnonzero(unfit & has_ids & hits.genes.each(bool))[:1].tolist():
         gene = hits.genes.cell(row)
@@ -246,8 +276,9 @@ def _counted(size: int, unit: str) -> str:
 def _supplement(main: Profile, others: Sequence[Profile]) -> Profile | None:
     if main.kind is not IdKind.ORTHOLOG:
         return None
-    with_ko = {gene for genes in main.genes.values() for gene in genes}
-    enzymes = next((each.genes for each in others if each.kind is IdKind.ENZYME), {})
+    by_kind = {p.kind: p.genes for p in (main, *others) if isinstance(p.genes, GeneLists)}
+    kos, enzymes = (by_kind[k].of_ids() if k in by_kind else {} for k in (main.kind, IdKind.ENZYME))
+    with_ko = set().union(*kos.values())
     rest = {
         enzyme: own
         for enzyme, genes in enzymes.items()

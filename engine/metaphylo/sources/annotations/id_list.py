@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from itertools import islice
 
 from metaphylo.io.cells import is_blank
 from metaphylo.io.files import File, id_from_name, quoted
@@ -55,7 +56,8 @@ def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
 
 def _with_names_as_genomes(rows: list[Row]) -> list[Row]:
     """No header says what the names are. Those with many ids are genomes, not genes."""
-    pairs = {(row.gene, id_) for row in rows[:10_000] for id_ in row.ids}
+    every = ((row.gene, id_) for row in rows[:10_000] for id_ in row.ids)
+    pairs = set(islice(every, 200_000))
     names = {name for name, _ in pairs}
     if "" in names or len(pairs) <= MOST_IDS_OF_A_GENE * len(names):
         return rows
@@ -147,12 +149,7 @@ def _row(line: int, text: str) -> Row | None:
     if _BREAK.search(gene) and not (tab and "\t" not in gene):
         name, *cells = _BREAK.split(gene)
         return Row(line, name.strip(_GAP), ()) if is_blank(cells[0].strip(_GAP)) else None
-    found: ids.Found = ()
-    for match in ids.ANY.finditer(text, start):
-        if text[start : match.start()].strip(_GAP):
-            break
-        found += ids.parsed([match[0]])
-        start = match.end()
+    found, start = _ids_from(text, start)
     following = re.split(r"[\s,;]", text[start:].strip(_GAP), maxsplit=1)[0]
     if following and (not found or re.fullmatch(r"(?i)(ko:|rn:)?[KR]\d{3,}", following)):
         return None
@@ -162,6 +159,19 @@ def _row(line: int, text: str) -> Row | None:
         if found and is_sentence and not _BREAK.search(text[:start])
         else Row(line, gene, found)
     )
+
+
+def _ids_from(text: str, start: int) -> tuple[ids.Found, int]:
+    """Those that follow each other there, and where they end."""
+    if found := ids.of_every_word(text[start:]):
+        return found, len(text.rstrip(_GAP))
+    words = []
+    for match in ids.ANY.finditer(text, start):
+        if text[start : match.start()].strip(_GAP):
+            break
+        words.append(match[0])
+        start = match.end()
+    return ids.parsed(words), start
 
 
 def _first_id(text: str) -> re.Match[str] | None:

@@ -3,14 +3,20 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
+from itertools import chain
+
+import numpy as np
 
 from metaphylo.io.cells import is_blank
+from metaphylo.io.columns import Column
+from metaphylo.io.lists import Lists, words_in
 from metaphylo.sources.profiles import IdKind
 
 Id = tuple[IdKind, str]
 Found = tuple[Id, ...]
+Reader = Callable[[Column], Lists[Id]]
 _ENZYME = r"\d\.(?:\d+|[-–])\.(?:\d+|[-–])\.(?:[a-z]?\d+|[-–])"
 _CAZY = r"(?:GH|GT|PL|CE|AA|CBM)\d{1,3}(?:_[1-9]\d?)?"
 _PATTERNS = {
@@ -48,12 +54,26 @@ _LABEL_END = re.compile(r"[:|] ?(?<!\D:)(?<!\D: )|\s(?<=\d\s)")
 _NO_ID = re.compile(
     r"[-.,;|\s\[\]()']*|#?n/?a|nan|none|null|(?:ec:? ?)?\d(\.[\d-]+){0,2}|ec:?", _FLAGS
 )
-_FEW, _SHORT = 10, 100
+_FEW = 10
+_WORDS_KEPT = 1 << 17
+"""Genomes share most of their ids, so each is read once."""
 
 
-@lru_cache(1 << 17)
+class _Words(dict[str, Found]):
+    """The ids in each word. Faster than `lru_cache`, which reorders itself on each call."""
+
+    def __init__(self, read: Callable[[str], Found]) -> None:
+        self.read = read
+
+    def __missing__(self, word: str) -> Found:
+        if len(self) > _WORDS_KEPT:
+            self.clear()
+        return self.setdefault(word, self.read(word))
+
+
+@lru_cache(_WORDS_KEPT)
 def parse(word: str) -> Id | None:
-    """The id that a word is, without its prefix. Genomes share most, so each is kept once."""
+    """The id that a word is, without its prefix."""
     if not (match := _WHOLE.fullmatch(word)) or not match.lastindex:
         return None
     kind, id_ = [*_PATTERNS][match.lastindex - 1], match[match.lastindex]
@@ -89,24 +109,52 @@ def as_written(kind: IdKind, cell: str) -> Found:
     return tuple((kind, sys.intern(word)) for word in words if not is_blank(word))
 
 
+def by_cell(read: Callable[[str], Found]) -> Reader:
+    return lambda column: Lists.of(list(map(read, column.values)))
+
+
+def by_word(read: Callable[[str], Found], containing: str = "") -> Reader:
+    """For ids that no comma runs through. Words without ``containing`` have none."""
+    remembering = _Words(read).__getitem__
+    return lambda column: words_in(column, ",", containing).read(remembering)
+
+
+def in_column(kind: IdKind, column: Column) -> tuple[Lists[Id], list[str]]:
+    """What each distinct cell holds, and the cells that `in_cell` refuses."""
+    if kind is IdKind.FAMILY:
+        return _own_ids(column), []
+    sample = "".join(column.values_at(range(min(len(column.distinct), 100))))
+    words = words_in(column, max(", ", key=sample.count))
+    listed = words.read(_bare_id)
+    odd = np.flatnonzero(listed.sizes < words.sizes)
+    cells = column.values_at(odd.tolist())
+    found = [in_cell(kind, cell) for cell in cells]
+    refused = [cell for cell, own in zip(cells, found, strict=True) if own is None]
+    return listed.replaced(odd, Lists.of([own or () for own in found])), refused
+
+
+_own_ids = by_word(partial(as_written, IdKind.FAMILY))
+_bare_id = _Words(lambda word: parsed([word.strip()])).__getitem__
+
+
+_unmistakable = _Words(lambda word: parsed([word]) if ANY.fullmatch(word) else ()).__getitem__
+
+
+def of_every_word(text: str) -> Found | None:
+    """None unless the text is a list of ids that `ANY` finds, and nothing else."""
+    words = text.translate(_SPACED).split()
+    found = tuple(chain.from_iterable(map(_unmistakable, words)))
+    return found if len(found) == len(words) else None
+
+
 def in_cell(kind: IdKind, cell: str) -> Found | None:
     """The ids in a cell that is meant for this kind, or None if it holds something else."""
-    return (_in_short_cell if len(cell) < _SHORT else _in_cell)(kind, cell)
-
-
-def _in_cell(kind: IdKind, cell: str) -> Found | None:
-    if kind is IdKind.FAMILY:
-        return as_written(kind, cell)
     words = cell.replace(",", " ").split()
     if len(found := parsed(words)) == len(words):
         return found
     if found := within(kind, cell):
         return None if _MISTYPED.search(cell) else found
     return () if _NO_ID.fullmatch(cell.strip().strip('"')) else None
-
-
-# Most of a genome's cells are in the next genome too.
-_in_short_cell = lru_cache(1 << 16)(_in_cell)
 
 
 def kind_of_most(cells: Iterable[str]) -> IdKind | None:

@@ -1,11 +1,11 @@
 """How a file holds its ids. `tools` and `shapes` recognise these, and a reader reads each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from metaphylo.io.tables import Table
-from metaphylo.sources.annotations.ids import Found
+from metaphylo.sources.annotations.ids import Reader
 from metaphylo.sources.profiles import IdKind
 
 
@@ -18,7 +18,7 @@ class Tool:
     """A header that has all the headings of one of these is the tool's."""
     own: str | None
     """Its other headings. Any further column was added by the user. None if they vary."""
-    ids: Mapping[str, tuple[IdKind, Callable[[str], Found]]] = field(default_factory=dict)
+    ids: Mapping[str, tuple[IdKind, Reader]] = field(default_factory=dict)
     """Columns that write ids in a way of their own."""
     definitions: str = ""
     """``ko:kodefinition``, for each column of ids that has its definitions in another."""

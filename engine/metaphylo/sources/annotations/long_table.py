@@ -11,6 +11,7 @@ from metaphylo.io.cells import is_blank
 from metaphylo.io.columns import Codes, Column, read_columns
 from metaphylo.io.files import id_from_name, quoted
 from metaphylo.io.lines import tidy
+from metaphylo.io.lists import Lists
 from metaphylo.io.tables import Records, Table
 from metaphylo.sources.annotations import genomes, headings, ids, interpretation, survey, tools
 from metaphylo.sources.annotations.contents import Contents
@@ -54,7 +55,7 @@ def read(
     listed = {}
     for place, kind in found.kinds.items():
         if tool and (own := tool.ids.get(table.headings[place])):
-            listed[place] = list(map(own[1], cells[place].values))
+            listed[place] = own[1](cells[place])
         else:
             listed[place], others = ids_in(table, kind, cells[place], table.line_of)
             if others and (kind.names_reactions or len(found.kinds) == 1):
@@ -83,15 +84,14 @@ def read(
 
 def ids_in(
     table: Table, kind: IdKind, column: Column, line_of: Callable[[int], int]
-) -> tuple[list[ids.Found], dict[str, None]]:
+) -> tuple[Lists[ids.Id], dict[str, None]]:
     """What each distinct cell holds, and the cells that hold an id of some other database."""
-    listed = [ids.in_cell(kind, cell) for cell in column.values]
-    others = dict.fromkeys(c for c, own in zip(column.values, listed, strict=True) if own is None)
+    listed, others = ids.in_column(kind, column)
     for cell in others if kind.names_reactions else ():
         if not _OTHER_ID.fullmatch(cell):
             cause = f"{quoted(ids.culprit(kind, cell))} is not {ids.EXAMPLES[kind]}"
             raise table.file.error(cause, line_of(column.first_row(cell)))
-    return [own or () for own in listed], others
+    return listed, dict.fromkeys(others)
 
 
 def on_other_ids(table: Table, rows: int, examples: Collection[str]) -> Iterator[Report]:
@@ -149,9 +149,7 @@ def _realigned(table: Table, ids_at: Collection[int]) -> Records:
         yield line, cells
 
 
-def _hits(
-    found: Long, roles: Roles, cells: _Columns, listed: Mapping[int, Sequence[ids.Found]]
-) -> Hits:
+def _hits(found: Long, roles: Roles, cells: _Columns, listed: Mapping[int, Lists[ids.Id]]) -> Hits:
     table, first = found.table, cells[min(listed)]
     at = {role: cells[place] for place, role in roles.items()}
     genes = at.get(Role.GENE) or Column.blank(len(first))
@@ -161,7 +159,7 @@ def _hits(
     if found.tool is tools.RAVEN:
         rules = genes
     elif not found.tool:
-        has_several = np.array([len(own) > 1 for own in listed[min(listed)]])[first.codes]
+        has_several = (listed[min(listed)].sizes > 1)[first.codes]
         is_list = genes.each(lambda cell: bool(_GENE_LIST.fullmatch(cell)))
         if (has_several & (is_list | ~genes.each(bool))).any():
             # A row of a module or a pathway does not say which gene has which id, or how often.
@@ -174,7 +172,7 @@ def _hits(
     # An id's only row may list its genomes in one cell. Then few names make up many cells.
     names = hits.genomes.values
     parts = {name: [*filter(None, re.split(r" *[,;|] *", name))] for name in names}
-    if len(first.values) == len(first) and len(set().union(*parts.values())) < len(names) - (
+    if len(first.distinct) == len(first) and len(set().union(*parts.values())) < len(names) - (
         "" in names
     ):
         hits = hits.spread("genomes", hits.genomes, parts.__getitem__)
@@ -229,7 +227,7 @@ def _definitions(
     found: Long,
     texts: Sequence[tuple[int, int]],
     cells: _Columns,
-    listed: Mapping[int, Sequence[ids.Found]],
+    listed: Mapping[int, Lists[ids.Id]],
 ) -> Iterator[tuple[ids.Found, str]]:
     for place, text_at in texts:
         column, text = cells[place], cells[text_at]

@@ -12,6 +12,7 @@ from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import File
 from metaphylo.io.tables import Row, Table
 from metaphylo.sources.annotations import headings, id_list, ids, own_ids
+from metaphylo.sources.annotations.genomes import MOST_IDS_OF_A_GENE
 from metaphylo.sources.annotations.layouts import Lines, Long, Matrix
 from metaphylo.sources.annotations.roles import Given, Role, UnclearColumns, placed
 from metaphylo.sources.annotations.survey import (
@@ -45,7 +46,10 @@ def layout(file: File, given: Given = (), is_meant: bool = False) -> Long | Matr
         has_header, is_sure = any(long.table.header), long.is_headed or placed(long.table, given)
         if has_header and not is_sure and (found := _side_by_side(long)):
             return found
-        if is_sure or not (id_list.are_edges(file) or (not has_header and _is_list(long))):
+        runs_on = len(long.kinds) > MOST_IDS_OF_A_GENE  # each row lists a genome's ids
+        if is_sure or not (
+            runs_on or id_list.are_edges(file) or (not has_header and _is_list(long))
+        ):
             return (_ids_down(long, given) if has_header else None) or long
     elif long:
         return long

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from metaphylo.errors import InputError
+from metaphylo.model.genes import GeneLists
 
 MOST_WORDS = 9
 FEWEST_REPEATED = 5
@@ -45,7 +46,7 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
 
     The groups must repeat each other's, as the contigs of one genome would not.
     """
-    markers = [set(genes) for id_, genes in genes_by_id.items() if SINGLE_COPY.fullmatch(id_)]
+    markers = _markers(genes_by_id)
     best = ""
     for rule in map(str, range(1, MOST_WORDS + 1)):
         genome_of = splitter(rule)
@@ -63,7 +64,14 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
 
 def holds_several(genes_by_id: Mapping[str, Sequence[str]]) -> bool:
     """Whether a genome has most of its single-copy genes twice."""
-    return _are_doubled([len(g) for id_, g in genes_by_id.items() if SINGLE_COPY.fullmatch(id_)])
+    return _are_doubled(list(map(len, _markers(genes_by_id))))
+
+
+def _markers(genes_by_id: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
+    """The genes of each single-copy id. Lists that are no `GeneLists` name no genes."""
+    if not isinstance(genes_by_id, GeneLists):
+        return []
+    return [*genes_by_id.of_ids(SINGLE_COPY.fullmatch).values()]
 
 
 def _are_doubled(copies: Sequence[int]) -> bool:

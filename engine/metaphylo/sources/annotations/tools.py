@@ -13,9 +13,11 @@ from metaphylo.sources.annotations.roles import Given
 from metaphylo.sources.profiles import IdKind
 
 _COG, _IN_BRACKETS = re.compile(r"COG(?<!\wCOG)\d{4}\b"), re.compile(r"\[(\w+)\]")
-_COGS = IdKind.COG, lambda cell: ids.parsed(set(_COG.findall(cell)))
-_PFAMS, _CAZY = ((kind, partial(ids.within, kind)) for kind in (IdKind.PFAM, IdKind.CAZY))
-_REFERENCES = IdKind.ORTHOLOG, ids.among_references
+_COGS = IdKind.COG, ids.by_word(lambda word: ids.parsed(_COG.findall(word)), "COG")
+_PFAMS, _CAZY = ((k, ids.by_cell(partial(ids.within, k))) for k in (IdKind.PFAM, IdKind.CAZY))
+_PFAM_NAMES = IdKind.PFAM, ids.by_word(partial(ids.as_written, IdKind.PFAM))
+_BRACKETED_CAZY = IdKind.CAZY, ids.by_cell(lambda cell: ids.parsed(_IN_BRACKETS.findall(cell)))
+_REFERENCES = IdKind.ORTHOLOG, ids.by_cell(ids.among_references)
 EGGNOG = Tool(
     "eggNOG-mapper",
     ("seedortholog", "seedeggnogortholog", "query keggko"),
@@ -26,7 +28,7 @@ EGGNOG = Tool(
     "eggnogannot eggnogfreetextdesc besteggnogog annot md5 taxceiling taxscopeused taxscope "
     "farthestdonortaxid farthestdonorlineage",
     dict.fromkeys(("eggnogogs", "matchingogs", "ogs"), _COGS)
-    | {"cazy": _CAZY, "pfams": (IdKind.PFAM, partial(ids.as_written, IdKind.PFAM))},
+    | {"cazy": _CAZY, "pfams": _PFAM_NAMES},
 )
 DRAM = Tool(
     "DRAM",
@@ -35,7 +37,7 @@ DRAM = Tool(
     dict.fromkeys(("pfamhits", "pfamid"), _PFAMS)
     | dict.fromkeys(("cazyid", "cazyids", "dbcanid"), _CAZY)
     # Its descriptions mention other families.
-    | {"cazyhits": (IdKind.CAZY, lambda cell: ids.parsed(_IN_BRACKETS.findall(cell)))},
+    | {"cazyhits": _BRACKETED_CAZY},
     "koid:kegghit keggid:kegghit keggid:keggdescription kofamid:kofamdescription pfamhits:pfamhits "
     "pfamid:pfamdescription cazyhits:cazyhits cazyid:cazyhits cazyids:cazyhits "
     "dbcanid:dbcandescription",
