@@ -112,6 +112,13 @@ def test_a_refusal_says_what_the_file_is(cli, tmp_path, path, message):
     assert message in cli("import", CASES / path, "-o", tmp_path / "out", code=2).err
 
 
+def test_the_table_for_scoary_is_the_matrix_that_was_imported(run, cli, tmp_path):
+    run("table-for-scoary/kos.tsv")
+    written = cli("table", "--data", tmp_path / "out", "--of", "kos", "--transpose").out
+    given = (CASES / "table-for-scoary/kos.tsv").read_text().replace("ko", "id", 1)
+    assert written.splitlines() == given.splitlines()
+
+
 def test_prokkas_default_names_give_way_to_the_folders(run):
     folder = "prokka-default-names"
     dataset, said = run(f"{folder}/in", f"{folder}/quality_report.tsv", f"{folder}/ref.nwk")

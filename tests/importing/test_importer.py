@@ -199,3 +199,22 @@ def test_enzymes_on_the_atlas_lie_nearest_their_own_species(shared_data):
         own = has[f"my-{id_}"]
         likeness = {k: len(own & v) / len(own | v) for k, v in has.items() if v is not own}
         assert max(likeness, key=likeness.get) == id_
+
+
+@pytest.mark.parametrize(
+    ("header", "end"), [("", ""), ("", ",checked"), (",".join(["", *map(str, range(80))]), ",,")]
+)
+def test_a_line_for_each_genome_may_run_over_any_number_of_columns(header, end):
+    kos = {name: [f"K{n:05}" for n in range(1, size)] for name, size in (("a", 79), ("b", 60))}
+    text = "\n".join([header, *(",".join([name, *own]) + end for name, own in kos.items())])
+    dataset = import_inputs([file(text)]).dataset
+    assert (dataset.ids, dataset.families["kos"].sizes().tolist()) == (("a", "b"), [78, 59])
+
+
+def test_pfams_by_name_are_not_absent_where_others_go_by_accession():
+    named = "#query\tseed_ortholog\tKEGG_ko\tPFAMs\ng1\t1.a\tko:K00873\tPK\n"
+    numbered = "genome\tko\tpfam\nb\tK00873\tPF00224\nc\tK00844\tPF00349\n"
+    found = import_inputs([file(named, "a.tsv"), file(numbered)])
+    pfams = found.dataset.families["pfams"]
+    assert (pfams.ids, pfams.annotated.tolist()) == (("PF00224", "PF00349"), [False, True, True])
+    assert any("left out the Pfam families of 1 (a)" in each.problem for each in found.reports)

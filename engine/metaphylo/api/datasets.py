@@ -34,6 +34,7 @@ from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 from metaphylo.sources import atlas
+from metaphylo.sources.side_tables import completeness_table
 from metaphylo.sources.side_tables.metadata import with_table
 from metaphylo.trees.formats.matching import gained_tips, rematched, with_tree
 
@@ -149,6 +150,15 @@ def with_metadata(
     {'habitat': {'bsu': 'soil', 'eco': 'gut'}}
     """
     file = file_of(table, "the metadata")
+    described = _with_columns(dataset, file, rename, among)
+    matcher = _matcher(described, rename, among)
+    described, reports = completeness_table.from_metadata(described, file, matcher)
+    for report in (replace(each, file=file_name(file.name)) for each in reports):
+        (reporting.warn if report.problem else reporting.note)(str(report))
+    return described
+
+
+def _with_columns(dataset: Dataset, file: File, rename: Any, among: Dataset | None) -> Dataset:
     described, matches = with_table(dataset, file, _matcher(dataset, rename, among))
     described, gained = rematched(described, _matcher(described, rename, among))
     _report(described, file, matches, "rows")
@@ -185,7 +195,7 @@ def with_column(dataset: Dataset, given: "str | pd.Series", unnamed: str) -> tup
         raise InputError(PREDICTED)
     name = unnamed if given.name is None else str(given.name)
     column = given.rename(name).rename(index=str).rename_axis("organism")
-    return with_metadata(dataset, column), name
+    return _with_columns(dataset, file_of(column, "the metadata"), None, None), name
 
 
 def _matcher(dataset: Dataset, rename: Any, among: Dataset | None) -> Matcher:

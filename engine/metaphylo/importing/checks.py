@@ -1,16 +1,18 @@
 """Signs in the outcome that a file was not what it seemed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
 from metaphylo.errors import some
 from metaphylo.importing.parsing import ParsedInputs
+from metaphylo.model.bits import column_sums
 from metaphylo.model.dataset import Dataset
-from metaphylo.model.families import VOCABULARIES
-from metaphylo.sources.annotations import splitting
+from metaphylo.model.families import VOCABULARIES, Families
+from metaphylo.sources.annotations import ids, splitting
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import IdKind, Profile
 from metaphylo.sources.reports import Report
@@ -51,6 +53,33 @@ def checked(dataset: Dataset, parsed: ParsedInputs, keep_small: bool) -> Dataset
     return dataset
 
 
+def with_one_pfam_naming(dataset: Dataset, parsed: ParsedInputs, new: Collection[str]) -> Dataset:
+    """A family's name is not known by its accession, so each would seem absent from the others.
+
+    Earlier organisms keep theirs; else the larger group does.
+    """
+    pfams = dataset.families["pfams"]
+    is_accession = np.array([bool(ids.parse(id_)) for id_ in pfams.ids], bool)
+    if is_accession.all() or not is_accession.any():
+        return dataset
+    accessions, names = (
+        column_sums(pfams.bits[own], len(dataset)) for own in (is_accession, ~is_accession)
+    )
+    is_earlier = np.isin(dataset.ids, list(new), invert=True)
+    groups = {"names": names > accessions, "accessions": (accessions >= names) & (accessions > 0)}
+    lost, kept = sorted(groups, key=lambda g: (groups[g][is_earlier].sum(), groups[g].sum()))
+    if not (organisms := list(compress(dataset.ids, groups[lost]))):
+        return dataset
+    problem = (
+        f"left out the Pfam families of {len(organisms):,} ({some(organisms)}): their files give "
+        f"Pfam's {lost}, which cannot be compared with the {kept} that the others give"
+    )
+    parsed.reports.append(Report(CHECK, problem=problem))
+    rows = np.where(groups[lost], len(dataset), np.arange(len(dataset)))
+    pfams = Families.merged([pfams, Families.none(1)], rows)
+    return replace(dataset, families={**dataset.families, "pfams": pfams})
+
+
 def _on_empty(dataset: Dataset) -> Iterator[Report]:
     for name in dataset.vocabularies[:1]:
         if empty := list(compress(dataset.ids, dataset.families[name].sizes() == 0)):
@@ -73,17 +102,17 @@ def _on_identical(dataset: Dataset, parsed: ParsedInputs) -> Iterator[Report]:
     by_source: dict[str, list[str]] = {}
     for organism in dataset.organisms:
         by_source.setdefault(organism.source, []).append(organism.id)
-    for ids in by_source.values():
-        bits = dataset.select(ids).bits
-        everyone = np.packbits(np.ones(len(ids), bool))
+    for own in by_source.values():
+        bits = dataset.select(own).bits
+        everyone = np.packbits(np.ones(len(own), bool))
         if (
-            len(ids) > 1
+            len(own) > 1
             and bits.any()
             and ((bits == everyone).all(axis=1) | ~bits.any(axis=1)).all()
         ):
             yield Report(
                 CHECK,
-                problem=f"{some(ids, 3)} all have exactly the same reactions. Unless they are "
+                problem=f"{some(own, 3)} all have exactly the same reactions. Unless they are "
                 "clones, their files may also list genes that are absent",
             )
 
@@ -106,9 +135,9 @@ def _on_splits(parsed: ParsedInputs) -> Iterator[Report]:
                 problem="read as one genome, but most single-copy genes occur twice or more. That "
                 "is usual in a eukaryote; otherwise the file may hold several genomes",
             )
-    for file, ids in doubled.items():
+    for file, own in doubled.items():
         yield Report(
             file,
-            problem=f"after the split, single-copy genes are still doubled in {some(ids)}, so each "
+            problem=f"after the split, single-copy genes are still doubled in {some(own)}, so each "
             "may hold several genomes; keep more words of the gene names",
         )

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
-from metaphylo.importing.formats import Named, OtherTable, TreeFile
+from metaphylo.importing import formats
+from metaphylo.importing.formats import ImportOptions, Named, OtherTable, TreeFile
 from metaphylo.importing.parsing import ParsedInputs
 from metaphylo.io.files import File, file_name
 from metaphylo.model.dataset import Dataset, Organism
@@ -39,6 +40,8 @@ class Describer:
     def with_lineages_and_completeness(self, aliases: Aliases) -> Dataset:
         dataset, parsed = self._with_origins(), self.parsed
         self._keep_fuller_lineages(dataset)
+        if self.table and not parsed.of(Taxonomy):
+            parsed.items += self._lineages_in(self.table, dataset)
         names, shares = parsed.of(Taxonomy), parsed.of(Completeness)
         if names or shares:
             # The metadata may hold the names by which the other tables call the organisms.
@@ -47,6 +50,11 @@ class Describer:
             organisms, second = completeness_table.describe(organisms, shares, matcher, aliases)
             parsed.reports += first + second
             dataset = replace(dataset, organisms=organisms)
+        if self.table:
+            matcher = self._matcher(dataset)
+            dataset, reports = completeness_table.from_metadata(dataset, self.table, matcher)
+            parsed.reports += reports
+        dataset = replace(dataset, organisms=taxonomy_table.spelt_alike(dataset.organisms))
         if names or any(each.lineage for each in parsed.of(Profile)):
             origin = {taxonomy_table.LINEAGES: taxonomy_table.origin(dataset.organisms, names)}
             dataset = replace(dataset, provenance={**dataset.provenance, **origin})
@@ -118,6 +126,21 @@ class Describer:
             for name, report in used.items()
         ]
         return dataset
+
+    def _lineages_in(self, file: File, dataset: Dataset) -> list[Taxonomy]:
+        """Metadata with whole lineages gives them to organisms of which none has one."""
+        if any(dataset.organism(id_).lineage for id_ in self._own(dataset)):
+            return []
+        try:
+            found = formats.descriptions(file, ImportOptions()) or ()
+        except InputError:  # its columns are still metadata
+            return []
+        return [
+            each
+            for each in found
+            if isinstance(each, Taxonomy) and each.depth >= taxonomy_table.LEAST_DEPTH
+            if self._matcher(dataset).match_rows(each.organisms).ids
+        ]
 
     def _keep_fuller_lineages(self, dataset: Dataset) -> None:
         """Metadata with a column such as ``phylum`` must not cut a lineage down to that."""

@@ -39,7 +39,7 @@ from metaphylo.sources.side_tables import (
 from metaphylo.sources.side_tables.completeness_table import Completeness
 from metaphylo.sources.side_tables.function_table import FunctionTable
 from metaphylo.sources.side_tables.structure_table import Structures
-from metaphylo.sources.side_tables.taxonomy_table import Taxonomy
+from metaphylo.sources.side_tables.taxonomy_table import LEAST_DEPTH, Taxonomy
 
 UNCLEAR = "unclear table"
 
@@ -158,15 +158,12 @@ def descriptions(file: File, options: ImportOptions) -> Reading:
     found += taxonomy_table.read(names) if names else []
     schemas = completeness_table.SCHEMA, taxonomy_table.SCHEMA
     unused = set.intersection(*(set(schema.unused(table)) for schema in schemas))
-    if _OF_TOOLS.isdisjoint(table.headings) and (unused or _has_few_ranks(found)):
+    has_few_ranks = any(
+        0 < each.depth < LEAST_DEPTH for each in found if isinstance(each, Taxonomy)
+    )
+    if _OF_TOOLS.isdisjoint(table.headings) and (unused or has_few_ranks):
         found.append(OtherTable(file.name, file, frozenset(table.header) - unused))
     return found
-
-
-def _has_few_ranks(found: list[Parsed]) -> bool:
-    """A phylum alone may be meant as metadata."""
-    rows = [row for each in found if isinstance(each, Taxonomy) for row in each.organisms.values()]
-    return 0 < max((len(row.lineage) for row in rows), default=0) < 3
 
 
 _OF_TOOLS = frozenset({"usergenome", "markerlineage", "completenessmodelused", "taxid"})

@@ -86,6 +86,7 @@ def import_inputs(
     if len(members) == 1 and options.columns.keys() == {""}:
         options = replace(options, columns={members[0].name: options.columns[""]})
     parsed = ParsedInputs.in_files(members, options)
+    pairs.take_labels(parsed, members)
     override_maps(parsed, maps)
     override_table(parsed, taxonomy, Taxonomy)
     override_table(parsed, completeness, Completeness)
@@ -115,6 +116,8 @@ def import_inputs(
     if is_new and is_apart:
         dataset = checks.checked(dataset, parsed, options.keep_small)
     new_ids = tuple(id_ for id_ in expected if is_new and id_ in dataset)
+    if is_new:
+        dataset = checks.with_one_pfam_naming(dataset, parsed, new_ids)
     dataset = replace(dataset, provenance={**dataset.provenance, **_provenance(parsed)})
     if with_atlas:
         if shared := sorted(dataset.position.keys() & atlas.load().position.keys()):

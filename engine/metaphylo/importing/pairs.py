@@ -1,21 +1,24 @@
 """Telling networks from other tables of pairs: homologs, contigs and bins, samples and sites."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 from metaphylo.errors import InputError
-from metaphylo.importing.formats import OtherTable
+from metaphylo.importing.formats import UNCLEAR, ImportOptions, OtherTable, descriptions
 from metaphylo.importing.parsing import UNKNOWN, ParsedInputs
+from metaphylo.io.archives import Member
 from metaphylo.io.files import File
 from metaphylo.io.tables import Table
 from metaphylo.model import pairing
-from metaphylo.model.dataset import Dataset
+from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.matching import Matcher
 from metaphylo.sources import networks
 from metaphylo.sources.atlas.with_atlas import own_ids
 from metaphylo.sources.networks import Network
 from metaphylo.sources.networks.edge_lists import is_blast
 from metaphylo.sources.reports import Report
-from metaphylo.sources.side_tables import homologs, metadata
+from metaphylo.sources.side_tables import homologs, metadata, taxonomy_table
+from metaphylo.sources.side_tables.taxonomy_table import LEAST_DEPTH
 
 _LEAST_BRIDGING_SHARE, _LEAST_KNOWN_SHARE = 0.8, 0.2
 
@@ -40,6 +43,26 @@ def drop_networks_that_describe(parsed: ParsedInputs, earlier: Dataset) -> None:
         or metadata.is_about_organisms(each.source, everyone)
     }
     _demote(parsed, files & {each.file for each in parsed.of(Network)}, "no table of metadata")
+
+
+def take_labels(parsed: ParsedInputs, members: Iterable[Member]) -> None:
+    """A table with a row and a lineage for each genome of other files only describes them.
+
+    That settles the question about its columns, of which one may happen to hold ids.
+    """
+    unclear = {report.file for report in parsed.reports if report.format == UNCLEAR}
+    genomes = Matcher([Organism(each.organism, "", "") for each in parsed.genomes if unclear])
+    for member in (each for each in members if each.name in unclear and genomes.organisms):
+        with suppress(InputError):
+            if not (table := taxonomy_table.table_in(file := member.read())):
+                continue
+            (names,) = taxonomy_table.read(table)
+            rows = sum(1 for _ in taxonomy_table.SCHEMA.rows(table))
+            is_about = 2 * len(genomes.match_rows(names.organisms).ids) > rows
+            if is_about and rows == len(names.organisms) and names.depth >= LEAST_DEPTH:
+                found = descriptions(file, ImportOptions()) or ()
+                parsed.forget([member.name])
+                parsed.add(found)
 
 
 def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:

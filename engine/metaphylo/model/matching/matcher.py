@@ -158,9 +158,10 @@ class Matcher:
         words = loosely(name).split()
         if len(words) < 3 or not words[1].isalpha():
             return []
-        species = self._spelt(spellings.OF_SPECIES, " ".join(words[:2]))
-        wanted = set(words[2:]) - _STRAIN_WORDS
-        return [each for each in species if wanted <= set(loosely(each.name).split()[2:])]
+        species, wanted = " ".join(words[:2]), set(words[2:]) - _STRAIN_WORDS
+        lists = [self._spelt(spellings.OF_STRAINS, f"{species} {word}") for word in wanted]
+        fewest = min(lists, key=len) if lists else self._spelt(spellings.OF_SPECIES, species)
+        return [each for each in fewest if wanted <= set(spellings.strain_words(each))]
 
     def _renamed(self, name: str) -> list[Named]:
         return self._renames.get(loosely(name), [])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from typing import NamedTuple, Protocol
 
 from metaphylo.io.files import file_name, id_from_name
@@ -46,6 +47,7 @@ _IN_BRACKETS = re.compile(r"\(([a-z][^()]*)\)$")
 # GTDB puts its database before an accession, and R an X before a digit.
 _AFFIXES = re.compile(r"^(?:(?:rs|gb) (?=gc[af] )|x(?=\d))|(?: (?:genomic|protein|contigs))+$")
 _ACCESSION = re.compile(r"gc[af] \d{9} \d+\b")
+_WHOLE_NUMBER = re.compile(r"(?:0|[1-9]\d{0,29})(?:[.,]0+)?|\d(?:\.\d{1,15})?[eE]\+\d\d", re.ASCII)
 
 
 class Named(Protocol):
@@ -94,6 +96,14 @@ def _accession(text: str) -> str:
     return found[0] if (found := _ACCESSION.match(stem(text))) else ""
 
 
+def _as_number(text: str) -> str:
+    """pandas writes 12 as ``12.0``, and R writes 100000 as ``1e+05``. ``007`` is a name."""
+    if not _WHOLE_NUMBER.fullmatch(text):
+        return ""
+    value = Decimal(text.replace(",", "."))
+    return str(int(value)) if value == int(value) else ""
+
+
 def _ids(organism: Named) -> Iterable[str]:
     return organism.id, f"{organism.name} ({organism.id})"
 
@@ -112,9 +122,23 @@ def _species(organism: Named) -> Iterable[str]:
             yield from (f"Candidatus {species}", f"Ca. {species}")
 
 
+def strain_words(organism: Named) -> list[str]:
+    return loosely(organism.name).split()[2:]
+
+
+def _strains(organism: Named) -> Iterable[str]:
+    words = strain_words(organism)
+    return (
+        (f"{each} {word}" for each in set(_species(organism)) if each for word in words)
+        if words
+        else ()
+    )
+
+
 OF_IDS = (
     Spelling(_ids, str),
     Spelling(_ids, str.casefold),
+    Spelling(lambda organism: [organism.id], _as_number),
     Spelling(_ids, loosely),
     Spelling(lambda organism: [organism.id], stem),
 )
@@ -122,3 +146,5 @@ OF_IDS = (
 OF_ACCESSIONS = Spelling(lambda organism: [organism.id], _accession)
 OF_NAMES = Spelling(_full_names, loosely)
 OF_SPECIES = Spelling(_species, loosely)
+OF_STRAINS = Spelling(_strains, loosely)
+"""A species and one word of a strain. A species may have tens of thousands of strains."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import NamedTuple
 
+from metaphylo.errors import InputError
 from metaphylo.io.cells import is_blank, number
 from metaphylo.io.files import File, quoted
 from metaphylo.io.schema import Schema
 from metaphylo.io.tables import Table
-from metaphylo.model.dataset import Organism
+from metaphylo.model.dataset import Dataset, Organism
 from metaphylo.model.matching import Matcher
 from metaphylo.sources.reports import Report
 from metaphylo.sources.side_tables.descriptions import Aliases, described
@@ -50,7 +51,7 @@ class Completeness:
 
 
 def table_in(file: File) -> Table | None:
-    return SCHEMA.table(_delimited(file))
+    return SCHEMA.table(delimited(file))
 
 
 def has_marker_lineage(file: File) -> bool:
@@ -96,6 +97,23 @@ def describe(
     return described(organisms, tables, NAME, _applied, matcher, aliases)
 
 
+def from_metadata(dataset: Dataset, file: File, matcher: Matcher) -> tuple[Dataset, list[Report]]:
+    """Metadata that states completeness gives it to the organisms that have no estimate."""
+    try:
+        tables = [*read(table)] if (table := table_in(file)) else []
+    except InputError as error:
+        problem = f"{Report.of_error(file.name, error).problem}, so its completeness is not used"
+        return dataset, [Report(file.name, NAME, problem=problem)]
+    stated = describe(dataset.organisms, tables, matcher, {})[0]
+    pairs = list(zip(dataset.organisms, stated, strict=True))
+    gained = {new.id for old, new in pairs if old.completeness is None is not new.completeness}
+    if not gained:
+        return dataset, []
+    organisms = tuple(new if new.id in gained else old for old, new in pairs)
+    remark = f"also gives the completeness of {len(gained):,} of the {len(dataset):,} organisms"
+    return replace(dataset, organisms=organisms), [Report(file.name, NAME, remark=remark)]
+
+
 def _applied(organism: Organism, estimates: Estimates) -> Organism:
     complete, foreign = estimates
     return replace(
@@ -128,7 +146,7 @@ def _contamination(file: File, line: int, cell: str) -> float | None:
     return value
 
 
-def _delimited(file: File) -> File:
+def delimited(file: File) -> File:
     """By default CheckM aligns its table with spaces, between lines of its log."""
     if not _ALIGNED_HEADER.search(file.head):
         return file

@@ -13,6 +13,7 @@ from metaphylo.io.tables import Row, Table
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.matching import Matcher, Matches
 from metaphylo.sources.profiles import ORGANISM_HEADINGS
+from metaphylo.sources.side_tables.completeness_table import delimited
 
 MAX_COLUMNS = 1000
 _MOST_NAME_COLUMNS = 10
@@ -38,7 +39,7 @@ def with_table(
     dataset: Dataset, file: File, matcher: Matcher, without: Collection[str] = ()
 ) -> tuple[Dataset, Matches]:
     """The table's columns take the place of earlier ones with their titles."""
-    columns, matches = _read(file, matcher, without)
+    columns, matches = _read(delimited(file), matcher, without)
     if dataset.position.keys().isdisjoint(matches.ids.values()):
         raise file.error(f"has no row for any of these organisms, such as {some(dataset.ids, 3)}")
     own = replace(dataset, metadata=columns).metadata_of(dataset.ids)

@@ -1,11 +1,13 @@
 """Tables of organisms' names and lineages."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
-from metaphylo.io.cells import is_blank
+from metaphylo.io.cells import folded, is_blank
 from metaphylo.io.files import File, quoted
 from metaphylo.io.schema import Schema
 from metaphylo.io.tables import Table
@@ -21,6 +23,8 @@ NAME = "taxonomy table"
 LINEAGES = "lineages"
 """The key of the provenance that says whose taxonomy it is."""
 MAX_LINEAGE_LENGTH = 100
+LEAST_DEPTH = 3
+"""With fewer ranks, such as a phylum alone, a table may be meant as metadata."""
 SCHEMA = Schema(
     {
         "organism": f"stem assemblyaccession magid mag genomeaccession refseqaccession "
@@ -42,8 +46,13 @@ SCHEMA = Schema(
 _PREFIXED_LINEAGE = re.compile(r"[dk]__\w+[;,\t] ?[a-z]__")
 _OF_GTDB = re.compile(r"d__(Bacteria|Archaea)\W+p__")
 _RANK_BY_PREFIX = {rank[0]: rank for rank in RANKS}
-_PREFIXED = re.compile(r"([a-z])__(.*)")
-_ABOVE_DOMAINS = ("root", "cellular organisms")
+_PREFIXED = re.compile(r"([a-zA-Z])__(.*)")
+_NO_TAXON = re.compile(
+    r"root|cellular organisms|no[ _]rank|un(classified|assigned|known|defined|identified)"
+    r"|not assigned|incertae[ _]sedis",
+    re.IGNORECASE,
+)
+"""Organisms that share one of these are not related by it."""
 _DOMAINS = ("Archaea", "Bacteria", "Eukaryota")
 
 
@@ -57,6 +66,11 @@ class Taxonomy:
     file: str
     organisms: Mapping[str, Description]
     is_gtdb: bool = False
+
+    @property
+    def depth(self) -> int:
+        """Of its longest lineage."""
+        return max((len(row.lineage) for row in self.organisms.values()), default=0)
 
 
 def table_in(file: File) -> Table | None:
@@ -116,6 +130,24 @@ def describe(
     return described(organisms, tables, NAME, _applied, matcher, aliases)
 
 
+def spelt_alike(organisms: Sequence[Organism]) -> tuple[Organism, ...]:
+    """Taxa that differ only in case or a final period are one, in the commonest spelling."""
+    uses = Counter(taxon for each in organisms for taxon in each.lineage)
+    ranked = sorted(uses, key=lambda t: (t.name in atlas.ranks(), uses[t], t.name.istitle(), t))
+    best = {(folded(taxon.name), taxon.rank): taxon for taxon in ranked}
+    if len(best) == len(uses):
+        return tuple(organisms)
+    return tuple(
+        replace(each, lineage=tuple(best[folded(name), rank] for name, rank in each.lineage))
+        for each in organisms
+    )
+
+
+@cache
+def _usual_spellings() -> dict[str, str]:
+    return {folded(name): name for name in atlas.ranks()}
+
+
 def _applied(organism: Organism, description: Description) -> Organism:
     lineage = _with_known_ranks(description.lineage) or organism.lineage
     name = description.name or name_at(lineage, "species") or organism.name
@@ -125,24 +157,28 @@ def _applied(organism: Organism, description: Description) -> Organism:
 def _taxon(text: str, rank: str = "") -> Taxon | None:
     name = " ".join(text.split())
     if prefixed := _PREFIXED.fullmatch(name):  # GTDB's and QIIME's p__Firmicutes
-        name, rank = prefixed[2], rank or _RANK_BY_PREFIX.get(prefixed[1], "")
+        name, rank = prefixed[2], rank or _RANK_BY_PREFIX.get(prefixed[1].lower(), "")
+    if name not in atlas.ranks():
+        name = _usual_spellings().get(folded(name), name)
     if rank == "kingdom" and name in _DOMAINS:  # as QIIME and many tables have it
         rank = "domain"
-    return None if is_blank(name) or name.casefold() in _ABOVE_DOMAINS else Taxon(name, rank)
+    return None if is_blank(name) or _NO_TAXON.fullmatch(name) else Taxon(name, rank)
 
 
 def _listed(text: str) -> list[Taxon]:
+    if text.removeprefix("Unclassified ") in _DOMAINS:  # as GTDB-Tk writes it
+        text = text.removeprefix("Unclassified ")
     separator = next((each for each in ";|\t>," if each in text), ";")
     return [taxon for name in text.split(separator) if (taxon := _taxon(name))]
 
 
 def _ranked(lineage: list[Taxon], by_rank: list[Taxon]) -> Lineage:
     """Take ranks from the rank columns, in order: a phylum and its class can share a name."""
-    names = [taxon.name for taxon in lineage]
+    names = [taxon.name.casefold() for taxon in lineage]
     start = 0
     for taxon in by_rank:
-        if taxon.name in names[start:]:
-            start = names.index(taxon.name, start) + 1
+        if taxon.name.casefold() in names[start:]:
+            start = names.index(taxon.name.casefold(), start) + 1
             lineage[start - 1] = taxon
     return tuple(lineage)
 
