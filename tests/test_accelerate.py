@@ -55,6 +55,14 @@ def test_an_edit_outdates_the_kernels_that_depend_on_it_and_no_others(package):
     assert run(package) == "22 7 0 1"
 
 
+def test_an_edit_to_an_inner_kernel_outdates_its_callers(package):
+    edit(package / "inner.py", "kernel", "inner_kernel")
+    assert run(package) == "11 7 0 0"
+    assert run(package) == "11 7 1 1"
+    edit(package / "inner.py", "+ 1", "+ 2")
+    assert run(package) == "12 7 0 1"
+
+
 def test_kernels_run_where_neither_the_package_nor_home_can_be_written(package, tmp_path):
     # A file in a folder's place stops even root.
     (package / "__pycache__").touch()

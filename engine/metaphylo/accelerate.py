@@ -34,17 +34,22 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return _compiled(function)
 
 
+def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that only other kernels call. It is kept on disk as a part of them."""
+    return _Inner(function)
+
+
 def borrowing_kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """A kernel that makes and returns no array, and so needs no reference counts.
+    """An inner kernel that makes and returns no array, and so needs no reference counts.
 
     numba would otherwise raise and lower an atomic count for each array in each call.
     """
-    return _compiled(function, _nrt=False)
+    return _Inner(function, _nrt=False)
 
 
 def inlined_kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A borrowing kernel whose many arrays would cost more to pass than to use."""
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _Inner(function, _nrt=False, forceinline=True)
 
 
 def kernel_part(function: Callable[P, R]) -> Callable[P, R]:
@@ -52,10 +57,34 @@ def kernel_part(function: Callable[P, R]) -> Callable[P, R]:
     return _compiled(function, inline="always")
 
 
+class _Inner:
+    """Compiles without the code that converts Python's values, which is often the larger part."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        self.__module__, self.__doc__ = function.__module__, function.__doc__
+        _stamp(function.__module__)  # before the module holds this kernel, whose stamp it is
+        self._for_tests = _jitted(function, **options)
+        self.for_kernels = _jitted(function, no_cpython_wrapper=True, **options)
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        return self._for_tests(*arguments, **named)
+
+
+numba.extending.typeof_impl.register(_Inner)(lambda inner, _: numba.typeof(inner.for_kernels))
+
+
 @numba.extending.intrinsic
 def popcount(typing_context: Any, word: Any) -> Any:
     """Inside a kernel, ``popcount(word)`` counts the set bits of a uint64."""
     return numba.int64(numba.uint64), lambda context, builder, _, words: builder.ctpop(words[0])
+
+
+@numba.extending.intrinsic
+def lowest_bit(typing_context: Any, word: Any) -> Any:
+    """Inside a kernel, ``lowest_bit(word)`` is the place of the lowest set bit of an int64."""
+    return numba.int64(numba.int64), lambda context, builder, _, words: builder.cttz(
+        words[0], context.get_constant(numba.boolean, False)
+    )
 
 
 def would_keep(package: str) -> bool:
@@ -67,14 +96,22 @@ def would_keep(package: str) -> bool:
 
 
 def _compiled(function: Callable[P, R], **options: bool | str) -> Callable[P, R]:
-    options |= {"cache": _folder(function.__module__) is not None, "no_cfunc_wrapper": True}
+    can_keep = _folder(function.__module__) is not None
     with _configuring:  # for this kernel only: other packages keep their own caches
         usual = numba.config.CACHE_LOCATOR_CLASSES
         numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.Locator"
         try:
-            return numba.njit(function, nogil=True, error_model="numpy", **options)
+            return _jitted(function, cache=can_keep, **options)
         finally:
             numba.config.CACHE_LOCATOR_CLASSES = usual
+
+
+def _jitted(function: Callable[P, R], **options: bool | str) -> Callable[P, R]:
+    return numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+
+
+def _is_kernel(value: object) -> bool:
+    return numba.extending.is_jitted(value) or isinstance(value, _Inner)
 
 
 class Locator:
@@ -133,10 +170,10 @@ def _stamp(module: str) -> str:
 
 def _compiled_in(value: object) -> str:
     """What numba would build into a kernel that names this value."""
-    if numba.extending.is_jitted(value):
+    if _is_kernel(value):
         return _stamp(value.__module__)
     if isinstance(value, ModuleType) and value.__name__.startswith("metaphylo."):
-        has_kernels = any(map(numba.extending.is_jitted, vars(value).values()))
+        has_kernels = any(map(_is_kernel, vars(value).values()))
         return (
             _stamp(value.__name__) if has_kernels else Path(str(value.__file__)).read_text("utf-8")
         )
