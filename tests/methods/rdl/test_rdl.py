@@ -147,6 +147,23 @@ def test_a_network_too_large_to_keep_every_ball():
         assert matrix[0, row] == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.parametrize("length", [127, 128, 300])
+def test_equals_oracle_where_hops_outgrow_a_byte(length):
+    # Two arms from node 0, joined at their ends in one graph only.
+    arms = [(side * v, side * (v + 1)) for side in (1, 1000) for v in range(length - 1)]
+    ends = length - 1, 1000 * (length - 1)
+    joined = nx.DiGraph([*arms, ends, *((end, 10**6) for end in ends), (5, 10**6 + 1)])
+    assert_equals_oracle([nx.DiGraph(arms), joined], True)
+
+
+@given(st.integers(0, 2**32), st.sampled_from([0.1, 0.5, 3]))
+def test_equals_oracle_without_a_table_of_hops(seed, shortcuts):
+    # A chain too long for the table makes every graph search.
+    chain = [(1000 + v, 1001 + v) for v in range(130)]
+    graphs = [nx.DiGraph([*graph.edges, *chain]) for graph in relatives(seed, 30, 2, shortcuts)]
+    assert_equals_oracle(graphs, True)
+
+
 def test_equal_graphs_are_exactly_zero_apart():
     assert rdl.distances(view_of([A, B, A.copy()]), 0).matrix[0, 2] == 0
 

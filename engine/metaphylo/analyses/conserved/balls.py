@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.accelerate import kernel, popcount
+from metaphylo.accelerate import inner_kernel, kernel, lowest_bit
 from metaphylo.methods.rdl.bits import BIT
 from metaphylo.methods.rdl.stages import describe
 from metaphylo.methods.rdl.targets import targets_of
@@ -69,7 +69,7 @@ def spread(
     return tail
 
 
-@kernel
+@inner_kernel
 def _distinct_balls(adjacency: Adjacency, centre: int, radius: int, edges: Ints) -> Balls:
     """``edges`` is room for all edges of all graphs, and one more."""
     parents, parent_starts, _, _ = adjacency
@@ -87,7 +87,7 @@ def _distinct_balls(adjacency: Adjacency, centre: int, radius: int, edges: Ints)
         for index in range(len(words)):
             word, words[index] = words[index], 0
             while word:
-                node = 64 * index + popcount(np.uint64(~word & (word - 1)))
+                node = 64 * index + lowest_bit(word)
                 word &= word - 1
                 number[node] = 1
                 for place in range(parent_starts[graph, node], parent_starts[graph, node + 1]):
@@ -111,7 +111,7 @@ def _distinct_balls(adjacency: Adjacency, centre: int, radius: int, edges: Ints)
     return Balls(edges[: starts[known]], starts[: known + 1], copies[:known], count)
 
 
-@kernel
+@inner_kernel
 def _equal(edges: Ints, starts: Ints, one: int, other: int) -> bool:
     size = starts[one + 1] - starts[one]
     if size != starts[other + 1] - starts[other]:
@@ -160,7 +160,7 @@ def score_balls(
         counts[index] = row - first
 
 
-@kernel
+@inner_kernel
 def _lengths(balls: Balls, logs: Ints) -> tuple[Ints, Ints]:
     """DL of each ball, and DL(column | row)."""
     edges, starts, copies, labels = balls
@@ -172,12 +172,10 @@ def _lengths(balls: Balls, logs: Ints) -> tuple[Ints, Ints]:
     batch = 1 if count == 2 else count
     for first in range(0, count, batch):
         targets = targets_of(edges, starts[first : first + batch + 1], labels, logs)
+        rows = np.arange(count)[1 - first : 2 - first] if count == 2 else np.arange(count)
+        lengths = describe(edges, starts, rows, targets, logs, stage3).lengths
         for target in range(batch):
             alone[first + target] = targets.lengths[target]
-        for ball in range(count):
-            if batch > 1 or ball != first:
-                own = edges[starts[ball] : starts[ball + 1]]
-                lengths = describe(own, targets, labels, logs, stage3).lengths
-                for target in range(batch):
-                    given[ball, first + target] = lengths[target]
+            for row in range(len(rows)):
+                given[rows[row], first + target] = lengths[row, target]
     return alone, given

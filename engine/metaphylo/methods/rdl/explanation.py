@@ -84,7 +84,7 @@ def explain_pair(view: CompoundGraphs, a: int, b: int, seed: int, stage3: bool) 
 def _direction(view: CompoundGraphs, described: int, given: int, stage3: bool) -> Direction:
     logs = log_factorials(len(view.nodes))
     target = targets_among(view, [described])
-    lengths, bits = describe(view.graph(given), target, len(view.nodes), logs, bool(stage3))
+    lengths, bits = describe(view.edges, view.starts, np.array([given]), target, logs, bool(stage3))
     given_labels = np.unique(view.graph(given))
     shared = np.isin(target.labels, given_labels)
     compounds = []
@@ -103,6 +103,6 @@ def _direction(view: CompoundGraphs, described: int, given: int, stage3: bool) -
         view.ids[given],
         stage1 / BIT,
         tuple(compounds),
-        int(lengths[0]) / BIT,
+        int(lengths[0, 0]) / BIT,
         int(target.lengths[0]) / BIT,
     )

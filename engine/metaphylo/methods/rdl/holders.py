@@ -8,55 +8,50 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.accelerate import inlined_kernel, kernel, kernel_part, popcount
+from metaphylo.accelerate import inlined_kernel, kernel, kernel_part, lowest_bit, popcount
 from metaphylo.model.arrays import Ints
 
 SKETCH_WORDS = 16
 
 
 class Holders(NamedTuple):
-    runs: Ints
-    """Rows of a first graph and the one after the last."""
+    borders: Ints
+    """For each run, its first graph and the one after its last."""
     starts: Ints
-    """``runs[starts[i] : starts[i + 1]]`` are those of variant i."""
+    """``borders[starts[i] : starts[i + 1]]`` are those of variant i."""
+    words: Ints
+    """The same as bits: variants × graphs, 64 to a word."""
 
 
 @kernel_part
 def holders_of(variants: Ints, graph_starts: Ints, count: int) -> Holders:
     """From each graph's list of variants."""
-    places, next_graph = np.zeros(count + 2, np.int64), np.zeros(count, np.int64)
+    words = np.zeros((count, (len(graph_starts) - 1) // 64 + 1), np.int64)
     for graph in range(len(graph_starts) - 1):
         for place in range(graph_starts[graph], graph_starts[graph + 1]):
-            variant = variants[place]
-            places[variant + 2] += graph == 0 or next_graph[variant] != graph
-            next_graph[variant] = graph + 1
+            words[variants[place], graph >> 6] |= 1 << (graph & 63)
+    borders, starts = np.empty(2 * graph_starts[-1], np.uint32), np.zeros(count + 1, np.int64)
     for variant in range(count):
-        places[variant + 2] += places[variant + 1]
-        next_graph[variant] = -1
-    runs = np.empty((places[-1], 2), np.uint32)
-    for graph in range(len(graph_starts) - 1):
-        for place in range(graph_starts[graph], graph_starts[graph + 1]):
-            variant = variants[place]
-            if next_graph[variant] != graph:
-                runs[places[variant + 1], 0] = graph
-                places[variant + 1] += 1
-            runs[places[variant + 1] - 1, 1] = next_graph[variant] = graph + 1
-    return Holders(runs, places[:-1])
+        found, before = starts[variant], 0
+        for place in range(words.shape[1]):
+            word = words[variant, place]
+            changes, before = word ^ (word << 1 | before), word >> 63 & 1
+            while changes:
+                borders[found] = 64 * place + lowest_bit(changes)
+                found += 1
+                changes &= changes - 1
+        starts[variant + 1] = found
+    return Holders(borders[: starts[count]], starts, words)
 
 
 @inlined_kernel
 def tally(holders: Holders, variant: int, amount: int, steps: Ints) -> None:
     """Add an amount for each graph that has the variant, as steps from one graph to the next."""
-    for run in range(np.uint64(holders.starts[variant]), np.uint64(holders.starts[variant + 1])):
-        steps[holders.runs[run, 0]] += amount
-        steps[holders.runs[run, 1]] -= amount
-
-
-@inlined_kernel
-def settle(steps: Ints) -> None:
-    """Turn the steps of a `tally` into each graph's total."""
-    for graph in range(len(steps) - 1):
-        steps[graph + 1] += steps[graph]
+    border, end = holders.starts[np.uint64(variant)], holders.starts[np.uint64(variant + 1)]
+    while border < end:
+        steps[holders.borders[np.uint64(border)]] += amount
+        steps[holders.borders[np.uint64(border + 1)]] -= amount
+        border += 2
 
 
 @kernel

@@ -89,23 +89,24 @@ def _fill(
     order: Ints = np.arange(len(described))
     if described == range(len(view.ids)) and len(given) >= WORTH_ORDERING:
         order = relatives_together(view.edges, view.starts)
-    targets = targets_among(view, [described[place] for place in order.tolist()])
+    targets = targets_among(view, [described[place] for place in order.tolist()]).in_order()
+    rows = order if given == described else np.arange(len(given))
     job = _Job(view, targets, np.argsort(order), bool(stage3))
     streamed = len(view.edges) / len(view.ids) * (len(described) + PREPARATION)
     spans = jobs.spans(
         len(given), max(1, min(int(TILE_EDGES / streamed), len(given) // FEWEST_TILES))
     )
-    tiles = [given[span.start : span.stop] for span in spans]
+    tiles = [np.take(given, rows[span.start : span.stop]) for span in spans]
 
     def key() -> str:
-        return content_key("rdl", view.edges, view.starts, list(given), list(described), job.stage3)
+        return content_key("rdl", rows, view.edges, view.starts, [*given], [*described], stage3)
 
     for span, tile in zip(spans, jobs.run(_shares, job, tiles, "RDL", key), strict=True):
-        shares[span.start : span.stop] = tile
+        shares[rows[span.start : span.stop]] = tile
 
 
-def _shares(job: _Job, given: Sequence[int]) -> Floats:
+def _shares(job: _Job, given: Ints) -> Floats:
     view, targets, columns, stage3 = job
-    labels, logs = len(view.nodes), log_factorials(len(view.nodes))
-    lengths = [describe(view.graph(row), targets, labels, logs, stage3).lengths for row in given]
-    return (np.array(lengths) / targets.lengths)[:, columns]
+    logs = log_factorials(len(view.nodes))
+    lengths = describe(view.edges, view.starts, given, targets, logs, stage3).lengths
+    return (lengths / targets.lengths).take(columns, axis=1)

@@ -1,63 +1,110 @@
-"""How the graphs to be described lie on the given one, and the room that the stages work in."""
+"""How the graphs to be described lie on the given one, and the room that the stages work in.
+
+Most variants cost the same given one graph as given its relative. So the sums over variants pass
+from one given graph to the next, and only what has changed is tallied.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metaphylo.accelerate import inlined_kernel, kernel_part
+from metaphylo.accelerate import borrowing_kernel, inlined_kernel, kernel_part
 from metaphylo.methods.rdl.bits import NEVER, enc, wide
 from metaphylo.methods.rdl.given import Given
-from metaphylo.methods.rdl.holders import settle, tally
-from metaphylo.methods.rdl.targets import Targets, has
-from metaphylo.methods.rdl.templates import ANCHORS, SHORTLIST, TEMPLATE, usable_templates
+from metaphylo.methods.rdl.holders import tally
+from metaphylo.methods.rdl.targets import Targets
+from metaphylo.methods.rdl.templates import ANCHORS, SHORTLIST, TEMPLATE, edit_bits
 from metaphylo.model.arrays import Ints
+
+SHARED, ANCHORED, UNANCHORED = 0, 1, 3
+"""The kinds of variant: a node of G1, a new node with a parent in G1, and one with none.
+
+SHARED and UNANCHORED rise by 2 for each parent that G1 lacks, so new nodes have the odd kinds.
+"""
+EDITS = SHARED
+"""That kind costs nothing but its edit, and needs no count. So its row sums all shared edits."""
 
 
 class Overlap(NamedTuple):
     number: Ints
     """G1's node for each label, or −1."""
+    kinds: Ints
+    edits: Ints
+    """Of each variant; 0 for a new node."""
+    members: Ints
+    """How many variants each kind has."""
+    steps: Ints
+    """Kinds × G2: how many variants of the kind it has, as a `tally`."""
     new: Ints
     """n2 − n12 for each G2."""
-    usable: Ints
-    """The nodes of G1 that stage 3 may take as templates."""
-    unanchored: Ints
-    """Each G2's best edit for a node with no parent in G1."""
+    naming: Ints
+    """enc(k, n2 − n12), with a row for each number k of parents that G1 lacks."""
+    emptied: Ints
+    """The least bits in which each G2 can name a template and drop its parents."""
+    prices: Ints
+    anchored_bits: Ints
+    """What each kind, and each ANCHORED variant, cost in the last G2."""
     shortlists: NDArray[Any]
-    """One for each node of G1 as the only anchor, and a last one for any other anchors."""
+    """One for each node of G1 as the only anchor, and then one for any other anchors."""
     scratch: Ints
-    tallies: Ints
-    """Room for a `tally` for each number of parents."""
 
 
 @kernel_part
-def overlap_of(
-    given: Given, number: Ints, targets: Targets, logs: Ints, search_templates: bool
-) -> Overlap:
-    n1, graphs = len(given.nodes), len(targets.sizes)
-    new = np.zeros(graphs + 1, np.int64)
-    for variant, label in enumerate(targets.labels):
-        if number[label] < 0:
-            tally(targets.holders, variant, wide(1), new)
-    settle(new)
+def overlap_of(targets: Targets) -> Overlap:
+    """Before the first given graph, every variant is SHARED and free."""
+    labels, variants, graphs = len(targets.carriers), len(targets.labels), len(targets.sizes)
+    kinds = UNANCHORED + 2 * len(targets.plain_bits)
+    return Overlap(
+        np.empty(labels, np.int32),
+        np.zeros(variants, np.int64),
+        np.zeros(variants, np.int64),
+        np.zeros(kinds, np.int64),
+        np.zeros((kinds, graphs + 1), np.int64),
+        np.zeros(graphs, np.int64),
+        np.zeros(targets.plain_bits.shape, np.int64),
+        np.zeros(graphs, np.int64),
+        np.zeros(kinds, np.int64),
+        np.zeros(variants, np.int64),
+        np.empty((labels + 1, SHORTLIST + 1), TEMPLATE),
+        np.zeros((5, labels + 1), np.int64),
+    )
 
-    usable = usable_templates(given, targets.in_any)[: n1 * search_templates]
-    unanchored = np.empty(graphs, np.int64)
-    for graph in range(graphs):
-        unanchored[graph] = NEVER
-        for template in usable:  # the first that G2 has, since it has fewest parents to drop
-            node = given.nodes[template]
-            if has(targets.carriers, wide(node["label"]), graph):
-                parents = node["parents_end"] - node["parents"]
-                unanchored[graph] = enc(logs, parents, parents)
-                break
 
-    shortlists = np.empty((n1 + 1, SHORTLIST + 1), TEMPLATE)
-    for row in range(n1):
-        shortlists[row, 0]["bits"], shortlists[row, 0]["label"] = 0, -1
-    scratch = np.zeros((4, n1 + 1), np.int32)
-    tallies = np.zeros((len(targets.plain_bits), graphs + 1), np.int64)
-    return Overlap(number, new, usable, unanchored, shortlists, scratch, tallies)
+@borrowing_kernel
+def lay_over(given: Given, targets: Targets, overlap: Overlap, logs: Ints) -> None:
+    """Bring kinds, edits and their sums up to date with a new given graph."""
+    number, kinds, edits, members, steps, new = overlap[:6]
+    scratch, most_foreign = overlap.scratch, 0
+    for variant in range(len(kinds)):
+        anchors, foreign = split_parents(targets, variant, number, scratch)
+        most_foreign = max(most_foreign, foreign)
+        node = wide(number[np.uint32(targets.labels[variant])])
+        if node >= 0:
+            kind = SHARED + 2 * foreign
+            edit = edit_bits(given, logs, node, scratch, anchors, wide(NEVER))
+        else:
+            kind, edit = ANCHORED if anchors else UNANCHORED + 2 * foreign, 0
+        if edit != edits[variant]:
+            tally(targets.holders, variant, edit - edits[variant], steps[EDITS])
+        if kind != kinds[variant]:
+            for changed, amount in (kinds[variant], -1), (kind, 1):
+                if changed != SHARED:
+                    members[changed] += amount
+                    tally(targets.holders, variant, amount, steps[changed])
+        kinds[variant], edits[variant] = kind, edit
+
+    for graph in range(len(new)):
+        new[graph] = 0
+    for kind in range(ANCHORED, len(steps), 2):
+        for graph in range(len(new) if members[kind] else 0):
+            new[graph] += steps[kind, graph]
+    total = 0
+    for graph in range(len(new)):
+        new[graph] = total = total + new[graph]
+    for foreign in range(most_foreign + 1):
+        for graph in range(len(new)):
+            overlap.naming[foreign, graph] = enc(logs, foreign, max(new[graph], foreign))
 
 
 @inlined_kernel

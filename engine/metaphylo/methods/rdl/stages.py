@@ -6,117 +6,163 @@ in each. bits.py defines ``enc`` and ``plain``. With a node u of G1 as its templ
     from(v, u) = edit(v, u) + enc(|pa2(v) − S|, n2 − n12)
 
 where templates.py defines ``edit``, and the second term names the parents that G1 lacks.
-Each stage adds its bits for all G2 at once. It works out a variant's edit only once, and counts
-the variants whose bits depend only on their number of parents.
+Each stage adds its bits for all G2 at once. overlap.py works out a variant's edit only once, and
+counts the variants whose bits depend only on their number of parents.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.accelerate import borrowing_kernel, kernel, kernel_part
+from metaphylo.accelerate import borrowing_kernel, inlined_kernel, kernel, lowest_bit
 from metaphylo.methods.rdl.bits import BIT, NEVER, enc, log, wide
 from metaphylo.methods.rdl.given import Given, given_of
-from metaphylo.methods.rdl.holders import tally
-from metaphylo.methods.rdl.overlap import Overlap, overlap_of, split_parents
-from metaphylo.methods.rdl.targets import Targets
-from metaphylo.methods.rdl.templates import ANCHORS, edit_bits, first_listed, search
+from metaphylo.methods.rdl.overlap import (
+    ANCHORED,
+    EDITS,
+    SHARED,
+    UNANCHORED,
+    Overlap,
+    lay_over,
+    overlap_of,
+    split_parents,
+)
+from metaphylo.methods.rdl.targets import Targets, has
+from metaphylo.methods.rdl.templates import ANCHORS, search, usable_templates
 from metaphylo.model.arrays import Ints
 
 
 class Description(NamedTuple):
     lengths: Ints
-    """DL(G2 | G1) for each target G2."""
+    """DL(G2 | G1), with a row for each G1 and a column for each G2."""
     variant_bits: Ints
-    """Each variant's bits in stage 2 or 3, if there is one target."""
+    """Each variant's bits in stage 2 or 3, if there is one G1 and one G2."""
 
 
 @kernel
 def describe(
-    edges: Ints, targets: Targets, label_count: int, logs: Ints, search_templates: bool
+    edges: Ints, starts: Ints, rows: Ints, targets: Targets, logs: Ints, search_templates: bool
 ) -> Description:
-    """Describe every target, given the graph with these edges."""
-    number = np.empty(label_count, np.int32)
-    given = given_of(edges, number, len(targets.labels))
-    overlap = overlap_of(given, number, targets, logs, search_templates)
-    lengths, own = np.zeros(len(targets.sizes), np.int64), np.zeros(len(targets.labels), np.int64)
-    bits = Description(lengths, own)
-    stage1(given, targets, overlap, logs, bits)
-    stage2(given, targets, overlap, logs, bits)
-    stage3(given, targets, overlap, logs, bits)
-    return bits
+    """Describe every target, given each of these graphs. It is quickest if relatives follow."""
+    lengths = np.zeros((len(rows), targets.plain_bits.shape[1]), np.int64)
+    overlap = overlap_of(targets)
+    for place in range(len(rows)):
+        given = given_of(edges[starts[rows[place]] : starts[rows[place] + 1]], overlap.number)
+        usable = usable_templates(given.nodes, targets.in_any)
+        lay_over(given, targets, overlap, logs)
+        stage1(len(given.nodes), targets, overlap, logs, lengths[place])
+        stage2(overlap, logs, lengths[place])
+        usable = usable[: len(usable) * search_templates]
+        stage3_unanchored(given, usable, targets, overlap, logs, lengths[place])
+        stage3_anchored(given, usable, targets, overlap, logs, lengths[place])
+
+    bits = overlap.anchored_bits
+    for variant in range(len(bits)):
+        if overlap.kinds[variant] != ANCHORED:
+            bits[variant] = overlap.edits[variant] + overlap.prices[overlap.kinds[variant]]
+    return Description(lengths[:, : len(targets.sizes)], bits)
 
 
-@kernel_part
-def stage1(given: Given, targets: Targets, overlap: Overlap, logs: Ints, bits: Description) -> None:
+@borrowing_kernel
+def stage1(n1: int, targets: Targets, overlap: Overlap, logs: Ints, lengths: Ints) -> None:
     """Name the nodes of G1 that G2 lacks: enc(n1 − n12, n1)."""
-    n1 = len(given.nodes)
-    for graph, n2 in enumerate(targets.sizes):
-        n12 = n2 - overlap.new[graph]
-        bits.lengths[graph] += enc(logs, n1 - n12, n1)
+    for graph in range(len(overlap.new)):
+        n12 = targets.sizes[graph] - overlap.new[graph]
+        lengths[graph] += enc(logs, n1 - n12, n1)
 
 
 @borrowing_kernel
-def stage2(given: Given, targets: Targets, overlap: Overlap, logs: Ints, bits: Description) -> None:
+def stage2(overlap: Overlap, logs: Ints, lengths: Ints) -> None:
     """Describe each shared node as its own template: Σ v in S: from(v, v)."""
-    number, new, _, _, _, scratch, tallies = overlap
-    # Row 0 sums the edits, and row k counts the nodes with k parents that G1 lacks.
-    for variant, label in enumerate(targets.labels):
-        if number[label] >= 0:
-            anchors, foreign = split_parents(targets, variant, number, scratch)
-            edit = edit_bits(given, logs, wide(number[label]), scratch, anchors, wide(NEVER))
-            if edit:
-                tally(targets.holders, variant, edit, tallies[0])
-            if foreign:
-                tally(targets.holders, variant, wide(1), tallies[foreign])
-            if len(bits.lengths) == 1:
-                bits.variant_bits[variant] = edit + enc(logs, foreign, new[0])
-    for foreign in range(len(tallies)):
-        total = 0
-        for graph in range(len(bits.lengths)):
-            total, tallies[foreign, graph] = total + tallies[foreign, graph], 0
-            if total:
-                bits.lengths[graph] += total * (enc(logs, foreign, new[graph]) if foreign else 1)
+    steps, edits = overlap.steps, 0
+    for graph in range(len(overlap.new)):
+        edits += steps[EDITS, graph]
+        lengths[graph] += edits
+    for kind in range(SHARED + 2, len(steps), 2):
+        foreign, count, price = (kind - SHARED) // 2, 0, 0
+        for graph in range(len(overlap.new) if overlap.members[kind] else 0):
+            count += steps[kind, graph]
+            price = overlap.naming[foreign, graph]
+            lengths[graph] += count * price
+        overlap.prices[kind] = price
 
 
 @borrowing_kernel
-def stage3(given: Given, targets: Targets, overlap: Overlap, logs: Ints, bits: Description) -> None:
+def stage3_unanchored(
+    given: Given, usable: Ints, targets: Targets, overlap: Overlap, logs: Ints, lengths: Ints
+) -> None:
     """Describe each new node plainly or from its best template, with one bit to say which:
 
     Σ v in G2 − S: 1 + min(plain(v), log n1 + min u in S: from(v, u))
+
+    Here are the nodes with no parent in G1. Their best template has fewest parents to drop.
     """
-    number, new, usable, unanchored, shortlists, scratch, tallies = overlap
-    n1, carriers, (runs, run_starts) = len(given.nodes), targets.carriers, targets.holders
+    steps, emptied = overlap.steps, overlap.emptied
+    for graph in range(len(overlap.new)):
+        emptied[graph] = NEVER
+        for rank in range(len(usable)):
+            node = given.nodes[usable[rank]]
+            if has(targets.carriers, wide(node["label"]), graph):
+                parents = node["parents_end"] - node["parents"]
+                emptied[graph] = log(logs, len(given.nodes)) + enc(logs, parents, parents)
+                break
+    for kind in range(UNANCHORED, len(steps), 2):
+        foreign, count, price = (kind - UNANCHORED) // 2, 0, 0
+        for graph in range(len(overlap.new) if overlap.members[kind] else 0):
+            count += steps[kind, graph]
+            edited = emptied[graph] + overlap.naming[foreign, graph]
+            price = BIT + min(targets.plain_bits[foreign, graph], edited)
+            lengths[graph] += count * price
+        overlap.prices[kind] = price
 
-    def codes(parents: int, foreign: int, graph: int) -> tuple[int, int]:
-        """plain(v), and the other code but for its edit."""
-        rest = log(logs, n1) + (enc(logs, foreign, new[graph]) if foreign else 0)
-        return targets.plain_bits[np.uint64(parents), graph], rest
 
-    for variant, label in enumerate(targets.labels):
-        if number[label] >= 0:
+@borrowing_kernel
+def stage3_anchored(
+    given: Given, usable: Ints, targets: Targets, overlap: Overlap, logs: Ints, lengths: Ints
+) -> None:
+    """The other new nodes. Each template on a shortlist serves 64 graphs at a time."""
+    shortlists, scratch = overlap.shortlists, overlap.scratch
+    n1, carriers, holders = len(given.nodes), targets.carriers, targets.holders.words
+    log_n1, least = log(logs, n1), 0 if len(usable) else NEVER
+    for row in range(n1):
+        shortlists[row, 0]["bits"], shortlists[row, 0]["label"] = least, -1
+
+    for variant in range(len(holders)):
+        if overlap.kinds[variant] != ANCHORED:
             continue
-        anchors, foreign = split_parents(targets, variant, number, scratch)
-        if not anchors and len(bits.lengths) > 1:
-            tally(targets.holders, variant, wide(1), tallies[foreign])
-            continue
-        shortlists[n1, 0]["bits"], shortlists[n1, 0]["label"] = 0, -1
-        shortlist, own = shortlists[scratch[ANCHORS, 0] if anchors == 1 else n1], 0
-        for run in range(run_starts[variant], run_starts[variant + 1]):
-            for graph in range(np.uint64(runs[run, 0]), np.uint64(runs[run, 1])):
-                (plain, rest), edit = codes(anchors + foreign, foreign, graph), unanchored[graph]
-                if anchors and len(usable):
-                    edit, certain = first_listed(shortlist, carriers, wide(graph))
-                    if not certain and rest + edit < plain:
-                        among = carriers, wide(graph), plain - rest, shortlist
-                        edit = search(given, logs, usable, scratch, anchors, *among)
-                own = BIT + min(plain, rest + edit)
-                bits.lengths[graph] += own
-        bits.variant_bits[variant] = own
+        anchors, foreign = split_parents(targets, variant, overlap.number, scratch)
+        shortlists[n1, 0]["bits"], shortlists[n1, 0]["label"] = least, -1
+        shortlist = shortlists[scratch[ANCHORS, 0] if anchors == 1 else n1]
+        plain, naming = targets.plain_bits[anchors + foreign], overlap.naming[foreign]
+        before = lengths[0]
+        for word in range(holders.shape[1]):
+            waiting, rank = holders[variant, word], 0
+            while waiting:
+                label, edit = shortlist[rank]["label"], shortlist[rank]["bits"]
+                served, rank = waiting & carriers[label, word] if label >= 0 else waiting, rank + 1
+                # Past the list's end the edit is only a bound. Search, unless plain(v) beats that.
+                doubtful = waiting if label < 0 else 0
+                while doubtful:
+                    graph = 64 * word + lowest_bit(doubtful)
+                    limit = plain[graph] - log_n1 - naming[graph]
+                    if edit < limit:
+                        edit = search(
+                            given, logs, usable, scratch, anchors, carriers, graph, limit, shortlist
+                        )
+                        served, rank = doubtful & -doubtful, 0
+                        break
+                    doubtful &= doubtful - 1
+                if served:
+                    waiting ^= served
+                    _add_shorter(lengths, word, served, plain, naming, log_n1 + edit)
+        overlap.anchored_bits[variant] = lengths[0] - before
 
-    for foreign in range(len(tallies)):
-        count = 0
-        for graph in range(len(bits.lengths)):
-            if count := count + tallies[foreign, graph]:
-                plain, rest = codes(foreign, foreign, graph)
-                bits.lengths[graph] += count * (BIT + min(plain, rest + unanchored[graph]))
+
+@inlined_kernel
+def _add_shorter(
+    lengths: Ints, word: int, served: int, plain: Ints, naming: Ints, rest: int
+) -> None:
+    """For the graphs of a word that are served. Without a branch, the loop runs as vectors."""
+    for bit in range(64):
+        graph = np.uint64(64 * word + bit)
+        lengths[graph] += (BIT + min(plain[graph], naming[graph] + rest)) & -(served >> bit & 1)

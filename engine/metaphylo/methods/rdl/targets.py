@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metaphylo.accelerate import kernel, kernel_part, popcount
+from metaphylo.accelerate import inlined_kernel, kernel, kernel_part, lowest_bit
 from metaphylo.methods.rdl.bits import plain, wide
 from metaphylo.methods.rdl.holders import Holders, holders_of
 from metaphylo.model.arrays import Ints
@@ -28,12 +28,27 @@ class Targets(NamedTuple):
     sizes: Ints
     """n2 of each graph."""
     plain_bits: Ints
-    """plain(v), with a row for each number of parents and a column for each graph."""
+    """plain(v): a row for each number of parents, and a column for each bit of `carriers`."""
     lengths: Ints
     """DL(G2) = Σ plain(v), for each graph."""
 
+    def in_order(self) -> "Targets":
+        """With like variants side by side, whose loops the processor can then predict."""
+        borders, starts, words = self.holders
+        order = np.lexsort((self.labels, np.diff(starts), np.diff(self.parent_starts)))
+        parents, parent_starts = _reordered(self.parents, self.parent_starts, order)
+        holders = Holders(*_reordered(borders, starts, order), words[order])
+        return Targets(self.labels[order], parents, parent_starts, holders, *self[4:])
 
-@kernel
+
+def _reordered(values: Ints, starts: Ints, order: Ints) -> tuple[Ints, Ints]:
+    """Lists that lie end to end, in another order."""
+    sizes = np.diff(starts)[order]
+    moved = np.append(0, sizes.cumsum())
+    return values[np.repeat(starts[order] - moved[:-1], sizes) + np.arange(len(values))], moved
+
+
+@inlined_kernel
 def has(bits: Ints, row: int, column: int) -> bool:
     return (bits[np.uint64(row), np.uint64(column >> 6)] >> (column & 63)) & 1 != 0
 
@@ -77,7 +92,7 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
         for place, word in enumerate(_labels_of(edges[edge:end], label_count)):
             in_any[0, place] |= word
             while word:
-                nodes[count] = 64 * place + popcount(np.uint64(~word & (word - 1)))
+                nodes[count] = 64 * place + lowest_bit(word)
                 count += 1
                 word &= word - 1
         sizes[graph], starts[graph + 1] = count, starts[graph] + count
@@ -114,7 +129,7 @@ def targets_of(edges: Ints, edge_starts: Ints, label_count: int, logs: Ints) -> 
             variants[starts[graph] + node] = variant
             lengths[graph] += plain(logs, degree, count)
 
-    plain_bits = np.empty((most_parents + 1, graphs), np.int64)
+    plain_bits = np.zeros((most_parents + 1, 64 * carriers.shape[1]), np.int64)
     for degree in range(len(plain_bits)):
         for graph in range(graphs):
             plain_bits[degree, graph] = plain(logs, min(degree, sizes[graph]), sizes[graph])

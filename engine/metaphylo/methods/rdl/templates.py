@@ -17,22 +17,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from metaphylo.accelerate import borrowing_kernel, inlined_kernel, kernel
+from metaphylo.accelerate import borrowing_kernel, inlined_kernel, inner_kernel, kernel_part
+from metaphylo.methods.rdl.balls import Searches, ball_bits
 from metaphylo.methods.rdl.bits import enc, wide, within_ball
-from metaphylo.methods.rdl.given import Given, ball_bits
+from metaphylo.methods.rdl.given import Given
+from metaphylo.methods.rdl.reach import PARENT, UNREACHABLE, Reach, ball_size, code_of
 from metaphylo.methods.rdl.targets import has
 from metaphylo.model.arrays import Ints
 
 TEMPLATE = np.dtype([("bits", np.int64), ("label", np.int64)])
 SHORTLIST = 8
-ANCHORS, MOVED, QUEUE, SEEN = range(4)
-"""The rows of a ``scratch`` array, each as long as the given graph has nodes, and one more."""
+ANCHORS, MOVED, QUEUE, QUEUED, TRIED = range(5)
+"""The rows of a ``scratch`` array, each longer than the given graph has nodes.
+
+QUEUED and TRIED hold the last search that did so with each node. TRIED ends in a count of searches.
+"""
 
 
-@kernel
-def usable_templates(given: Given, in_any: Ints) -> Ints:
+@inner_kernel
+def usable_templates(nodes: NDArray[Any], in_any: Ints) -> Ints:
     """The nodes that some described graph has too, those with fewest parents first."""
-    nodes = given.nodes
     places = np.zeros(len(nodes) + 1, np.int64)
     for node in nodes:
         node["usable"] = has(in_any, wide(0), wide(node["label"]))
@@ -48,7 +52,7 @@ def usable_templates(given: Given, in_any: Ints) -> Ints:
     return usable
 
 
-@borrowing_kernel
+@inlined_kernel
 def edit_bits(
     given: Given, logs: Ints, template: int, scratch: Ints, anchors: int, limit: int
 ) -> int:
@@ -56,7 +60,40 @@ def edit_bits(
 
     The result is exact if it is below ``limit``.
     """
-    nodes, links = given.nodes, given.links
+    if len(given.reach.sizes):
+        return _tabulated_edit(given.nodes, given.reach, logs, template, scratch, anchors, limit)
+    return _searched_edit(given.searches, logs, template, scratch, anchors, limit)
+
+
+@borrowing_kernel
+def _tabulated_edit(
+    nodes: NDArray[Any],
+    reach: Reach,
+    logs: Ints,
+    template: int,
+    scratch: Ints,
+    anchors: int,
+    limit: int,
+) -> int:
+    node, kept, farthest = nodes[np.uint64(template)], 0, 0
+    for index in range(anchors):
+        code = code_of(reach, node, nodes[np.uint32(scratch[ANCHORS, np.uint64(index)])])
+        kept += code == PARENT
+        farthest = max(farthest, code)
+    degree, moved = node["parents_end"] - node["parents"], anchors - kept
+    dropped = enc(logs, degree - kept, degree)
+    if moved == 0 or dropped >= limit:
+        return dropped
+    if farthest == UNREACHABLE:
+        return dropped + enc(logs, moved, len(nodes))
+    return dropped + within_ball(logs, moved, farthest - 1, ball_size(reach, node, farthest - 1))
+
+
+@borrowing_kernel
+def _searched_edit(
+    searches: Searches, logs: Ints, template: int, scratch: Ints, anchors: int, limit: int
+) -> int:
+    nodes, links = searches.nodes, searches.links
     node = nodes[template]
     place, end = wide(node["parents"]), node["parents_end"]
     degree = end - place
@@ -74,10 +111,11 @@ def edit_bits(
         return dropped
     if not reachable:
         return dropped + enc(logs, moved, len(nodes))
-    return dropped + ball_bits(given, logs, template, scratch[MOVED], moved, moved, limit - dropped)
+    left = limit - dropped
+    return dropped + ball_bits(searches, logs, template, scratch[MOVED], moved, moved, left)
 
 
-@borrowing_kernel
+@kernel_part
 def search(
     given: Given,
     logs: Ints,
@@ -95,15 +133,14 @@ def search(
     graph with these anchors, the first of them that it has is its best. The list ends in a label
     of −1, with bits that no template off the list can beat.
     """
-    nodes, links = given.nodes, given.links
-    scratch[SEEN, len(nodes)] += 2
-    tried = scratch[SEEN, len(nodes)]
-    queued = tried + 1
+    nodes, links, reach, searches = given
+    scratch[TRIED, -1] += 1
+    turn = scratch[TRIED, -1]
     best, listed = limit, wide(0)
 
     def consider(template: int, best: int, listed: int) -> tuple[int, int]:
-        if scratch[SEEN, template] < tried and nodes[template]["usable"]:
-            scratch[SEEN, template] = tried
+        if scratch[TRIED, template] != turn and nodes[template]["usable"]:
+            scratch[TRIED, template] = turn
             bits = edit_bits(given, logs, template, scratch, anchors, best)
             if bits < best:
                 label = wide(nodes[template]["label"])
@@ -129,25 +166,25 @@ def search(
     # So the search spreads from there, and ends wherever that ball alone costs too much. Among
     # hubs it would spread everywhere: it stops once trying all usable templates is less work.
     head, tail, budget = 0, int(together), len(usable)
-    scratch[QUEUE, 0] = scratch[ANCHORS, first]
+    scratch[QUEUE, 0], scratch[QUEUED, scratch[ANCHORS, first]] = scratch[ANCHORS, first], turn
     while head < tail and budget >= 0:
         template = wide(scratch[QUEUE, head])
         head += 1
-        if ball_bits(given, logs, template, scratch[QUEUE], wide(1), anchors, best) < best:
+        if len(reach.sizes):
+            radius = abs(code_of(reach, nodes[template], pivot) - 1)  # a PARENT is one hop away
+            ball = within_ball(logs, anchors, radius, ball_size(reach, nodes[template], radius))
+        else:
+            ball = ball_bits(searches, logs, template, scratch[QUEUE], wide(1), anchors, best)
+        if ball < best:
             best, listed = consider(template, best, listed)
-            scratch[SEEN, template] = queued
             if within_ball(logs, anchors, wide(1), wide(2)) >= best:
                 break
             for place in range(nodes[template]["neighbours"], nodes[template]["neighbours_end"]):
                 other = links[place]
-                if scratch[SEEN, other] != queued:
-                    best, listed = consider(wide(other), best, listed)
-                    scratch[SEEN, other] = queued
-                    scratch[QUEUE, tail] = other
+                if scratch[QUEUED, other] != turn:
+                    scratch[QUEUED, other], scratch[QUEUE, tail] = turn, other
                     tail += 1
                     budget -= nodes[other]["neighbours_end"] - nodes[other]["neighbours"]
-                    if budget < 0:
-                        break
 
     # The rest drop all their parents and, if the spread was complete, cannot reach every anchor.
     least = enc(logs, anchors, len(nodes) if budget >= 0 else anchors)
@@ -164,16 +201,6 @@ def search(
 
 
 @inlined_kernel
-def first_listed(shortlist: NDArray[Any], carriers: Ints, graph: int) -> tuple[int, bool]:
-    """The bits of a graph's best template, and True; if none is listed, a lower bound and False."""
-    for rank in range(SHORTLIST + 1):
-        listed = shortlist[rank]
-        if listed["label"] < 0 or has(carriers, listed["label"], graph):
-            break
-    return listed["bits"], listed["label"] >= 0
-
-
-@borrowing_kernel
 def _loneliest(given: Given, scratch: Ints, anchors: int) -> int:
     """Which anchor has the fewest paths of two hops."""
     nodes, links = given.nodes, given.links
@@ -187,7 +214,7 @@ def _loneliest(given: Given, scratch: Ints, anchors: int) -> int:
     return loneliest
 
 
-@kernel
+@inlined_kernel
 def _insert(shortlist: NDArray[Any], listed: int, bits: int, label: int) -> int:
     """Put a template in its place among the first ``listed``, and return that place."""
     rank = listed
