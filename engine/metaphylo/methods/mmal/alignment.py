@@ -11,7 +11,7 @@ from metaphylo.methods.mmal.clustering import cluster
 from metaphylo.methods.mmal.matching import UNMATCHED, match_greedily, sum_similarities
 from metaphylo.methods.mmal.options import Options
 from metaphylo.methods.mmal.similarity import UNITS, reaction_similarity
-from metaphylo.model.arrays import Bits, Bools, Floats, Ints
+from metaphylo.model.arrays import Bits, Floats, Ints
 from metaphylo.model.pathway_graphs import PathwayGraphs, ReactionGraphs
 from metaphylo.store import content_key
 
@@ -84,7 +84,7 @@ def align(view: PathwayGraphs, pathway: str, seed: int, **options: Any) -> Align
     if pathway not in view.pathways:
         raise InputError(f"None of these organisms has a reaction in pathway {pathway}")
     graphs, weights = view.pathways[pathway], Options(**options).weights
-    packed = np.packbits(graphs.present, axis=1)
+    packed = np.packbits(np.ascontiguousarray(graphs.present), axis=1)
     key = (graphs.pathway.digest, weights, seed, content_key(packed))
     layout = memory.alignments.remember(key, lambda: _lay_out(graphs, packed, weights, seed))
     return Alignment(view.ids, graphs, layout)
@@ -97,33 +97,27 @@ def _lay_out(
         (graphs.pathway.digest, weights), lambda: reaction_similarity(graphs.pathway, weights)
     )
     numbers: dict[bytes, int] = {}
-    variant = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in packed])
-    _, examples, copies = np.unique(variant, return_index=True, return_counts=True)
+    rows = packed.view(f"V{packed.shape[1]}").ravel().tolist()
+    variant = np.array([numbers.setdefault(row, len(numbers)) for row in rows])
+    examples = np.maximum.accumulate(variant).searchsorted(np.arange(len(numbers)))
     present = np.ascontiguousarray(graphs.present[examples])
     # Of equally large graphs, the one whose reaction ids sort first: no organism's id has a say.
     sizes = present.sum(axis=1)
-    largest = max(np.flatnonzero(sizes == sizes.max()), key=lambda row: present[row].tobytes())
+    largest = max(examples[sizes == sizes.max()].tolist(), key=rows.__getitem__)
+    nodes = graphs.present[largest].nonzero()[0]
 
-    matches = _match(similarity.pairs, present, present[largest])
-    affinity = _affinity(similarity.units.compress(present[largest], axis=1), matches, copies)
+    matches = np.full((len(present), len(nodes)), UNMATCHED, dtype=np.int32)
+    match_greedily(similarity.pairs, present, nodes, matches)
+    affinity = _affinity(similarity.units, nodes, matches, np.bincount(variant))
     modules = cluster(affinity, seed)
     for shared in (variant, examples, matches, affinity, modules):
         shared.flags.writeable = False
-    return Schema(variant, examples, int(examples[largest]), matches, affinity, modules)
+    return Schema(variant, examples, largest, matches, affinity, modules)
 
 
-def _match(pairs: Ints, present: Bools, in_largest: Bools) -> Ints:
-    in_any = np.asarray(present.any(axis=0))
-    pairs = pairs.compress(in_largest[pairs[:, 0]] & in_any[pairs[:, 1]], axis=0)
-    pairs[:, 0] = (np.cumsum(in_largest) - 1)[pairs[:, 0]]
-    matches = np.full((len(present), in_largest.sum()), UNMATCHED, dtype=np.int32)
-    match_greedily(pairs, present, matches)
-    return matches
-
-
-def _affinity(similarity: Ints, matches: Ints, copies: Ints) -> Floats:
+def _affinity(similarity: Ints, nodes: Ints, matches: Ints, copies: Ints) -> Floats:
     """H[a, b] = Σ (S(a, m(b)) + S(b, m(a)) + S(a, m(a)) + S(b, m(b))) / 2 over the organisms."""
-    sums = np.zeros((matches.shape[1], matches.shape[1]), dtype=np.int64)
-    sum_similarities(similarity, matches, copies, sums)
+    sums = np.zeros((len(nodes), len(nodes)), dtype=np.int64)
+    sum_similarities(similarity, nodes, matches, copies, sums)
     sums = sums + sums.diagonal()
     return (sums + sums.T) / (2 * UNITS)

@@ -5,11 +5,12 @@ this takes to run. Ties are broken by noise in the last bit, so the order of eve
 operation here is part of the result.
 """
 
+import sys
 from functools import lru_cache
 
 import numpy as np
 
-from metaphylo.accelerate import kernel
+from metaphylo.accelerate import borrowing_kernel, kernel
 from metaphylo.model.arrays import Bools, Floats, Ints
 
 DAMPING = 0.9
@@ -23,19 +24,20 @@ def cluster(affinity: Floats, seed: int) -> Ints:
     one_module = np.zeros(size, dtype=np.int64)
     if size == 1:
         return one_module
-    preference = np.median(affinity)
-    if (affinity[~np.eye(size, dtype=bool)] == affinity[0, 1]).all():
+    ranked = np.sort(affinity, axis=None)
+    preference = (ranked[len(ranked) // 2] + ranked[(len(ranked) - 1) // 2]) / 2  # the median
+    noisy = affinity.copy()
+    noisy.flat[:: size + 1] = affinity[0, 1]
+    if (noisy == affinity[0, 1]).all():
         return np.arange(size) if preference > affinity[0, 1] else one_module
 
-    noisy = affinity.copy()
-    np.fill_diagonal(noisy, preference)
+    noisy.flat[:: size + 1] = preference
     noise = _noise(seed, (size * size).bit_length())[: size * size].reshape(size, size)
-    noisy += (np.finfo(float).eps * noisy + np.finfo(float).tiny * 100) * noise
+    noisy += (sys.float_info.epsilon * noisy + sys.float_info.min * 100) * noise
     is_exemplar = np.zeros(size, dtype=bool)
-    if not _propagate(noisy, is_exemplar):
+    if not _propagate(noisy, is_exemplar) or len(exemplars := is_exemplar.nonzero()[0]) == 1:
         return one_module
 
-    exemplars = np.flatnonzero(is_exemplar)
     modules = _nearest(noisy, exemplars)
     # Each cluster's most central member takes over as its exemplar.
     centrality = np.where(modules[:, None] == modules, noisy, 0).sum(axis=0)
@@ -79,7 +81,7 @@ def _propagate(affinity: Floats, is_exemplar: Bools) -> bool:
     return False
 
 
-@kernel
+@borrowing_kernel
 def _update_responsibility(
     affinity: Floats, availability: Floats, responsibility: Floats, support: Floats
 ) -> None:
@@ -110,7 +112,7 @@ def _update_responsibility(
         support[i] = own
 
 
-@kernel
+@borrowing_kernel
 def _update_availability(responsibility: Floats, support: Floats, availability: Floats) -> None:
     """a(i, k) ← the support for k from all but i, and at most 0 unless i is k."""
     size = len(support)
@@ -122,6 +124,6 @@ def _update_availability(responsibility: Floats, support: Floats, availability: 
         availability[i, i] = own
 
 
-@kernel
+@borrowing_kernel
 def _damped(old: float, new: float) -> float:
     return old * DAMPING + new * (1 - DAMPING)

@@ -10,8 +10,9 @@ from metaphylo import jobs
 from metaphylo.errors import InputError, some
 from metaphylo.methods.explanation import PairExplanation, Part, sole_holder
 from metaphylo.methods.mmal.alignment import align
+from metaphylo.methods.mmal.module_graphs import ModuleGraphs, module_graphs
 from metaphylo.methods.mmal.options import Options
-from metaphylo.methods.mmal.overlap import ModuleGraphs, count_common_edges, module_graphs
+from metaphylo.methods.mmal.overlap import add_scores
 from metaphylo.model.arrays import Floats, Ints
 from metaphylo.model.distances import Distances
 from metaphylo.model.pathway_graphs import PathwayGraphs
@@ -33,14 +34,9 @@ class PathwayScores:
 
     def pair(self, first: int, second: int) -> float:
         """The score of two organisms, given by their rows."""
-        return self.block(self.graph_of[[first]], self.graph_of[[second]]).item()
-
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        """The scores of some graphs against some others."""
-        counts = np.zeros((len(rows), len(columns)), dtype=np.int32)
-        count_common_edges(self.graphs, rows, columns, self.all_modules, counts)
-        sizes = np.maximum(self.graphs.edge_counts, 1)
-        return counts / np.maximum(sizes[rows, None], sizes[columns])
+        sums = np.zeros((1, 2))
+        add_scores(self.graphs, self.graph_of[[first, second]], 1, self.all_modules, sums)
+        return float(sums[0, 0])
 
 
 def used_pathways(view: PathwayGraphs, share: float) -> list[str]:
@@ -93,24 +89,23 @@ def _matrix(organisms: int, pathways: Sequence[PathwayScores]) -> Floats:
 
     tiles = jobs.spans(organisms, TILE_ROWS)
     matrix = np.empty((organisms, organisms))
-    strips = jobs.run(_sum_strip, pathways, tiles, "Scoring pathways", key)
-    for rows, sums in zip(tiles, strips, strict=True):
-        strip = 1 - sums / len(pathways)
+    strips = jobs.run(_strip, pathways, tiles, "Scoring pathways", key)
+    for rows, strip in zip(tiles, strips, strict=True):
         matrix[rows.start : rows.stop, : rows.stop] = strip
         matrix[: rows.stop, rows.start : rows.stop] = strip.T
     np.fill_diagonal(matrix, 0)
     return matrix
 
 
-def _sum_strip(pathways: Sequence[PathwayScores], rows: range) -> Floats:
-    """The summed scores of some organisms against all up to the last of them."""
+def _strip(pathways: Sequence[PathwayScores], rows: range) -> Floats:
+    """The distances from some organisms to all up to the last of them."""
     sums = np.zeros((len(rows), rows.stop))
     for each in pathways:
-        columns = each.graph_of[: rows.stop]
-        distinct, which = np.unique(columns[rows.start :], return_inverse=True)
-        scores = each.block(distinct, np.arange(columns.max() + 1))
-        sums += scores.take(columns, axis=1).take(which, axis=0)
-    return sums
+        add_scores(each.graphs, each.graph_of, rows.start, each.all_modules, sums)
+    square = sums[:, rows.start :]
+    np.maximum(square, square.T, out=square)
+    sums /= len(pathways)
+    return np.subtract(1, sums, out=sums)
 
 
 def _whom(view: PathwayGraphs, share: float) -> str:
