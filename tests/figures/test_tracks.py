@@ -211,3 +211,11 @@ def test_an_analysis_can_mark_branches_and_nodes(dataset, shape):
     )
     assert text.count('stroke="#654321" stroke-width="5"') == text.count('class="branch"') == 6
     assert text.count('fill="#abcdef"') == 7 + 1
+
+
+def test_a_heatmap_heeds_the_module_share(dataset):
+    def text(**share):
+        return figure(dataset, TREE, heatmap="M00003", **share).drawing
+
+    assert "counted as absent" in text(module_share=1)
+    assert "counted as absent" not in text(module_share=0.1)

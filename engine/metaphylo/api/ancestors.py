@@ -138,9 +138,8 @@ def ancestors_figure(
     # Short branches would have no room for their numbers, and a method's marks would crowd them.
     subject = replace(backbone.annotated, tree=part, lengths=False, recipe=None)
     paint = partial(with_totals if found.ids[1:] else with_character, found)
-    return figures.of_analysis(
-        keeping_biased(backbone.dataset.select(part.tips)), subject, paint, format=format, **look
-    )
+    shown = keeping_biased(backbone.dataset.select(part.tips))
+    return figures.of_analysis(shown, subject, paint, format, module_share=share, **look)
 
 
 @job(TREE_OPTIONS, writer=DATASET)

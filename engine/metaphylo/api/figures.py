@@ -11,7 +11,9 @@ from metaphylo.analyses.phylogeny.reference import reference_title
 from metaphylo.api import reporting, trees
 from metaphylo.api.arguments import (
     SETTINGS,
+    SHARE,
     Data,
+    ModuleShare,
     Organisms,
     Outgroup,
     Recipe,
@@ -80,6 +82,7 @@ def figure(
     top: Annotated[
         int, Option("Figures: how many of that kind, those that differ most first.", least=1)
     ] = TOP,
+    module_share: ModuleShare = SHARE,
     tracks: Annotated[
         Tracks,
         Option("Figures: strips and bars for metadata, ranks, completeness, reactions.", "A,B"),
@@ -119,20 +122,20 @@ def figure(
         unshown = "A tree file holds one whole tree and no tracks. For a figure, write SVG or PDF."
         heatmap, tracks, part = None, (), []
     beside, said = reporting.reported(
-        tracks_of, dataset.select(part) if part[1:] else dataset, tracks, heatmap, top
+        tracks_of, dataset.select(part) if part[1:] else dataset, tracks, heatmap, top, module_share
     )
     if against and beside:
         raise InputError("Tracks and a heatmap go beside one tree, not between two")
     wanted = [method or default_method(dataset), *([against] if against else [])]
     shown = _trees(dataset, wanted, support, root, settings)
     reporting.warn(*said.warnings, unshown)
-    reporting.note(*said.notes)
+    reporting.caption(*said.notes)
     if lengths is not None:
         shown = [replace(each, lengths=lengths) for each in shown]
     if any(len(each.tree.node_of.keys() & part) < 2 for each in shown):
         part = []
     if part:
-        reporting.note(
+        reporting.caption(
             f"{len(part):,} of the {len(dataset):,} organisms are shown. Branch colours and "
             "support refer to the whole tree."
         )
@@ -180,6 +183,7 @@ def of_analysis(
             dataset, Painted(subject, paint), format="svg" if format in PICTURES else format, **look
         )
     reporting.warn(*said.warnings)
+    reporting.caption(*(each for each in said.notes if each not in subject.notes))
     reporting.note(*said.notes)
     return picture(drawn.drawing, format, drawn.trees) if isinstance(drawn, Figure) else drawn
 

@@ -108,7 +108,7 @@ def modules_figure(
             rows.sort(key=lambda row: -best[row])
         start = min(most * ((part or 1) - 1), most * ((len(rows) - 1) // most))
         rows = rows[start : start + most]
-        reporting.note(
+        reporting.caption(
             f"Organisms {start + 1:,} to {start + len(rows):,} of {len(dataset):,} are shown, in "
             f"{'order of completeness' if search.strip() else 'taxonomic order'}."
         )

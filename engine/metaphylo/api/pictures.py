@@ -32,7 +32,7 @@ class Figure(str):
 
     @classmethod
     def of(cls, drawing: str, report: Report, trees: Sequence[Tree] = ()) -> Self:
-        figure = cls(svg.captioned(drawing, report.sentences, report.records))
+        figure = cls(svg.captioned(drawing, report.warnings, report.notes, report.records))
         figure.drawing, figure.provenance, figure.trees = drawing, report.facts, trees
         return figure
 
@@ -52,7 +52,7 @@ class Figure(str):
 
 
 def picture(drawing: str, format_: str, trees: Sequence[Tree] = ()) -> Figure | bytes:
-    """With all that the job has said so far below it."""
+    """With what the job has said so far below it."""
     return Figure.of(drawing, listener.get(), trees).as_format(format_)
 
 

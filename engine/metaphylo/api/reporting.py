@@ -101,6 +101,12 @@ def note(*sentences: str | None) -> None:
     listener.get().add(Report(notes=_distinct(sentences)))
 
 
+def caption(*sentences: str | None) -> None:
+    """Notes on what a figure shows. They come first, since it has room for only a few."""
+    report = listener.get()
+    report.notes = _distinct((*sentences, *report.notes))
+
+
 def record(dataset: Dataset, **settings: object) -> None:
     """The provenance of a job that uses no method."""
     listener.get().provenance = {"metaphylo": __version__, "dataset": dataset.digest, **settings}

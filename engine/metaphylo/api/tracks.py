@@ -15,6 +15,7 @@ from metaphylo.analyses.modules.definitions import in_order
 from metaphylo.analyses.modules.telling import most_telling
 from metaphylo.analyses.search import find
 from metaphylo.api import reporting
+from metaphylo.api.arguments import SHARE
 from metaphylo.errors import InputError, some
 from metaphylo.figures import palette
 from metaphylo.figures.colouring import Colouring, by_column, by_rank, numbers_of, telling_rank
@@ -56,7 +57,9 @@ def column_title(dataset: Dataset, name: str) -> str:
     return name + " (your column)" * (is_reserved and name.casefold() in _built_in(dataset))
 
 
-def tracks_of(dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int) -> tuple[Track, ...]:
+def tracks_of(
+    dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int, share: float = SHARE
+) -> tuple[Track, ...]:
     """Strips and bars in the order given, then the heatmap."""
     if isinstance(tracks, str):
         is_one = tracks.removeprefix(COLUMN) in dataset.metadata
@@ -70,8 +73,8 @@ def tracks_of(dataset: Dataset, tracks: Tracks, heatmap: Heatmap, top: int) -> t
     else:
         given = [heatmap] if isinstance(heatmap, str) else heatmap or ()
         words = tuple(filter(None, (each.strip(" ,;") for each in given)))
-        key = ("heatmap", dataset.digest, words, top)
-        maps = reporting.remembered(key, lambda: _heatmaps(dataset, words, top))
+        key = ("heatmap", dataset.digest, words, top, share)
+        maps = reporting.remembered(key, lambda: _heatmaps(dataset, words, top, share))
     if (count := len(drawn) + sum(len(each.ids) for each in maps)) > MOST_COLUMNS:
         raise InputError(f"A figure holds up to {MOST_COLUMNS} columns of tracks, not {count:,}")
     reporting.note(*(note for each in maps for note in each.notes))
@@ -104,12 +107,12 @@ def _track(dataset: Dataset, given: str, turn: int) -> Track:
     return by_rank(dataset.organisms, name)
 
 
-def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characters]:
+def _heatmaps(dataset: Dataset, words: Sequence[str], top: int, share: float) -> list[Characters]:
     kind = words[0].lower() if len(words) == 1 else ""
     if not words or kind == NONE:
         return []
     if kind in KINDS:
-        return _differing_most(dataset, kind, top)
+        return _differing_most(dataset, kind, top, share)
     found = find(dataset, words, members=False)
     if not found.matches:
         raise InputError(
@@ -119,16 +122,16 @@ def _heatmaps(dataset: Dataset, words: Sequence[str], top: int) -> list[Characte
     reporting.warn(*found.misses)
     maps = []
     for kind, run in groupby(found.matches, lambda match: match.kind):
-        whole = characters(dataset, kind)
+        whole = characters(dataset, kind, share)
         maps.append(whole.only([whole.position[match.id] for match in run]))
     return maps
 
 
-def _differing_most(dataset: Dataset, kind: str, top: int) -> list[Characters]:
+def _differing_most(dataset: Dataset, kind: str, top: int, share: float) -> list[Characters]:
     """As each source gave them, but only those that also differ where sources can be compared."""
-    found = characters(dataset, kind)
+    found = characters(dataset, kind, share)
     is_mixed = len({organism.source for organism in dataset.organisms}) > 1
-    fair = comparable_characters(dataset, kind) if is_mixed else found
+    fair = comparable_characters(dataset, kind, share) if is_mixed else found
     if kind in DEFINED:
         ids = in_order(dataset, most_telling(fair, top, dataset))
     else:

@@ -33,6 +33,7 @@ from metaphylo.figures.trees.tracks import Bars, Track
 from metaphylo.model.dataset import Dataset
 from metaphylo.model.mixing import mixing_note
 
+FEW = 5
 MOST_COLUMNS = 24
 MOST_NAMED_TIPS = 100
 
@@ -113,7 +114,7 @@ def trait_figure(
     traits(dataset, trait, **taken(options, options_of(traits)))
     found: Findings = reporting.listener.get().details
     columns, caption = _shown(found, group)
-    reporting.note(caption)
+    reporting.caption(caption)
     rows = found.table.iloc[columns]
     brackets = tuple(map(_bracket, rows["group"], rows["p"], rows["q"]))
     heatmap = replace(found.characters.only(columns), classes=brackets, notes=(), completeness=None)
@@ -129,9 +130,13 @@ def trait_figure(
 
 
 def trait_titles(dataset: Dataset) -> dict[str, str]:
-    """Each trait that can be asked for, with a title. Columns that cannot be tested come last."""
+    """Each trait that can be asked for, with a title. Columns that cannot be tested come last.
+
+    Those with a few values come first: one with many may well hold ids, or a genome's statistics.
+    """
+    columns = sorted(dataset.metadata.items(), key=lambda each: len({*each[1].values()}) > FEW)
     ways = memory.results.remember(
-        ("testable", dataset.digest), lambda: testable(dataset.metadata, dataset.ids)
+        ("testable", dataset.digest), lambda: testable(dict(columns), dataset.ids)
     )
     titles = {
         asked: column + f": {asked[len(column) + 1 :]} against the rest" * (asked != column)
@@ -168,7 +173,7 @@ def _shown(found: Findings, group: int | None) -> tuple[list[int], str]:
     if group is None:
         count = min(found.significant, MOST_COLUMNS // 2)
         rows = np.unique(groups, return_index=True)[1][:count]
-        caption = f"The figure shows one member of each of the {count} strongest findings."
+        caption = f"The figure shows the {count} strongest findings, each by one of its members."
         if count < 2:
             caption = "" if count else "There is no finding, so the figure shows the trait alone."
     elif len(rows := np.flatnonzero(groups == group)):

@@ -16,6 +16,7 @@ PRINT_WIDTH = 950
 """At a journal's 180 mm, names are then nearly 7 points high, and small print over 5."""
 NARROW = 600
 """A figure for less than this width is laid out for a phone."""
+NOTE_LINES = 2
 BOLD = 'font-weight="bold"'
 END = 'text-anchor="end"'
 _ARIAL = {
@@ -114,11 +115,13 @@ def size_of(figure: str) -> tuple[int, int]:
     return width, height
 
 
-def captioned(figure: str, notes: Sequence[str], records: Sequence[str]) -> str:
-    """A `document` with notes in small print below it, and its provenance as the description."""
+def captioned(
+    figure: str, warnings: Sequence[str], notes: Sequence[str], records: Sequence[str]
+) -> str:
+    """A `document` with up to `NOTE_LINES` of small print. Its description holds all of it."""
     opening, _, rest = figure.partition(">")
     width, height = size_of(figure)
-    lines = textwrap.wrap(one_line(" ".join(notes)), max(int((width - 24) / 5.8), 20))
+    lines = _small_print(warnings, notes, max(int((width - 24) / 5.8), 20))
     caption = (
         text(12, height + 8 + 15 * row, line, 11, 'fill-opacity="0.75"')
         for row, line in enumerate(lines)
@@ -126,10 +129,20 @@ def captioned(figure: str, notes: Sequence[str], records: Sequence[str]) -> str:
     taller = height + 15 * len(lines) + 4 * bool(lines)
     opening = opening.replace(f' {height}" width', f' {taller}" width', 1)
     opening = opening.replace(f'height="{height}"', f'height="{taller}"', 1)
-    description = escape("; ".join(map(one_line, records)))
+    description = escape(one_line(" ".join([*warnings, *notes, "; ".join(records)])))
     return (
         f"{opening}><desc>{description}</desc>{rest.removesuffix('</svg>')}{''.join(caption)}</svg>"
     )
+
+
+def _small_print(warnings: Sequence[str], notes: Sequence[str], columns: int) -> list[str]:
+    """Warnings are cut short if they must be. Notes follow while there is room for them whole."""
+    said = one_line(" ".join(warnings))
+    for note in map(one_line, notes):
+        if len(textwrap.wrap(f"{said} {note}", columns)) > NOTE_LINES:
+            break
+        said = f"{said} {note}"
+    return textwrap.wrap(said.strip(), columns, max_lines=NOTE_LINES, placeholder=" …")
 
 
 def _elided(text: str, keep: int) -> str:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo.analyses.modules.characters import Characters
-from metaphylo.analyses.modules.completeness import SHARE
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.figures import palette, svg
 from metaphylo.figures.colouring import Colouring, number_text
@@ -157,7 +156,7 @@ def _heatmap(found: Characters, rows: Rows, width: float) -> Iterator[Column]:
     def cell(mean: float, have: float, count: int, estimate: str) -> Cell:
         if found.of == "modules":
             text = f"{mean:.0%} complete" + f", the mean of {count:,}" * (count > 1)
-            text += ", but not counted as present" * (mean >= SHARE and not have)
+            text += ", and counted as absent" * (mean > 0 and not have)
             # A module that nobody here has stays pale, however many of its steps are there.
             mean = mean if have else min(mean, HALF)
         else:
