@@ -13,7 +13,7 @@ from pages.parts.frame import evidence, frame, link, options, own_tables, select
 with frame.page("Gains and losses"):
     st.title("Gains and losses", anchor=False)
     dataset = selection.for_analysis()
-    kind, finder, matches = st.columns([3, 4, 4], vertical_alignment="bottom")
+    question = st.container(horizontal=True, vertical_alignment="bottom")
     buttons = st.container(horizontal=True, vertical_alignment="center")
     with buttons:
         traced = Traced(dataset, tree_choice.menu(dataset), evidence.share())
@@ -21,11 +21,10 @@ with frame.page("Gains and losses"):
     backbone = traced.backbone
     if (zoom := traced.node("zoom")) and backbone.sizes[zoom] > 1:
         traced = replace(traced, clade=zoom)
-    with kind:
+    with question:
         kinds, first = traced.kinds, traced.first_kind
         overall = options.control(metaphylo.ancestors, "of", "Count", titles=kinds, default=first)
-    with finder:
-        one = search.box(traced, matches)
+        one = search.box(traced)
     with buttons:
         look = picture.menus(backbone)
 
@@ -55,4 +54,4 @@ with frame.page("Gains and losses"):
         st.bottom.markdown(f"**{show.plain(traced.title(clicked))}** · [Details](#details)")
 
     recurring.section(traced, overall["of"])
-    quality.section(traced, overall["of"], above)
+    quality.section(traced, overall["of"])

@@ -20,6 +20,9 @@ with frame.page("Compare"):
     address = link.address()
     shown = None if address.get("tab", "trees") != "trees" else map(address.get, ("left", "right"))
     with scoreboard.headline(dataset, settings, shown) as methods:
-        name, tab = widgets.tabs("tab", {key: title for key, (title, _) in TABS.items()})
+        titles = {key: title for key, (title, _) in TABS.items()}
+        if not dataset.has_reactions:
+            del titles["pathways"]
+        name, tab = widgets.tabs("tab", titles)
         with tab, show.messages():
             TABS[name][1](dataset, list(methods.values()))

@@ -63,7 +63,7 @@ def test_a_number_counts_without_enter(visit, button, count):
 def test_the_number_of_neighbours_counts_without_enter(visit, genomes):
     visitor = visit()
     visitor.bring(genomes["mymja"])
-    visitor.page.locator('input[aria-label^="For each genome"]').fill("7")
+    visitor.page.locator('input[aria-label^="Relatives per genome"]').fill("7")
     visitor.click("Add nearest atlas organisms")
     visitor.page.get_by_role("heading", name="1 selected", exact=True).wait_for(state="detached")
     assert "8 selected" in visitor.text

@@ -1,3 +1,8 @@
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+
 import metaphylo
 
 
@@ -31,6 +36,25 @@ def test_an_uploaded_table_is_tested_and_stays_text(visit, tmp_path):
     assert "<b>**x**: 5 organisms" in visitor.text
     visitor.pick("Trait", "flat")
     assert "nothing to compare" in visitor.errors[0]
+
+
+def test_uploaded_genomes_without_a_value_get_a_prediction(visit, tmp_path):
+    random = np.random.default_rng(0)
+    genes = pd.DataFrame(random.integers(2, size=(60, 30)), [f"g{n:02}" for n in range(60)])
+    genes = genes.rename(columns=lambda n: f"PF{n + 1:05}").rename_axis("genome")
+    known = pd.DataFrame({"taxid": range(100, 160), "motile": genes["PF00007"]})[:50]
+    genes.to_csv(tmp_path / "pfams.csv")
+    known.to_csv(tmp_path / "traits.csv")
+    visitor = visit(width=390, height=800)
+    visitor.bring(tmp_path / "pfams.csv", tmp_path / "traits.csv")
+    visitor.go("Traits")
+    visitor.click("Predict it", "tab")
+    rest = genes["PF00007"][50:]
+    assert f"predicts the trait for {rest.sum()} of the 10 without a value" in visitor.text
+    assert "motile, predicted" in visitor.page.locator(".view svg").text_content()
+    with visitor.menu("Download"):
+        saved = BytesIO(visitor.download("Predictions (TSV)"))
+    assert pd.read_table(saved, index_col=0)["predicted"][rest.index].tolist() == rest.tolist()
 
 
 def test_genomes_without_a_lineage_are_offered_a_predicted_one(visit, genomes):

@@ -50,7 +50,7 @@ def test_a_number_lists_its_findings_with_their_means(monkeypatch):
         dataset, metadata={"Rate": cells, "Depth, m": dict(zip(cells, "123" * 40, strict=False))}
     )
     monkeypatch.setattr(selection, "chosen", lambda: dataset)
-    app = opened("traits", {"trait_of": "reactions", "covariates": "Depth%2C m"})
+    app = opened("traits", {"trait": "Rate", "trait_of": "reactions", "covariates": "Depth%2C m"})
     assert not app.error
     assert {"Their mean", "q", "p ≤ 0.05"} <= {*app.dataframe[0].value}
     assert any("allows for Depth" in each.value for each in app.caption)

@@ -156,7 +156,10 @@ def region_titles(conserved: Conserved) -> dict[str, str]:
     found, titles = conserved.found, {}
     names, best = found.networks.dataset.catalogue.pathway_names, found.networks.view.nodes
     for region in found.regions:
-        held = [names.get(id_, id_) for id_ in pathways.region_pathways(found, region)]
+        edges = pathways.region_pathways(found, region)
+        # A stray edge on a pathway's map must not name a region that lies on none.
+        is_mapped = 2 * len({each for own in edges.values() for each in own}) >= len(region.edges)
+        held = [names.get(id_, id_) for id_ in edges if is_mapped]
         about = some(held, 1) or f"Around {found.networks.names[region.nodes[0]]}"
         titles[best[region.nodes[0]]] = f"{region.number}. {about}: {len(region.nodes):,} nodes"
     return titles

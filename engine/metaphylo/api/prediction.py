@@ -1,5 +1,6 @@
 """Predicting a trait for the organisms that have no value."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import pandas as pd
@@ -60,8 +61,8 @@ def predict(
     reporting.warn(found.accuracy.caveat, *base.warnings)
     if len(unlike):
         reporting.warn(
-            f"Unlike any that the model was trained on, so the accuracy does not hold for them: "
-            f"{counted(len(unlike), 'genome')} ({some(unlike)})."
+            f"The accuracy does not hold for {counted(len(unlike), 'genome')} unlike any that the "
+            f"model was trained on: {some(unlike)}."
         )
     reporting.note(*_notes(found, TITLES[of]), *found.notes)
     tables = found.organisms, found.accuracy.table(), found.characters
@@ -90,23 +91,26 @@ def prediction_figure(dataset: Data, trait: Trait, **options: Any) -> Figure | s
     reporting.warn(found.accuracy.caveat, *base.warnings)
     reporting.note(said.answer)
     tracks = strips(found.trait, found.organisms)
-    return figures.of_analysis(base.dataset, base.annotated, tracks=tracks, **options)
+    subject = replace(base.annotated, title=found.trait.title)
+    return figures.of_analysis(base.dataset, subject, tracks=tracks, **options)
 
 
 def _notes(found: Prediction, kind: str) -> list[str]:
     rest = found.organisms[found.organisms["value"].isna()]["predicted"].dropna()
-    trained = f"It was trained on {found.examples:,} organisms, in {found.accuracy.clades} clades."
+    trained = (
+        f"The model was trained on {found.examples:,} organisms, in {found.accuracy.clades} clades."
+    )
     if not len(rest):
         outcome = "Every organism has a value already."
     elif found.trait.classes:
         outcome = (
-            f"Of the {len(rest):,} without a value, it predicts the trait for {rest.sum():,}: "
-            f"those with a probability above {found.mean:.2f}, its share among the known."
+            f"It predicts the trait for {rest.sum():,} of the {len(rest):,} without a value. The "
+            f"cut-off is a probability of {found.mean:.2f}, the trait's share among the known."
         )
     else:
         outcome = (
-            f"It predicts the {len(rest):,} without a value. Of the known values, {INTERVAL:.0%} "
-            "lay between low and high."
+            f"It predicts the {len(rest):,} without a value, each with a range. Such ranges held "
+            f"{INTERVAL:.0%} of the known values."
         )
     named = [
         f"{each.name or id_} ({'+' if each.weight > 0 else '−'})"

@@ -39,12 +39,13 @@ def leading(
 def characters(rows: pd.DataFrame, kind: str, columns: dict[str, Any], key: str) -> None:
     """A tick paints that one's history. ``rows`` have a column ``id``."""
     ids = rows["id"]
-    shown = rows.assign(id=ids.map(kegg_links.url), group=ids.map(part_of))
+    cells, id_column = kegg_links.ids(ids) if kind != "functions" else ("", None)
+    shown = rows.assign(id=cells, group=ids.map(part_of))
     more = {
         BIAS_COLUMN: st.column_config.CheckboxColumn(
             "Bias?", help="One source reports it more often than another in close relatives."
         ),
-        "id": kegg_links.column(),
+        "id": id_column,
         "group": "Class" if kind in ABILITIES else "Part of",
     }
     filled = {name: each for name, each in more.items() if name in shown and shown[name].any()}
@@ -56,7 +57,7 @@ def characters(rows: pd.DataFrame, kind: str, columns: dict[str, Any], key: str)
     )
 
 
-def name(width: int = 190) -> Any:
+def name(width: int = 260) -> Any:
     return st.column_config.TextColumn("Name", width=width)
 
 

@@ -78,13 +78,13 @@ def _events(traced: Traced, node: int, of: str) -> None:
             continue
         [branch] = traced.table("branches", kind, node).itertuples()
         st.markdown(
-            f"**About {branch.gains:,.0f} {TITLES[kind]} gained, and {branch.losses:,.0f} lost**"
+            f"**{traced.kinds[kind]}: about {branch.gains:,.0f} gained and "
+            f"{branch.losses:,.0f} lost**"
         )
         _table(events, kind)
     st.caption(
-        "Listed are the events that are more likely than not, each with its probability. The "
-        "totals add up all probabilities, so they can exceed the lists. Tick a row to paint its "
-        "history."
+        "The lists hold events with a probability above 50%. Totals also count less likely ones, "
+        "each by its probability. Tick a row to see its history on the tree."
     )
     show.notes({summary.estimate_note(traced.backbone, kind, node) for kind in traced.kinds})
 
@@ -116,8 +116,8 @@ def _state(traced: Traced, node: int, of: str) -> None:
         st.markdown(f"**{len(had):,} {TITLES[kind]}{mark}**")
         _table(had, kind)
     st.caption(
-        "Listed is what it more likely had than not. What all descendants lost is unseen. Tick a "
-        "row for its history and its evidence."
+        "The lists hold what it had with a probability above 50%. Anything that all descendants "
+        "lost may be missing. Tick a row for its history and its evidence."
     )
     show.notes({summary.estimate_note(traced.backbone, kind, node) for kind in traced.kinds})
 

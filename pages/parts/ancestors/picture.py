@@ -17,7 +17,7 @@ _TABLES = {
     "events": "Events",
     "branches": "Branches",
     "states": "States of all nodes",
-    "repeated": "Again and again",
+    "repeated": "Gained or lost repeatedly",
     "unchanged": "Never changed",
     "genomes": "Completeness and contamination",
 }

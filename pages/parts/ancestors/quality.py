@@ -1,6 +1,6 @@
 """How far the genomes and their annotation can be trusted."""
 
-from typing import Any
+import math
 
 import streamlit as st
 
@@ -21,20 +21,20 @@ _GENOMES = {
 }
 
 
-def section(traced: Traced, of: str, above: Any) -> None:
-    """Warnings go ``above``."""
+def section(traced: Traced, of: str) -> None:
     genes = traced.gene_kind(of)
     genomes, said = reported(traced.table, "genomes", genes)
-    with above:
+    worse = int(genomes["worse_than_table"].sum())
+    odd = f": {worse:,} worse than your table says" * bool(worse)
+    with st.expander(f"Completeness and contamination, as the model fitted them{odd}"):
         show.warnings_of(said)
-    with st.expander("Completeness and contamination, as the model fitted them"):
         known = genomes.dropna(axis=1, how="all").reset_index(drop=True)
         show.table(known, column_config=_GENOMES, max_height=353)
         st.caption(f"Fitted to their {TITLES[genes]}. The least complete come first.")
-        show.report(Report(notes=said.notes))
+        show.report(Report(notes=said.notes), math.inf)
     if len(biased := traced.table("biased", of).reset_index()):
         with st.expander(f"Possible annotation bias: {len(biased):,} {TITLES[of]}"):
-            columns = {"name": listing.name(260), "organisms": "Organisms"}
+            columns = {"name": listing.name(), "organisms": "Organisms"}
             listing.characters(biased, of, columns, "biased")
             st.caption(
                 "One source reports these more often than another does in closely related "

@@ -14,9 +14,9 @@ def section(traced: Traced, of: str) -> None:
     )
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        st.subheader(f"Again and again: {len(repeated):,}", anchor=False)
+        st.subheader(f"Gained or lost repeatedly: {len(repeated):,}", anchor=False)
         columns = {
-            "name": listing.name(220),
+            "name": listing.name(),
             "gains": "Gains",
             "losses": "Losses",
             "organisms": "Organisms",
@@ -28,11 +28,11 @@ def section(traced: Traced, of: str) -> None:
         st.caption(
             f"Gained, or lost, on two or more branches, each with a probability of "
             f"{CONFIDENT:.0%} or more. Repeated gains suggest horizontal transfer or "
-            "convergence. Tick a row to paint its history on the tree above."
+            "convergence. Tick a row to see its history on the tree above."
         )
     with right:
         st.subheader(f"Never changed: {len(unchanged):,}", anchor=False)
-        listing.characters(unchanged, of, {"name": listing.name(220)}, "unchanged")
+        listing.characters(unchanged, of, {"name": listing.name()}, "unchanged")
         top = "the clade's ancestor" if traced.clade else "the root"
         st.caption(f"Present from {top} down to every organism, allowing for gaps in drafts.")
         if traced.dataset.has_reactions:

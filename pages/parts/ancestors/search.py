@@ -1,7 +1,5 @@
 """Finding a function, module, reaction or gene, and the panel on its history."""
 
-from typing import Any
-
 import streamlit as st
 
 import metaphylo
@@ -18,7 +16,7 @@ from pages.parts.frame import evidence, kegg_links, link, show, widgets
 MOST_MATCHES = 200
 
 
-def box(traced: Traced, beside: Any) -> dict[str, str]:
+def box(traced: Traced) -> dict[str, str]:
     """The ``character`` that the visitor has found, if any, and what it is ``of``."""
 
     def typed() -> None:
@@ -33,19 +31,19 @@ def box(traced: Traced, beside: Any) -> dict[str, str]:
         placeholder="For example: histidine, GAL1 or R01092",
         key=(key := widgets.tied("trace", words)["key"]),
         on_change=typed,
+        width=340,
     )
     if not words.strip():
         return {}
     try:
         matches = _matches(traced, words)
     except InputError as refusal:
-        beside.caption(show.plain(f"{refusal}."))
+        st.caption(show.plain(f"{refusal}."))
         return {}
     id_ = next(iter(matches))
     if len(matches) > 1:
         titles = {key: title for key, (_, title) in list(matches.items())[:MOST_MATCHES]}
-        with beside:
-            id_ = widgets.choice("match", f"Matches ({len(matches):,})", titles)
+        id_ = widgets.choice("match", f"Matches ({len(matches):,})", titles, width=400)
     return {"of": matches[id_][0], "character": id_}
 
 
@@ -84,8 +82,8 @@ def panel(traced: Traced, clicked: int | None, of: str, character: str) -> None:
             summary.estimate_note(traced.backbone, of, traced.clade),
             "One source reports it more often than another in close relatives, so these events "
             "may be annotation bias." * bool(found.get(BIAS_COLUMN)),
-            f"It looks patchily annotated: genomes that have it miss it {found['missed']:.0%} "
-            "of the time." * bool(found["patchy"]),
+            f"It is patchy: the model takes it to be overlooked in {found['missed']:.0%} of the "
+            "genomes that have it." * bool(found["patchy"]),
         ]
     )
     if clicked is not None:

@@ -92,7 +92,7 @@ def tab(dataset: Dataset, recipes: list[Recipe]) -> None:
 
     tree_view.show(figure, "trees", select)
     facing = f"{said.answer} A line joins the two places of each organism." * (right in known)
-    show.notes([facing, "Click a branch point to see the metabolism behind it."])
+    show.notes([facing, "Click a branch point to see what sets its clade apart."])
     show.report(said)
     if len(chosen) == len(dataset):
         st.bottom.markdown(

@@ -51,8 +51,8 @@ def section(found: Conserved) -> None:
     tree_view.show(around, "neighbourhood", choose)
     st.caption(
         f"Its surroundings up to {counted(found.found.radius, 'step')} away, with each node in the "
-        "same place on both sides. Colour tells what one organism lacks from what it has further "
-        "away. Click a node to move there."
+        "same place on both sides. Colours show what only one organism has here, and whether the "
+        "other has it further away. Click a node to move there."
     )
     with st.container(horizontal=True):
         _pictures("Surroundings", "surroundings", lambda width: place.surroundings(pair, width))

@@ -10,6 +10,8 @@ from metaphylo.api.labels import some
 from pages.parts.frame import show
 
 MOST_MESSAGES = 4
+MOST_IDS = 100_000
+"""In all cells together. More are left to the download."""
 
 
 def reports(listed: Sequence[Report]) -> None:
@@ -32,7 +34,8 @@ def reports(listed: Sequence[Report]) -> None:
     if not rest:
         return
     ordered = sorted(rest, key=lambda each: (not each.failed, not each.organism, each))
-    frame = pd.DataFrame(map(_row, ordered))
+    cell = show.cell if sum(len(each.unmapped) for each in rest) <= MOST_IDS else some
+    frame = pd.DataFrame(_row(each, cell(each.unmapped, 3)) for each in ordered)
     used = st.column_config.ProgressColumn("Used", format="%.0f%%", min_value=0, max_value=100)
     show.table(
         frame.loc[:, frame.astype(bool).any()],
@@ -41,17 +44,18 @@ def reports(listed: Sequence[Report]) -> None:
     )
     if any(each.unit == IdKind.ORTHOLOG for each in listed):
         st.caption(
-            "Used: the share of a genome's KOs that name a reaction. Most KOs are not enzymes, so "
-            "a third to a half is usual. The others are kept for modules and tables."
+            "“Used” is the share of a genome's KOs that name a reaction. Most KOs are not enzymes, "
+            "so a third to a half is usual. The others still count in functions, modules, traits "
+            "and the Weighted tree."
         )
 
 
 def as_table(listed: Sequence[Report]) -> pd.DataFrame:
     """With every id that was not used."""
-    return pd.DataFrame(_row(each) | {"Not used": " ".join(each.unmapped)} for each in listed)
+    return pd.DataFrame(_row(each, " ".join(each.unmapped)) for each in listed)
 
 
-def _row(report: Report) -> dict[str, object]:
+def _row(report: Report, unused: str) -> dict[str, object]:
     return {
         "File": report.file,
         "Format": report.format,
@@ -60,6 +64,6 @@ def _row(report: Report) -> dict[str, object]:
         "Used": round(100 * report.mapped / report.read, 1) if report.read else None,
         "Also holds": report.contents,
         "Note": report.remark,
-        "Not used": some(report.unmapped, 3),
+        "Not used": unused,
         "Problem": report.problem,
     }

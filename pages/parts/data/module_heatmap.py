@@ -19,8 +19,8 @@ _CLICKED = "clicked module"
 def heatmap(chosen: Dataset) -> None:
     if chosen.is_plain:
         return
-    st.header("What each organism can do", anchor=False)
     if kinds := evidence.kinds(chosen):
+        st.header("What each organism can do", anchor=False)
         asked = _question(kinds)
         with show.messages():
             _figure(chosen, asked)
@@ -52,9 +52,7 @@ def _question(kinds: dict[str, str]) -> dict[str, Any]:
             share = options.control(
                 metaphylo.modules, evidence.SETTING, "Share of the steps that it takes"
             )
-            st.caption(
-                "Signatures, misfits, ancestors and traits use it too. Key steps are always needed."
-            )
+            st.caption("It holds on all pages. Key steps are always needed.")
     return {"search": search, "of": of, **share}
 
 

@@ -46,9 +46,9 @@ def _nearest(chosen: Dataset, genomes: list[str]) -> None:
         max_height=390,
     )
     st.caption(
-        "The distance is the share of two organisms' reactions that only one of them has. Tools "
-        "disagree, so even one species lies apart from itself. Below the trusted rank, the "
-        "neighbour's lineage may not be that of your genome."
+        "The distance is the share of two organisms' reactions that only one of them has. "
+        "Annotation tools disagree, so it is above 0 even within a species. Your genome probably "
+        "shares its neighbour's lineage down to the trusted rank."
     )
 
 
@@ -71,8 +71,10 @@ def _offer_lineages(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None
 
 
 def _add_neighbours(whole: Dataset, chosen: Dataset, genomes: list[str]) -> None:
-    box: dict[str, Any] = {"most": 20, "widget": st.number_input, "width": 130}
-    top = options.control(metaphylo.with_neighbours, "top", "For each genome", "neighbours", **box)
+    box: dict[str, Any] = {"most": 20, "widget": st.number_input, "width": 170}
+    top = options.control(
+        metaphylo.with_neighbours, "top", "Relatives per genome", "neighbours", **box
+    )
     if st.button("Add nearest atlas organisms", type="primary", icon=":material/group_add:"):
         added = metaphylo.with_neighbours(whole, organisms=genomes, **top)
         if set(added.ids) <= whole.position.keys() and link.is_attached("data"):

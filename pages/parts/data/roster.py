@@ -86,7 +86,7 @@ def _filter_by_completeness(chosen: Dataset) -> None:
         )
         below = choosing.below(chosen.organisms, least)
         # No callback: it would remove those from before the slider's last move.
-        label = f"Remove the {len(below):,} below {least}%"
+        label = f"Remove the {len(below):,} below {least}%" if below else f"None is below {least}%"
         if st.button(label, key="remove incomplete", disabled=not below):
             selection.choose(set(chosen.ids) - set(below))
             st.rerun()

@@ -56,6 +56,7 @@ def show(dataset: Dataset, id_: str, organisms: Sequence[str] | None) -> None:
         .rename_axis(None)
     )
     st.table(shown.loc[:, (shown != "").any()].map(frame.plain), border="horizontal")
+    frame.whole_lists(" ".join(shown["Genes"]))
     frame.notes(said.notes)
     if kegg_links.url(id_):
         st.link_button(f"{id_} at KEGG", f"https://www.kegg.jp/module/{id_}")

@@ -72,7 +72,7 @@ def _without_tracebacks() -> Iterator[None]:
     try:
         yield
     except link.LinkError as error:
-        st.error(show.plain(error), icon=":material/link_off:")
+        show.error(error, ":material/link_off:")
         label = "Go on without it" if error.names else "Start afresh"
         st.button(label, on_click=_go_on_without, args=error.names)
     except Exception:

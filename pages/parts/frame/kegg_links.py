@@ -1,6 +1,7 @@
 """Links from ids to their pages at KEGG. Only ids of KEGG's own form become links."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
@@ -17,6 +18,12 @@ def url(id_: str) -> str | None:
 def markdown(id_: str, name: str) -> str:
     name = name.replace("<=>", "↔").replace("=>", "→")
     return f"[{show.plain(name)}]({url(id_)})" if url(id_) else show.plain(name)
+
+
+def ids(given: Iterable[str]) -> tuple[list[str | None], Any]:
+    """A table's cells and their column: links, or else the ids, since names often repeat."""
+    links = [*map(url, listed := list(given))]
+    return (links, column()) if any(links) else ([*listed], "Id")
 
 
 def column() -> Any:

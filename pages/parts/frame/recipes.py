@@ -20,11 +20,11 @@ def header() -> tuple[Dataset, dict[str, Recipe]]:
         return dataset, settings()
 
 
-def one_of(recipes: list[Recipe], name: str) -> Recipe:
+def one_of(recipes: list[Recipe], name: str, default: str = "weighted") -> Recipe:
     """Buttons that choose a method."""
     by_name = {recipe.method.name: recipe for recipe in recipes}
     titles = {key: recipe.method.title for key, recipe in by_name.items()}
-    return by_name[widgets.segments(name, "Method", titles, default="rdl")]
+    return by_name[widgets.segments(name, "Method", titles, default)]
 
 
 def settings() -> dict[str, Recipe]:

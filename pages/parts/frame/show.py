@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any, ParamSpec, TypeVar
 
 import pandas as pd
 import streamlit as st
 
 from metaphylo import InputError
-from metaphylo.api.reporting import Report, listener, reported
+from metaphylo.api.labels import some
+from metaphylo.api.reporting import Report, counted, listener, reported
 from metaphylo.api.serving import LongLists, keep_from_now_on
 from metaphylo.api.writing import Content, one_line, pieces, spreadsheet_safe, to_text
 from pages.parts.frame import controls
@@ -19,6 +21,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _HEADER_PIXELS, _ROW_PIXELS = 38, 35
 _LIST_LINES, _LIST_PIXELS = 10, 240
+_TWO_LINES = 200
 _WORD_JOINER = "\u2060"
 
 
@@ -48,10 +51,19 @@ def result(job: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
     return value
 
 
-def report(said: Report) -> None:
-    """Shows the sentences that this run has not shown yet, and keeps the provenance for its end."""
+def report(said: Report, most_characters: float = _TWO_LINES) -> None:
+    """Shows the sentences that this run has not shown yet, and keeps the provenance for its end.
+
+    Notes beyond about two lines are folded away.
+    """
     warnings_of(said)
-    notes(_unsaid(said.notes))
+    new = _unsaid(said.notes)
+    lengths = accumulate(map(len, new))
+    shown = max(1, sum(length <= most_characters for length in lengths))
+    notes(new[:shown])
+    if rest := new[shown:]:
+        with st.expander(counted(len(rest), "more note"), type="compact"):
+            notes(rest)
     st.session_state["records"] |= dict.fromkeys(said.records)
 
 
@@ -80,29 +92,40 @@ def provenance() -> None:
 def notes(sentences: Iterable[str | None]) -> None:
     if text := " ".join(filter(None, sentences)):
         st.caption(plain(text))
-        _whole_lists(text)
+        whole_lists(text)
 
 
 def warnings(sentences: Iterable[str | None]) -> None:
     for sentence in filter(None, sentences):
         st.warning(plain(sentence), icon=":material/warning:")
-        _whole_lists(sentence)
+        whole_lists(sentence)
 
 
-def error(sentence: object) -> None:
-    st.error(plain(sentence), icon=":material/error:")
-    _whole_lists(str(sentence))
+def error(sentence: object, icon: str = ":material/error:") -> None:
+    st.error(plain(sentence), icon=icon)
+    whole_lists(str(sentence))
 
 
 def info(sentence: str) -> None:
     st.info(plain(sentence), icon=":material/info:")
-    _whole_lists(sentence)
+    whole_lists(sentence)
 
 
-def _whole_lists(message: str) -> None:
-    """Each "and 49 more" of a message can be opened below it."""
+def lists_in(text: str) -> list[tuple[str, ...]]:
+    """The whole of each list that ends in "and 49 more"."""
     kept = st.session_state.get("long lists")
-    lists = kept.within(message) if kept else []
+    return kept.within(text) if kept else []
+
+
+def cell(names: Iterable[str], most: int) -> str:
+    """A list for a `table`. It begins as in a message, and a double click shows the rest."""
+    listed = list(names)
+    return some(listed, most) + f": {', '.join(listed[most:])}" * (len(listed) > most)
+
+
+def whole_lists(message: str) -> None:
+    """Each of `lists_in` it can be opened below it."""
+    lists = lists_in(message)
     for names in lists:
         which = f": {plain(names[0])}, …" if len(lists) > 1 else ""
         with st.expander(f"Show all {len(names):,}{which}", type="compact"):

@@ -13,7 +13,7 @@ from metaphylo.api.figures import AUTO, NONE, RANKS
 from metaphylo.api.pictures import PICTURES
 from metaphylo.api.tables import kinds_in
 from metaphylo.api.tracks import COLUMN, RANK, column_title, track_titles
-from pages.parts.frame import link, options, show, widgets
+from pages.parts.frame import evidence, link, options, show, widgets
 
 _RANKS = {rank: rank.capitalize() for rank in RANKS}
 _COLLAPSE = {AUTO: "Only large trees", NONE: "Nothing", **_RANKS}
@@ -68,4 +68,4 @@ def _heatmap(dataset: Dataset) -> dict[str, Any]:
         return {}
     top = _control("top", "Those that differ most", "columns", most=MOST_COLUMNS)
     ids = widgets.text("heatmap_ids", "Or these ids", placeholder="M00001, nifH, catalase")
-    return {"heatmap": ids.strip() or kind, **top}
+    return {"heatmap": ids.strip() or kind, "module_share": evidence.share(), **top}

@@ -2,6 +2,7 @@
 const MOST_ZOOM = 8;
 // On a phone, a figure that may scroll sideways does so rather than shrink below this share.
 const LEAST_SCALE = 0.88;
+const REST_MS = 1200;
 const PHONE_WIDTH = 600;
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const states = new WeakMap();
@@ -35,8 +36,26 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
     zoom(...how);
   }
 
+  // A list that ends in "and 49 more" opens once the pointer rests.
+  function whole(text) {
+    return text.replace(/ and ([\d,]+) more/g, (ending, count, at) => {
+      const cut = -Number(count.replaceAll(",", ""));
+      const fits = (names) =>
+        names.length > -cut && text.slice(0, at).endsWith(names.slice(0, cut).join(", "));
+      const names = data.lists.find(fits);
+      return names ? `, ${names.slice(cut).join(", ")}` : ending;
+    });
+  }
+
   function showTip(element, x, y) {
-    tip.textContent = element?.dataset.tip ?? "";
+    const text = element?.dataset.tip ?? "";
+    clearTimeout(state.resting);
+    placeTip(text, x, y);
+    state.resting = setTimeout(() => tip.hidden || placeTip(whole(text), x, y), REST_MS);
+  }
+
+  function placeTip(text, x, y) {
+    tip.textContent = text;
     tip.hidden = !tip.textContent;
     tip.style.left = `${Math.min(x + 14, innerWidth - tip.offsetWidth - 8)}px`;
     tip.style.top = `${Math.min(y + 16, innerHeight - tip.offsetHeight - 8)}px`;

@@ -1,12 +1,14 @@
 """Shows a tree figure, with hover, zoom and clicks."""
 
 from collections.abc import Callable
+from html import unescape
 from pathlib import Path
 
 import streamlit as st
 
 from metaphylo import Figure
 from metaphylo.api.pictures import WIDTH
+from pages.parts.frame.show import lists_in
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _STYLE = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
@@ -53,9 +55,10 @@ def show(
 
     svg = svg.drawing if isinstance(svg, Figure) else svg  # the page shows the notes itself
     component = st.components.v2.component("tree_view", html=_HTML, css=_STYLE, js=_SCRIPT)
+    data = {"svg": svg, "lists": lists_in(unescape(svg)), "clickable": bool(on_click)}
     component(
         key=key,
-        data={"svg": svg, "clickable": bool(on_click), "width": width(place), "widths": WIDTHS},
+        data=data | {"width": width(place), "widths": WIDTHS},
         on_click_change=clicked,
         on_room_change=resized,
     )

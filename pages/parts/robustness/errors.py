@@ -93,7 +93,7 @@ def _perturbed(dataset: Dataset, trial: Trial, **look: Any) -> Figure:
 def _settings(dataset: Dataset, methods: list[Recipe]) -> tuple[Trial, int]:
     """Only methods and kinds that suit the data are offered, so earlier choices give way."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        recipe = recipes.one_of([each for each in methods if felt(dataset, each)], "tested")
+        recipe = recipes.one_of([each for each in methods if felt(dataset, each)], "tested", "rdl")
         kind = widgets.segments("errors", "Kind of error", felt(dataset, recipe), kind_for(dataset))
         replicates = replicates_setting()
         numbers = {str(number): str(number) for number in range(1, replicates + 1)}

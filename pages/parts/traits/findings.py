@@ -1,5 +1,6 @@
 """The ranked findings, and the tree beside the one that is opened."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -8,8 +9,7 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.labels import some
-from metaphylo.api.reporting import Report
+from metaphylo.api.reporting import reported
 from metaphylo.api.traits import DEFINED, LEVEL, MOST_NAMED_TIPS, SIMULATIONS, TITLES, Findings
 from pages.parts.frame import (
     evidence,
@@ -21,6 +21,7 @@ from pages.parts.frame import (
     tree_view,
     widgets,
 )
+from pages.parts.traits import question
 
 MOST_LISTED = 200
 ALL = "all"
@@ -28,7 +29,26 @@ _STRICT = f"p ≤ {LEVEL}"
 _HEADINGS = {"name": "Members of the group", "modules": "Modules", "kos": "KOs", "genes": "Genes"}
 
 
-def summary(found: Findings) -> None:
+def section(dataset: Dataset, asked: dict[str, Any]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        asked = asked | question.kind(dataset, "Test it against", "trait_of")
+        asked |= question.covariates(dataset, asked["trait"]) | {"module_share": evidence.share()}
+    _, said = reported(metaphylo.traits, dataset, **asked)
+    _summary(said.details)
+    show.warnings_of(said)
+    _figure(dataset, said.details, _ranked(said.details), asked)
+    st.subheader("What was tested", anchor=False)
+    show.report(said, math.inf)
+    st.caption(
+        "Relatives share traits and genes by descent, so the trait is compared with "
+        f"{SIMULATIONS:,} random traits that evolved on the same tree. p is the chance that such a "
+        "trait has any match this strong, and q the expected share of false findings among those "
+        "this strong. Neither needs further correction. A finding is an association, not a proof "
+        "of cause."
+    )
+
+
+def _summary(found: Findings) -> None:
     trait, history = found.trait, found.origins
     facts = {"Findings": f"{found.significant:,}", "Organisms": f"{len(trait.values):,}"}
     if history:
@@ -41,7 +61,7 @@ def summary(found: Findings) -> None:
             st.metric(label, value, width="content")
 
 
-def ranked(found: Findings) -> dict[str, tuple[int, str]]:
+def _ranked(found: Findings) -> dict[str, tuple[int, str]]:
     """Gives each listed group's number and title, by its first id."""
     if not found.is_testable:
         return {}
@@ -76,16 +96,16 @@ def ranked(found: Findings) -> dict[str, tuple[int, str]]:
     )
     more = f" The download has all {found.significant:,}." if found.significant > count else ""
     st.caption(
-        f"Each row is a group of {kind} that the same organisms have. Of all findings, about one "
-        f"in twenty may be false; those with {_STRICT} pass a stricter test. The effect is "
+        f"{kind[0].upper()}{kind[1:]} that exactly the same organisms have share a row. About one "
+        f"finding in twenty may be false; those with {_STRICT} pass a stricter test. The effect is "
         f"{effect} in an organism that has them than in a relative that lacks them. "
         f"Tick a row on the left to see it on the tree, with its evidence.{more}"
     )
-    listed = zip(firsts["id"], firsts["group"], rows["Finding"], strict=True)
+    listed = firsts[["id", "group", "name"]].itertuples(index=False)
     return {id_: (group, f"{group}. {name}") for id_, group, name in listed}
 
 
-def figure(
+def _figure(
     dataset: Dataset, found: Findings, listed: dict[str, tuple[int, str]], asked: dict[str, Any]
 ) -> None:
     titles = {ALL: "The strongest findings"} | {id_: title for id_, (_, title) in listed.items()}
@@ -101,8 +121,8 @@ def figure(
     tree_view.show(draw(width=tree_view.width()), "trait tree")
     if listed:
         st.caption(
-            "A finding is convincing where its column switches on and off with the trait in "
-            "several separate parts of the tree."
+            "A finding is convincing where its column changes with the trait in several separate "
+            f"parts of the tree. * marks {_STRICT}."
         )
     if not group:
         return
@@ -115,34 +135,24 @@ def figure(
             evidence.show(found.dataset, id_, having if found.trait.classes else None)
     else:
         details = members.filter(["name", "modules", "kos", "genes"]).rename(columns=_HEADINGS)
-        details = details.loc[:, (details != "").any()].assign(
-            KEGG=[*map(kegg_links.url, members["id"])]
-        )
-        show.table(details, 320, column_config={"KEGG": kegg_links.column()})
-
-
-def method(said: Report) -> None:
-    show.report(said)
-    st.caption(
-        "Relatives share traits and genes by descent, so the trait is compared with "
-        f"{SIMULATIONS:,} random traits that evolved on the same tree. p is the chance that such a "
-        "trait has any match this strong, and q the expected share of false findings among those "
-        "this strong. Neither needs further correction. A finding is an association, not a proof "
-        "of cause."
-    )
+        ids, column = kegg_links.ids(members["id"])
+        details = details.loc[:, (details != "").any()].assign(id=ids)
+        show.table(details, 320, column_config={"id": column})
 
 
 def _rows(found: Findings, members: pd.DataFrame, firsts: pd.DataFrame) -> pd.DataFrame:
-    def joined(column: str, separator: str, most: int) -> list[str]:
+    def joined(column: str, separator: str) -> list[str]:
         """The different entries of each group."""
         cells = members.groupby("group")[column].agg(separator.join)
-        return [some(filter(None, dict.fromkeys(each.split(separator))), most) for each in cells]
+        return [show.cell(filter(None, dict.fromkeys(c.split(separator))), 2) for c in cells]
 
     def counts(side: str) -> list[str]:
         pairs = zip(firsts[f"present_{side}"], firsts[f"known_{side}"], strict=True)
         return [f"{present:,} of {known:,}" for present, known in pairs]
 
-    rows: dict[str, Any] = {"Group": firsts["group"], "Finding": joined("name", "\n", 2)}
+    rows: dict[str, Any] = {"Group": firsts["group"], "Finding": joined("name", "\n")}
+    if found.characters.of not in DEFINED and not any(map(kegg_links.url, firsts["id"])):
+        rows["Id"] = joined("id", "\n")
     rows |= {"q": firsts["q"], "p": firsts["p"], _STRICT: firsts["p"] <= LEVEL}
     scale, style, unit = (100, ".0f", " points") if found.trait.classes else (1, ".3g", "")
     rows["Effect (95% interval)"] = [
@@ -150,7 +160,7 @@ def _rows(found: Findings, members: pd.DataFrame, firsts: pd.DataFrame) -> pd.Da
         for effect, low, high in firsts[["effect", "effect_low", "effect_high"]].to_numpy() * scale
     ]
     if found.trait.classes:
-        rows |= {"With the trait": counts("with"), "Without it": counts("without")}
+        rows |= {"Found with the trait": counts("with"), "Found without it": counts("without")}
     else:
         rows |= {"Have it": firsts["present"], "Their mean": firsts["mean_present"]}
         rows |= {"Lack it": firsts["absent"], "Mean of those": firsts["mean_absent"]}
@@ -162,5 +172,5 @@ def _rows(found: Findings, members: pd.DataFrame, firsts: pd.DataFrame) -> pd.Da
         rows["May be annotation bias"] = members.groupby("group")["annotation_bias"].any().tolist()
     for column, separator in (("modules", "; "), ("genes", "\n"), ("kos", " ")):
         if column in members and members[column].any():
-            rows[_HEADINGS[column]] = joined(column, separator, 2)
+            rows[_HEADINGS[column]] = joined(column, separator)
     return pd.DataFrame(rows)

@@ -7,18 +7,17 @@ import streamlit as st
 
 import metaphylo
 from metaphylo import Dataset
-from metaphylo.api.options import options_of
+from metaphylo.api.arguments import kind_of
 from metaphylo.api.prediction import Prediction
 from metaphylo.api.reporting import reported
 from pages.parts.frame import kegg_links, options, show, tree_menus, tree_view
+from pages.parts.traits import question
 
 MOST_GENES = 100
 
 
-def section(dataset: Dataset, question: dict[str, Any]) -> None:
-    asked = {
-        name: value for name, value in question.items() if name in options_of(metaphylo.predict)
-    }
+def section(dataset: Dataset, asked: dict[str, Any]) -> None:
+    asked = asked | question.kind(dataset, "Predict it from", "predict_of", kind_of(dataset, None))
     table, said = reported(metaphylo.predict, dataset, **asked)
     found: Prediction = said.details
     _accuracy(found)
@@ -35,21 +34,20 @@ def section(dataset: Dataset, question: dict[str, Any]) -> None:
                 show.download(f"{name.capitalize()} (TSV)", f"predict-{name}.tsv", make)
     with show.messages():
         tree_view.show(draw(width=tree_view.width()), "predictions")
-        st.caption("The second strip holds predictions. They are never used in a test.")
 
     st.subheader("What the predictions rest on", anchor=False)
     genes = found.characters.head(MOST_GENES).reset_index()
+    ids, id_column = kegg_links.ids(genes["id"])
     columns = {
         "name": st.column_config.TextColumn("Name", width="large"),
         "weight": st.column_config.NumberColumn("Weight", format="%+.2g"),
-        "share": st.column_config.NumberColumn("Share of the model", format="percent"),
-        "id": kegg_links.column(),
+        "share": st.column_config.NumberColumn("Share of the model", format="percent", step=0.001),
+        "id": id_column,
     }
-    shown = genes.assign(id=genes["id"].map(kegg_links.url))[list(columns)]
-    show.table(shown, 320, column_config=columns)
+    show.table(genes.assign(id=ids)[list(columns)], 320, column_config=columns)
     st.caption(
-        "Having one with a positive weight raises the prediction. A gene can predict a trait "
-        "without causing it, so these are no findings."
+        "A positive weight raises the prediction for an organism that has it. A gene can predict "
+        "a trait just by marking a clade: for evidence of a link, see “What goes with it”."
     )
 
 
@@ -57,7 +55,8 @@ def _accuracy(found: Prediction) -> None:
     st.subheader("How well it works on clades that it never saw", anchor=False)
     with st.container(horizontal=True, gap="medium"):
         for guess, score in found.accuracy.table().itertuples():
-            st.metric(guess.capitalize(), f"{score:.2f}", width="content", border=True)
+            title = "The model" if guess == "the model" else f"Guessing {guess}"
+            st.metric(title, f"{score:.2f}", width="content", border=True)
     st.caption(
         "Balanced accuracy: the share of right calls, averaged over organisms with the trait and "
         "without it. Chance gives 0.5, and 1 is perfect."
@@ -68,8 +67,8 @@ def _accuracy(found: Prediction) -> None:
 
 def _organisms(table: Any, is_class: bool) -> None:
     columns: dict[str, Any] = {"name": "Organism", "value": "Known", "predicted": "Predicted"}
-    table = table.sort_values("predicted", ascending=False).sort_values(
-        "value", na_position="first", kind="stable"
+    table = table.assign(is_known=table["value"].notna()).sort_values(
+        ["is_known", "probability", "predicted"], ascending=[True, False, False]
     )
     if is_class:
         words = {
@@ -81,6 +80,10 @@ def _organisms(table: Any, is_class: bool) -> None:
         )
     else:
         columns |= {"low": "From", "high": "To"}
-    columns["unlike_training"] = st.column_config.CheckboxColumn("Unlike the training genomes")
+    if table["unlike_training"].any():
+        columns["unlike_training"] = st.column_config.CheckboxColumn("Unlike the training genomes")
     show.table(table[list(columns)], 390, column_config=columns)
-    st.caption("An organism with a known value is predicted by a model that never saw its clade.")
+    st.caption(
+        "Organisms without a known value come first. The others are predicted by a model that "
+        "never saw their clade."
+    )

@@ -11,10 +11,11 @@ from metaphylo import Dataset
 from metaphylo.api.tables import kinds_in
 from metaphylo.api.traits import PRESET, trait_titles
 from pages.parts.ancestors import tree_choice
-from pages.parts.frame import evidence, options, own_tables, selection, widgets
+from pages.parts.frame import options, own_tables, selection, widgets
 
 
-def organisms() -> Dataset:
+def asked() -> tuple[Dataset, dict[str, Any]]:
+    """The organisms, and the arguments that choose the trait and the tree."""
     chosen = selection.chosen()
     dataset = selection.for_analysis() if chosen.metadata else _example()
     if not chosen.metadata:
@@ -23,24 +24,22 @@ def organisms() -> Dataset:
             f"traits.** To test traits of your {len(chosen):,} selected organisms, upload a table "
             "with a row for each organism and a column for each trait."
         )
-    own_tables.uploads(chosen)
-    return dataset
-
-
-def menus(dataset: Dataset) -> dict[str, Any]:
-    """Gives the keyword arguments of the test."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        trait = widgets.choice("trait", "Trait", trait_titles(dataset), width=340)
-        of = options.control(
-            metaphylo.traits, "of", "Test it against", "trait_of", kinds_in(dataset)
-        )
+        trait = widgets.choice("trait", "Trait", trait_titles(dataset), width=420)
         # The visitor's outgroup is not among the example's organisms.
-        tree = {} if dataset is _example() else tree_choice.menu(dataset)
-        allowed = _covariates(dataset, trait)
-    return {"trait": trait, **of, **tree, **allowed, "module_share": evidence.share()}
+        tree = tree_choice.menu(dataset) if chosen.metadata else {}
+        own_tables.uploads(chosen)
+    return dataset, {"trait": trait, **tree}
 
 
-def _covariates(dataset: Dataset, trait: str) -> dict[str, Any]:
+def kind(dataset: Dataset, label: str, setting: str, default: str | None = None) -> dict[str, Any]:
+    """The argument ``of``. With one kind only, there is nothing to choose."""
+    if len(kinds := kinds_in(dataset)) < 2:
+        return {}
+    return options.control(metaphylo.traits, "of", label, setting, kinds, default=default)
+
+
+def covariates(dataset: Dataset, trait: str) -> dict[str, Any]:
     others = [name for name in dataset.metadata if not f"{trait}=".startswith(f"{name}=")]
     # A link parts its values by commas, which a column's name may hold.
     by_key = {quote(name, " "): name for name in others}

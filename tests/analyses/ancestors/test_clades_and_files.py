@@ -127,7 +127,7 @@ def test_the_fitted_quality_of_genomes_is_a_table_and_drafts_are_named():
     dataset = replace(dataset, reference=TREE)
     genomes, said = reported(ancestors, dataset, "genomes", of="kos", within="Node7")
     assert genomes["fitted_completeness"].to_dict() == pytest.approx({"o02": 50, "o03": 100}, abs=9)
-    assert any("gaps say little: o02" in each for each in said.notes)
+    assert any("weak evidence of losses: o02" in each for each in said.notes)
 
 
 def test_the_share_that_a_module_needs_is_an_option():

@@ -94,7 +94,7 @@ def test_archaea_are_unlike_the_bacteria_that_it_was_trained_on(bacteria, plante
     with pytest.warns(UserWarning) as caught:
         found = metaphylo.predict(both, planted.rename("x"))
     assert set(found.index[found["unlike_training"]]) == {"mja", "hal", "sso"}
-    assert any("Unlike any" in str(each.message) for each in caught)
+    assert any("unlike any" in str(each.message) for each in caught)
 
 
 def test_predictions_are_no_evidence_for_a_test(cli, tmp_path):

@@ -16,6 +16,14 @@ PATCHY = 0.2
 """From this chance of being missed, a character is called patchily annotated."""
 _FEWEST_HOLDERS = 5
 """Of a rarer character, the data cannot say how often it is missed."""
+_GAPS = (
+    "Some genomes look less complete than their table says, so fewer of their gaps count as "
+    "losses: {}."
+)
+_STRAYS = (
+    "Some genomes have more genes foreign to their clade than their table's contamination explains."
+    " These may be contaminants or recent transfers, and fewer of them count as gains: {}."
+)
 
 
 class Fitted(NamedTuple):
@@ -50,22 +58,13 @@ def on_convergence(found: Reconstruction) -> list[str]:
 def on_tables(ids: Sequence[str], quality: Quality, fitted: Fitted) -> list[str]:
     """Warnings that name the genomes which look worse than their table says, the worst first."""
     found = []
-    for how, named, given, own, effect in (
-        ("less complete", _less_complete, quality.completeness, fitted[0], "gaps as losses"),
-        (
-            "more contaminated",
-            _more_contaminated,
-            quality.contamination,
-            fitted[1],
-            "strays as gains",
-        ),
+    for sentence, named, given, own in (
+        (_GAPS, _less_complete, quality.completeness, fitted.completeness),
+        (_STRAYS, _more_contaminated, quality.contamination, fitted.contamination),
     ):
         if rows := _worst_first(named(quality, fitted), abs(own - given)):
             listed = some(f"{ids[row]} ({own[row]:.0%}, not {given[row]:.0%})" for row in rows)
-            found.append(
-                f"Some genomes look {how} than their table says: {listed}. The fitted values "
-                f"are used, so as not to count {effect}."
-            )
+            found.append(sentence.format(listed))
     return found
 
 
@@ -73,7 +72,7 @@ def on_quality(ids: Sequence[str], quality: Quality, fitted: Fitted) -> list[str
     """Notes on how completeness was allowed for, and on the drafts that no table declares."""
     unlisted, found = np.isnan(quality.completeness), []
     if known := int((~unlisted).sum()):
-        found.append(f"The completeness of {known:,} genomes is allowed for.")
+        found.append(f"The model allows for the given completeness of {known:,} genomes.")
     if (unlisted & ~quality.is_finished).any():
         who = "The other genomes' completeness" if known else "Each genome's completeness"
         found.append(
@@ -83,7 +82,9 @@ def on_quality(ids: Sequence[str], quality: Quality, fitted: Fitted) -> list[str
     is_draft = unlisted & (fitted.completeness < 1 - LESS_COMPLETE)
     if rows := _worst_first(is_draft, -fitted.completeness):
         listed = some(f"{ids[row]} ({fitted.completeness[row]:.0%} complete)" for row in rows)
-        found.append(f"Some genomes look incomplete, so their gaps say little: {listed}.")
+        found.append(
+            f"Some genomes look incomplete, so their gaps are weak evidence of losses: {listed}."
+        )
     return found
 
 
@@ -91,8 +92,8 @@ def on_patchy(ids: Sequence[str], holders: Ints, kind: str, found: Reconstructio
     if not (rows := _worst_first(is_patchy(holders, found), found.unannotated * holders)):
         return []
     return [
-        f"Some {kind} look patchily annotated, because they are often missing from genomes whose "
-        f"close relatives have them: {some(ids[row] for row in rows)}. Their gaps say little."
+        f"Some {kind} are often missing where close relatives have them, so their absence is weak "
+        f"evidence of a loss: {some(ids[row] for row in rows)}."
     ]
 
 

@@ -1,5 +1,7 @@
 """Charts of the scores: their histogram, their link to degree, and their pathways."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -15,6 +17,7 @@ LONG_TAIL = 3.0
 MOST_POINTS = 5000
 MOST_PATHWAYS = 15
 _SCORE = "Score"
+_stacked = partial(chart, height=250, barmode="stack", legend_traceorder="normal", showlegend=True)
 
 
 def score_histogram(found: Conservation) -> go.Figure:
@@ -34,14 +37,10 @@ def score_histogram(found: Conservation) -> go.Figure:
                 hovertemplate="%{y} nodes",
             )
         )
-    return chart(
+    return _stacked(
         bars,
-        height=250,
-        barmode="stack",
-        legend_traceorder="normal",
-        showlegend=True,
         xaxis_title=_SCORE
-        + (f"; the last bar is all above {last:.3g}" * int((scores > last).any())),
+        + (f"; the last bar holds all above {last:.3g}" * int((scores > last).any())),
         yaxis_title="Nodes",
         shapes=[_threshold_line(found, "x", "y")],
     )
@@ -54,12 +53,8 @@ def partner_histogram(counts: Ints, is_conserved: Bools) -> go.Figure:
         for name, colour, chosen in _classes(is_conserved)
         for shared, pairs in [np.unique(counts[chosen & (counts > 0)], return_counts=True)]
     ]
-    return chart(
+    return _stacked(
         bars,
-        height=250,
-        barmode="stack",
-        legend_traceorder="normal",
-        showlegend=True,
         xaxis={"title": "Shared partners", "dtick": 1 + int(counts.max()) // 15},
         yaxis_title="Pairs of homologs",
     )
