@@ -22,7 +22,7 @@ def test_click_search_download_and_add_an_ancestor(visit):
     node = visitor.page.locator(family).first.get_attribute("data-node")
     click(visitor, f'.branch[data-node="{node}"]')
     assert "Ancestor of Enterobacteriaceae" in details(visitor)
-    assert "reactions gained" in details(visitor)
+    assert "Reactions: about" in details(visitor)
     click(visitor, family)
     assert "more likely had than not" in details(visitor)
     assert "more likely had than not" in details(visit(visitor.page.url))
