@@ -9,15 +9,33 @@ from metaphylo.api.ancestors import ancestors
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 PROTOCHLOROPHYLLIDE_REDUCTASE, CHLOROPHYLL_SYNTHASE = "R06282", "R06284"
+GALACTOKINASE = "R01092"
 
 
 def branch_to(dataset, ids, **more):
     return ancestors(dataset, "branches", node=",".join(ids), **more).iloc[0]
 
 
-def test_hanseniaspora_lost_far_more_than_it_gained(shared_data):
+@pytest.fixture(scope="module")
+def yeasts(shared_data):
     folder = shared_data / "yeasts"
-    yeasts = metaphylo.import_files(folder / "reactions.tsv.gz", reference=folder / "tree.nwk")
+    return metaphylo.import_files(folder / "reactions.tsv.gz", reference=folder / "tree.nwk")
+
+
+def test_no_ancestor_of_the_yeasts_has_nearly_all_that_any_yeast_has(yeasts):
+    branches = ancestors(yeasts, "branches")
+    assert branches["present"].max() < 1.15 * branches["present"][branches["organisms"] == 1].max()
+
+
+def test_what_most_yeasts_have_is_ancestral_and_mostly_lost(yeasts):
+    characters = ancestors(yeasts, "characters")
+    common = characters[characters["organisms"] > 0.7 * len(yeasts)]
+    assert common["probability"].mean() > 0.95
+    assert common["losses"].sum() > 5 * common["gains"].sum()
+    assert characters.loc[GALACTOKINASE, "losses"] > 2 * characters.loc[GALACTOKINASE, "gains"]
+
+
+def test_hanseniaspora_lost_far_more_than_it_gained(yeasts):
     branch = branch_to(yeasts, [id_ for id_ in yeasts.ids if "Hanseniaspora" in id_])
     assert branch["losses"] > 5 * branch["gains"]
 
@@ -49,7 +67,10 @@ def test_vertically_transmitted_arsenophonus_lost_more_than_they_gained(shared_d
     branches = ancestors(genomes, "branches", of="kos", reference=tree)
     vertical = set(strains[strains["mode"] == "vertical"]["id"])
     own = branches[[set(tips.split(",")) <= vertical for tips in branches["tips"]]]
-    assert branches.nlargest(5, "losses").index.isin(own.index).all()
+    # One strain of unknown mode, whose genes are 44% pseudogenes, is as eroded as they are.
+    known = branches.drop("SRR5317834")
+    assert known.nlargest(5, "losses").index.isin(own.index).all()
+    assert branches["gains"].max() < 300  # nor is its ancestor with Proteus a reduced one
     assert own["losses"].sum() > 5 * own["gains"].sum()
 
 

@@ -48,7 +48,7 @@ def test_both_passes_equal_the_enumeration_of_all_states(seed, has_polytomy):
     rng = np.random.default_rng(seed)
     tree = parsed("((a:1,b:2,c:1):1,d:3,e:1);") if has_polytomy else random_tree(seed, tips=5)
     lengths, factors = model_lengths(tree), rng.lognormal(size=(2, len(tree.parents)))
-    chains = rng.lognormal(size=2), rng.uniform(0.05, 0.95, 2)
+    chains = rng.lognormal(size=2), *rng.uniform(0.05, 0.95, (2, 2))
     missed, foreign = rng.choice([0.001, 0.1, 0.5], (2, 5))
     patterns, weights = rng.integers(0, 3, (3, 5), np.uint8), rng.dirichlet([5] * 8, 3)
     parameters = Parameters(*chains, lengths, factors, missed, foreign)
@@ -58,14 +58,14 @@ def test_both_passes_equal_the_enumeration_of_all_states(seed, has_polytomy):
     for row, pattern in enumerate(patterns):
         seen, expected = [None if state == UNKNOWN else state for state in pattern], 0
         if_lacks = foreign * max((pattern == PRESENT).sum() - 1, 0) / 4
-        for k, ((rate, share), unannotated) in enumerate(
+        for k, ((rate, share, root), unannotated) in enumerate(
             product(np.transpose(chains), UNANNOTATED)
         ):
             steps = [
                 oracle.transition(rate, share, *b) for b in zip(lengths, *factors, strict=True)
             ]
             if_has = (1 - missed) * (1 - unannotated)
-            likelihood, *posterior = oracle.enumerated(tree, steps, share, seen, if_has, if_lacks)
+            likelihood, *posterior = oracle.enumerated(tree, steps, root, seen, if_has, if_lacks)
             assert logs[k, row] == pytest.approx(np.log(likelihood), abs=1e-5)
             expected += weights[row, k] * np.array(posterior)
         assert found[:, :, row] == pytest.approx(expected, abs=1e-5)
@@ -95,7 +95,7 @@ def test_a_node_with_thousands_of_children_neither_overflows_nor_forgets(having)
         Tree.of([-1] + [0] * 3000, [1] * 3001, ["", *map(str, range(3000))]),
         np.zeros(3000),
     )
-    one_chain = np.array([[2e-6], [0.5]])
+    one_chain = np.array([[2e-6], [0.5], [0.5]])
     parameters = Parameters(*one_chain, np.ones(3001), np.ones((2, 3001)), exact, exact)
     one_pass = Pass(Observed.of(star, packed(np.uint8([np.arange(3000) < having]))), parameters, "")
     changes = np.array([having, 3000 - having])
@@ -163,3 +163,10 @@ def test_twice_the_rounds_change_almost_nothing(yeasts):
     assert first.fit.converged
     assert second.fit.rounds >= 2 * first.fit.rounds
     assert simulation.changed_events(everywhere(first), everywhere(second)) < 0.01
+
+
+@pytest.mark.parametrize("tips", [3, 4, 5])
+def test_a_tiny_tree_with_many_characters_converges_soon(tips):
+    found = fitted(simulate(random_tree(tips, tips), 2000, CONDITIONS["drafts, no table"], 0)).fit
+    assert found.converged
+    assert found.rounds < 100

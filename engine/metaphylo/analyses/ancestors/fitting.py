@@ -15,7 +15,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from scipy.special import softmax
 
-from metaphylo.analyses.ancestors.parameters import CLASSES, UNANNOTATED, Parameters
+from metaphylo.analyses.ancestors.parameters import CHAINS, CLASSES, UNANNOTATED, Parameters
 from metaphylo.analyses.ancestors.passes import Observed, Pairs, Pass
 from metaphylo.analyses.ancestors.priors import Noise, Slope, Space
 from metaphylo.jobs import linear_algebra
@@ -31,6 +31,9 @@ _MANY_NODES = 1000
 _FIRST_CLIMB = 8
 _FIRST_DRAWS = 1.01
 """Of classes, for each character. Above 1, so that rounding leaves none without a class."""
+_SPARE_CELLS, _NODES_FOR_A_PAIR = 1 << 21, 100
+"""This much work costs next to nothing, and is spread over all classes alike. So a tiny tree, whose
+patterns say too little for a sample to hold, gets every class."""
 _EM_STEPS = 20
 _HOPELESS = 1e-6
 _GOLDEN = (5**0.5 - 1) / 2
@@ -59,11 +62,12 @@ def fit(sample: Sample, lengths: Floats, noise: Noise, least_rounds: int = 0) ->
     space = Space.of(sample.observed.topology, lengths, noise, sample.counts.sum())
     near, level = STRICT if len(lengths) < _MANY_NODES else LOOSE
     point, rounds, converged = space.start(), 0, False
-    logs = _log_likelihoods(sample, space, point, _coarse(space.grid, len(sample.counts)), rounds)
+    logs = _log_likelihoods(sample, space, point, _coarse(len(sample.counts)), rounds)
     point = _with_best_weights(sample, space, point, logs)
     classes, draws = _classes(space, point, logs), _FIRST_DRAWS * sample.counts
+    spare = _SPARE_CELLS / classes.size / (len(lengths) + _NODES_FOR_A_PAIR)
     while rounds < MOST_ROUNDS and not (converged and rounds >= least_rounds):
-        climb = _Climb(sample, space, *_drawn(classes, draws), point, rounds)
+        climb = _Climb(sample, space, *_drawn(classes * draws + spare), point, rounds)
         was_near, is_first = climb.steepness < near, not rounds
         # Early climbs are short, because they soon leave their sample behind.
         steps = min(max(_FIRST_CLIMB, 2 * rounds), MOST_ROUNDS - rounds)
@@ -76,10 +80,11 @@ def fit(sample: Sample, lengths: Floats, noise: Noise, least_rounds: int = 0) ->
     return Fit(space.parameters(point), classes.T, rounds, converged)
 
 
-def _coarse(grid: Parameters, patterns: int) -> Bools:
+def _coarse(patterns: int) -> Bools:
     """Every other rate and chance of a miss is enough for the first climb."""
-    rates, misses = (np.isin(each, np.unique(each)[::2]) for each in (grid.rate, UNANNOTATED))
-    return np.tile(np.outer(rates, misses).reshape(-1, 1), patterns)
+    chosen = np.zeros((CHAINS, len(UNANNOTATED), patterns), bool)
+    chosen[::2, ::2] = True
+    return chosen.reshape(CLASSES, patterns)
 
 
 def _with_blanks(sample: Sample, chosen: Bools) -> tuple[Pairs, Ints, Ints]:
@@ -140,10 +145,10 @@ def _with_best_weights(sample: Sample, space: Space, point: Floats, logs: Floats
     return point
 
 
-def _drawn(classes: Floats, draws: Floats) -> tuple[Bools, Floats]:
+def _drawn(expected: Floats) -> tuple[Bools, Floats]:
     """A systematic sample of each pattern's classes, and each one's chance of being drawn."""
-    chances = np.minimum(classes * draws, 1)
-    offsets = np.arange(classes.shape[1]) * _GOLDEN % 1
+    chances = np.minimum(expected, 1)
+    offsets = np.arange(chances.shape[1]) * _GOLDEN % 1
     chosen = np.diff(np.floor(chances.cumsum(axis=0) + offsets), axis=0, prepend=0) > 0
     return chosen, chances[chosen]
 

@@ -100,7 +100,9 @@ def history(backbone: Backbone, of: str, share: float = SHARE) -> History:
             fitted = caveats.Fitted.of(found, rows)
             notes += caveats.on_quality(dataset.ids, seen.quality, fitted)
             warnings += caveats.on_tables(dataset.ids, seen.quality, fitted)
-        notes += caveats.on_patchy(seen.ids, seen.holders, TITLES[of], found)
+        notes += caveats.on_patchy(
+            seen.names if of in DEFINED else seen.ids, seen.holders, TITLES[of], found
+        )
         described = seen.ids, seen.names, seen.holders
         return History(
             backbone, of, share, *described, found, seen.quality, tuple(notes), tuple(warnings)

@@ -1,6 +1,6 @@
 """Gain and loss as a two-state Markov chain with noisy tips, fitted to all characters together.
 
-Characters differ in rate, in stationary frequency and in how often the annotation misses them:
+Characters differ in rate, in frequency and in how often the annotation misses them:
 each is averaged over a grid of the three. Branches differ too: a symbiont's branch loses far more
 than its length would suggest, so each has a factor for gains and one for losses. Each genome misses
 a share of its genes, and has a share of foreign ones.

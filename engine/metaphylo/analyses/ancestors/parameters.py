@@ -22,7 +22,8 @@ _SUREST = 1 - 1e-6
 class Parameters:
     rate: Floats
     stationary: Floats
-    """These two are for each chain."""
+    at_root: Floats
+    """These three are for each chain."""
     lengths: Floats
     factors: Floats
     """Of each branch: one row for gains, and one for losses."""
@@ -32,13 +33,21 @@ class Parameters:
 
     @classmethod
     def on_grid(cls, lengths: Floats, missed: Floats, foreign: Floats) -> "Parameters":
-        """From a character that hardly changes in the whole tree to one that does on any branch."""
+        """From a character that hardly changes in the whole tree to one that does on any branch.
+
+        None is gained faster than it is lost. Else a common character with gaps would count as
+        absent from all deep ancestors, and as gained wherever it is.
+        """
         rates = np.geomspace(0.3, len(lengths), RATES) / lengths.sum()
-        rate, stationary = np.tile(rates, len(FREQUENCIES)), np.repeat(FREQUENCIES, RATES)
-        return cls(rate, stationary, lengths, np.ones((2, len(lengths))), missed, foreign)
+        at_root = np.repeat(FREQUENCIES, RATES)
+        gaining, losing = np.minimum(at_root, 1 - at_root), 1 - at_root
+        rate = np.tile(rates, len(FREQUENCIES)) * (gaining + losing)
+        factors = np.ones((2, len(lengths)))
+        return cls(rate, gaining / (gaining + losing), at_root, lengths, factors, missed, foreign)
 
     def of_chains(self, chains: Ints) -> "Parameters":
-        return replace(self, rate=self.rate[chains], stationary=self.stationary[chains])
+        rate, stationary, at_root = self.rate[chains], self.stationary[chains], self.at_root[chains]
+        return replace(self, rate=rate, stationary=stationary, at_root=at_root)
 
     @cached_property
     def transitions(self) -> Singles:
@@ -52,7 +61,7 @@ class Parameters:
     def process(self) -> Process:
         gain, loss, _ = self.transitions
         missed, foreign = self.missed.astype(np.float32), self.foreign.astype(np.float32)
-        return Process(gain, loss, self.stationary, missed, foreign)
+        return Process(gain, loss, self.at_root, missed, foreign)
 
     def slopes(self, counts: Counts, tree: Topology, totals: Floats) -> Floats:
         """The log-likelihood's slopes, and its curvatures if the counts had been observed.

@@ -43,6 +43,25 @@ class Slope(NamedTuple):
     """Roughly the size of the second derivative along each coordinate."""
 
 
+def _factors(coordinates: Floats) -> Floats:
+    """For gains and for losses. The first is a harmonic mean, so at most twice the second.
+
+    Genomes can shrink at a stroke, but not swell so. Left free, the fit explains what two clades
+    share by an ancestor that gains nearly all there is, and children that lose it again.
+    """
+    gains, losses = np.exp(coordinates)
+    return np.array([2 / (1 / gains + 1 / losses), losses])
+
+
+def _by_coordinates(coordinates: Floats, by_gains: Floats, by_losses: Floats) -> Floats:
+    """Slopes and curvatures, from those by the logarithms of the `_factors`."""
+    (slope, curvature), own = by_gains, expit(coordinates[1] - coordinates[0])
+    parts = np.array([own, 1 - own])
+    found = np.array([slope * parts, curvature * parts**2 + np.abs(slope) * parts.prod(axis=0)])
+    found[:, 1] += by_losses
+    return found
+
+
 @dataclass(frozen=True, eq=False)
 class Space:
     """A point holds the factors' logarithms, the tips' logits, and the weights' logarithms."""
@@ -79,7 +98,7 @@ class Space:
     def parameters(self, point: Floats) -> Parameters:
         factors, shares, _ = self._parts(point)
         missed, foreign = np.split(self.belief.most * expit(shares.clip(-20, 20)), 2)
-        own = np.exp(factors.clip(-20, 20))[self.slots]
+        own = _factors(factors.clip(-20, 20)[self.slots])
         return replace(self.grid, factors=own, missed=missed, foreign=foreign)
 
     def log_weights(self, point: Floats) -> Floats:
@@ -95,7 +114,8 @@ class Space:
         """The log-posterior, from the log-likelihood, its slopes and the classes' sizes."""
         factors, shares, _ = self._parts(point)
         spread = np.hypot(1, factors)
-        by_slot = np.array([np.bincount(self.slots.flat, s[:2].flat, len(factors)) for s in slopes])
+        by_branch = _by_coordinates(factors[self.slots], slopes[:, 0], slopes[:, 1])
+        by_slot = np.array([np.bincount(self.slots.flat, s.flat, len(factors)) for s in by_branch])
         by_slot[0] -= PRIOR_EVENTS * factors / spread
         if (self.slots == _BASAL).sum() > 1:
             # Events beside the root are so uncertain that their counts overstate what is known.

@@ -9,6 +9,7 @@ from scipy.special import expit
 from metaphylo import jobs
 from metaphylo.analyses.modules.characters import TITLES, Characters
 from metaphylo.analyses.modules.comparable import comparable_characters
+from metaphylo.analyses.modules.completeness import SHARE
 from metaphylo.analyses.modules.formulas import Shares
 from metaphylo.analyses.phylogeny.backbone import Backbone
 from metaphylo.analyses.prediction import clades
@@ -44,10 +45,10 @@ class Prediction:
 
 
 def prediction(
-    dataset: Dataset, backbone: Backbone, trait: Trait, of: str, seed: int
+    dataset: Dataset, backbone: Backbone, trait: Trait, of: str, seed: int, share: float = SHARE
 ) -> Prediction:
     """``backbone`` need only hold the organisms that have a value."""
-    found = comparable_characters(dataset, of)
+    found = comparable_characters(dataset, of, share)
     is_blank = np.asarray(np.isnan(found.values).all(axis=1))
     is_known = dict(zip(found.organisms, ~is_blank, strict=True))
     ids = _examples([id_ for id_ in backbone.tree.tips if is_known[id_]], trait, seed)
