@@ -58,15 +58,15 @@ def _of_reactions(dataset: Dataset, recipe: Recipe, row: int) -> Evolution:
     require_reactions(comparable(dataset))
     reactions = reactions_of(dataset)
     ancestor = reactions.dataset.has_step()[row].copy()
-    reach = reactions.within_reach(ancestor)
+
+    def step(own: Bools, share: float, key: int) -> Bools:
+        return reactions.with_errors(own[None], share, np.array([key]), True, ancestor[None])[0]
 
     def view(ids: tuple[str, ...], states: Sequence[Bools]) -> Any:
         organisms = [Organism(id_, id_, "simulated") for id_ in ids]
         return recipe.view(Dataset.of(reactions.dataset.catalogue, organisms, np.array(states), []))
 
-    return Evolution(
-        ancestor, lambda own, share, key: reactions.swapped(own, reach, share, key), view
-    )
+    return Evolution(ancestor, step, view)
 
 
 class _Graph(NamedTuple):

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from metaphylo import memory
 from metaphylo.analyses.robustness.links import REWIRE, rewire_plain
 from metaphylo.analyses.robustness.random_generator import keys_of
@@ -139,14 +137,10 @@ def perturbed_view(dataset: Dataset, recipe: Recipe, kind: str, rate: float, rep
         view_key = ("view", dataset.digest, recipe.method.view)
         view = memory.results.remember(view_key, lambda: recipe.view(dataset))
         return (rewire_plain if dataset.is_plain else REWIRE[type(view)])(view, rate / 2, keys)
+    gains = kind == REACTIONS
+    share = rate / 2 if gains else float(rate)
     if listed := recipe.listed_view(dataset):
-        gains = kind == REACTIONS
-        return with_errors(listed, rate / 2 if gains else rate, keys, gains)
+        return with_errors(listed, share, keys, gains)
     reactions = reactions_of(dataset)
-    rows = [
-        reactions.without(own, rate, key)
-        if kind == INCOMPLETE
-        else reactions.swapped(own, reactions.within_reach(own), rate / 2, key)
-        for own, key in zip(np.ascontiguousarray(reactions.dataset.has_step()), keys, strict=True)
-    ]
-    return recipe.view(reactions.dataset.with_steps(np.array(rows)))
+    has_step = reactions.with_errors(reactions.dataset.has_step(), share, keys, gains)
+    return recipe.view(reactions.dataset.with_steps(has_step))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from metaphylo.accelerate import kernel
 from metaphylo.analyses.robustness.random_generator import chosen, how_many, subkey
 from metaphylo.model.arrays import Bools, Ints
 from metaphylo.model.catalogue import Catalogue, once_a_catalogue
@@ -33,60 +34,66 @@ class Reactions:
         np.bitwise_or.at(bits, part, dataset.bits[whole])
         return cls(replace(dataset, catalogue=catalogue, bits=bits), reaction_of, pathway_of)
 
-    def within_reach(self, has_step: Bools) -> Bools:
-        """The steps of one organism's pathways. Steps without a pathway count as one more."""
-        return _among(self.pathway_of, self.pathway_of[has_step])
+    def with_errors(
+        self, has_step: Bools, share: float, keys: Ints, gains: bool, founders: Bools | None = None
+    ) -> Bools:
+        """Organisms × steps, after each organism loses a share of its reactions.
 
-    def without(self, has_step: Bools, share: float, key: int) -> Bools:
-        """One organism's steps after it loses a share of its reactions."""
-        return has_step & ~self._steps_of(_lost(self._held(has_step), share, key))
-
-    def swapped(self, has_step: Bools, reach: Bools, share: float, key: int) -> Bools:
-        """The same, and it gains as many others from the steps in reach, or all that there are."""
-        held = self._held(has_step)
-        lost = _lost(held, share, key)
-        gained = _gained(self._held(reach) & ~held, len(lost), key)
-        return has_step & ~self._steps_of(lost) | reach & self._steps_of(gained)
-
-    def _held(self, has_step: Bools) -> Bools:
-        held = _marks(self.reaction_of, self.reaction_of[has_step])
-        held[0] = False
-        return held
-
-    def _steps_of(self, reactions: Ints) -> Bools:
-        return _among(self.reaction_of, reactions)
+        It may gain as many others, or all that there are, from its pathways or its founder's.
+        Steps without a pathway count as one more.
+        """
+        has_step = np.ascontiguousarray(has_step)
+        founders = has_step if founders is None else founders
+        return _swapped(has_step, founders, self.reaction_of, self.pathway_of, share, keys, gains)
 
 
 def with_errors(view: CharacterSets, share: float, keys: Ints, gains: bool) -> CharacterSets:
     """Each organism loses a share of its characters, and may gain as many that others have."""
-    present = view.present.copy()
-    for own, key in zip(present, keys, strict=True):
-        lost = _lost(own, share, key)
-        own[_gained(~own, len(lost) * gains, key)] = True
-        own[lost] = False
-    require_networks(view.ids, present.any(axis=1) | ~view.present.any(axis=1))
+    before, each = np.array(view.present, order="C"), np.arange(len(view.characters))
+    present = _swapped(before, before, each + 1, np.zeros_like(each), share, keys, gains)
+    require_networks(view.ids, present.any(axis=1) | ~before.any(axis=1))
     return replace(view, present=present)
 
 
-def _lost(held: Bools, share: float, key: int) -> Ints:
-    own = np.flatnonzero(held)
-    return own[chosen(how_many(share, len(own), subkey(key, 0)), len(own), subkey(key, 1))]
+@kernel
+def _swapped(
+    has_step: Bools,
+    founders: Bools,
+    reaction_of: Ints,
+    pathway_of: Ints,
+    share: float,
+    keys: Ints,
+    gains: bool,
+) -> Bools:
+    steps = len(reaction_of)
+    after = np.empty(has_step.shape, np.bool_)
+    for row in range(len(keys)):
+        marks = np.zeros((4, steps + 1), np.uint8)
+        is_open, held, within_reach, changed = marks[0], marks[1], marks[2], marks[3]
+        for step in range(steps):
+            if has_step[row, step]:
+                held[reaction_of[step]] = 1
+            if founders[row, step]:
+                is_open[pathway_of[step]] = 1
+        for step in range(steps):
+            within_reach[np.uint64(reaction_of[step])] |= is_open[np.uint64(pathway_of[step])]
+        own, others = np.empty(steps + 1, np.int64), np.empty(steps + 1, np.int64)
+        owned = lacked = 0
+        for reaction in range(1, steps + 1):
+            own[np.uint64(owned)] = others[np.uint64(lacked)] = reaction
+            owned += held[reaction] > 0
+            lacked += within_reach[reaction] > held[reaction]
 
-
-def _gained(possible: Bools, count: int, key: int) -> Ints:
-    others = np.flatnonzero(possible)
-    return others[chosen(count, len(others), subkey(key, 2))]
-
-
-def _among(numbers: Ints, wanted: Ints) -> Bools:
-    """`np.isin` for numbers up to their own count, without its costly checks."""
-    return _marks(numbers, wanted).take(numbers)
-
-
-def _marks(numbers: Ints, wanted: Ints) -> Bools:
-    marks = np.zeros(len(numbers) + 1, dtype=bool)
-    marks[wanted] = True
-    return marks
+        lost = chosen(how_many(share, owned, subkey(keys[row], 0)), owned, subkey(keys[row], 1))
+        for place in lost:
+            changed[own[place]] = 1
+        for place in chosen(len(lost) * gains, lacked, subkey(keys[row], 2)):
+            changed[others[place]] = 1
+        for step in range(steps):
+            reaction, pathway = np.uint64(reaction_of[step]), np.uint64(pathway_of[step])
+            is_gained = is_open[pathway] > held[reaction]
+            after[row, step] = is_gained if changed[reaction] else has_step[row, step]
+    return after
 
 
 @once_a_catalogue
@@ -99,4 +106,4 @@ def _taken_apart(catalogue: Catalogue) -> tuple[Catalogue, Ints, Ints, Ints]:
     number = catalogue.reactions.position
     reaction_of = [number[s.reactions[0]] + 1 if s.reactions else 0 for s in catalogue.steps]
     _, pathway_of = np.unique([step.pathway for step in catalogue.steps], return_inverse=True)
-    return catalogue, rows, np.array(reaction_of), pathway_of
+    return catalogue, rows, np.array(reaction_of, np.int64), pathway_of

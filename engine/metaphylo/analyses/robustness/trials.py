@@ -22,7 +22,7 @@ from metaphylo.trees.tree import Tree
 RATES = (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5)
 REPLICATES = 10
 MOST_REPLICATES = 10_000
-MOST_SIDE_BY_SIDE = 100
+MOST_SIDE_BY_SIDE = 300
 """With more organisms, trials take turns: tiles stay short, and memory holds one matrix."""
 
 
