@@ -19,7 +19,7 @@ def test_the_table_has_the_hops_within_each_component(seed, count):
     edges = np.vstack([(0, 1), np.random.default_rng(seed).integers(0, count, (count, 2))])
     edges = CompoundGraphs.from_edges(["g"], range(count), [edges]).graph(0)
     graph = nx.DiGraph(edges.tolist())
-    given = given_of(edges, np.empty(count, np.int32))
+    given = given_of(edges, np.empty(count, np.int32), 10**6)
     place = dict(given.nodes[["label", "place"]].tolist())
     for centre, hops in nx.all_pairs_shortest_path_length(graph.to_undirected()):
         for node, expected in hops.items():
@@ -36,7 +36,7 @@ def test_balls_are_right_however_few_are_kept(room, seed, count):
     edges = np.vstack([links, rng.integers(0, count, (rng.integers(4), 2))])
     graph = nx.Graph(edges.tolist())
     edges = CompoundGraphs.from_edges(["g"], range(count), [edges]).graph(0)
-    given = searches_of(*given_of(edges, np.empty(count, np.int32))[:2], count)
+    given = searches_of(*given_of(edges, np.empty(count, np.int32), 0)[:2], count)
     if room:
         kept_sizes = np.zeros((count, KEPT_RADII), np.int32)
         given = given._replace(balls=given.balls[:room], kept_sizes=kept_sizes)

@@ -57,6 +57,12 @@ def assert_equals_oracle(graphs, stage3):
     assert not matrix.diagonal().any()
 
 
+def assert_equals_oracle_among_many(pair):
+    """Beside a graph with many edges to price, hops are tabulated and not searched for."""
+    view = view_of([*pair, nx.complete_graph(range(-60, 0), nx.DiGraph)])
+    assert rdl.distances(view, 0).matrix[0, 1] == pytest.approx(oracle.rdl(*pair, True), abs=1e-9)
+
+
 def test_worked_example():
     view = view_of([A, B])
     expected = 43.807355, 45.614710, 27.369597, 30.562242
@@ -153,15 +159,14 @@ def test_equals_oracle_where_hops_outgrow_a_byte(length):
     arms = [(side * v, side * (v + 1)) for side in (1, 1000) for v in range(length - 1)]
     ends = length - 1, 1000 * (length - 1)
     joined = nx.DiGraph([*arms, ends, *((end, 10**6) for end in ends), (5, 10**6 + 1)])
-    assert_equals_oracle([nx.DiGraph(arms), joined], True)
+    assert_equals_oracle_among_many([nx.DiGraph(arms), joined])
 
 
-@given(st.integers(0, 2**32), st.sampled_from([0.1, 0.5, 3]))
-def test_equals_oracle_without_a_table_of_hops(seed, shortcuts):
-    # A chain too long for the table makes every graph search.
-    chain = [(1000 + v, 1001 + v) for v in range(130)]
-    graphs = [nx.DiGraph([*graph.edges, *chain]) for graph in relatives(seed, 30, 2, shortcuts)]
-    assert_equals_oracle(graphs, True)
+@given(st.integers(0, 2**32), st.integers(5, 90), st.sampled_from([0.1, 0.5, 3]))
+def test_equals_oracle_with_hops_tabulated_or_not(seed, nodes, shortcuts):
+    pair = relatives(seed, nodes, 2, shortcuts)
+    assert_equals_oracle(pair, True)
+    assert_equals_oracle_among_many(pair)
 
 
 def test_equal_graphs_are_exactly_zero_apart():

@@ -1,4 +1,4 @@
-"""Balls in a graph too large for `Reach`: each is grown only when, and as far as, it is needed."""
+"""Balls where `Reach` is too large or would not pay: each is grown only as far as is needed."""
 
 from typing import Any, NamedTuple
 

@@ -33,8 +33,10 @@ NODE = np.dtype(
         )
     ]
 )
-MOST_TABULATED = 4_000
-"""The hops between so many nodes take 16 MB."""
+MOST_TABULATED = 8_192
+"""The hops between so many nodes take 64 MB."""
+BUSY = 4
+"""With this many parents to price for each node, it pays to tabulate all hops."""
 
 
 class Given(NamedTuple):
@@ -48,8 +50,8 @@ class Given(NamedTuple):
 
 
 @inner_kernel
-def given_of(edges: Ints, number: Ints) -> Given:
-    """Fills ``number`` with the node of each label, or −1."""
+def given_of(edges: Ints, number: Ints, to_price: int) -> Given:
+    """Prepare to price so many parents. Fills ``number`` with the node of each label, or −1."""
     for label in range(len(number)):
         number[label] = 0
     for edge in range(len(edges)):
@@ -113,6 +115,7 @@ def given_of(edges: Ints, number: Ints) -> Given:
             nodes[order[place]]["component_end"] = tail
         depth = max(depth, level)
 
-    tabulated = count if count <= MOST_TABULATED and 2 * depth + 1 < UNREACHABLE else 0
+    fits = count <= MOST_TABULATED and 2 * depth + 1 < UNREACHABLE
+    tabulated = count if fits and to_price >= BUSY * count else 0
     reach = reach_of(nodes, links, order[:tabulated], 2 * depth)
     return Given(nodes, links, reach, searches_of(nodes, links, count - tabulated))

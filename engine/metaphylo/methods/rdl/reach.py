@@ -18,7 +18,7 @@ _ROW = ir.VectorType(ir.IntType(8), LANES)
 
 
 class Reach(NamedTuple):
-    """Nodes go by their ``place``. Both tables are empty for a graph that is too large."""
+    """Nodes go by their ``place``. Both tables may be empty."""
 
     codes: Bits
     """Blocks of nodes × centres × the nodes of a block. Filled only within components."""

@@ -47,7 +47,8 @@ def describe(
     lengths = np.zeros((len(rows), targets.plain_bits.shape[1]), np.int64)
     overlap = overlap_of(targets)
     for place in range(len(rows)):
-        given = given_of(edges[starts[rows[place]] : starts[rows[place] + 1]], overlap.number)
+        own = edges[starts[rows[place]] : starts[rows[place] + 1]]
+        given = given_of(own, overlap.number, len(targets.parents))
         usable = usable_templates(given.nodes, targets.in_any)
         lay_over(given, targets, overlap, logs)
         stage1(len(given.nodes), targets, overlap, logs, lengths[place])
