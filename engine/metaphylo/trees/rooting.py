@@ -1,6 +1,7 @@
 """Moving the root. Splits and the distances between tips stay as they are."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from metaphylo.errors import InputError
@@ -55,18 +56,29 @@ def at_outgroup(tree: Tree, ids: Iterable[str]) -> Tree:
     Where no branch cuts off just those organisms, the one that takes fewest others with them.
     """
     tree = tree.pruned(tree.tips)
-    outgroup = sum(tree.clades[node] for node in tree.nodes(ids))
-    everyone = tree.clades[0]
-    if outgroup == everyone:
+    own = tree.nodes(ids)
+    if len(own) == len(tree.tips):
         raise InputError("The outgroup cannot be the whole tree")
-    *_, split = min(
-        (side.bit_count(), side, tree.split(node))
-        for node in range(1, len(tree.parents))
-        for side in (tree.clades[node], tree.clades[node] ^ everyone)
-        if side & outgroup == outgroup
-    )
-    # Two nodes share the split of a two-way root, and their branches are one.
-    nodes = [node for node in range(1, len(tree.parents)) if tree.split(node) == split]
+
+    def cut_off(node: int) -> tuple[int, bool]:
+        """How many tips the branch parts from the whole outgroup, and whether they lie below it."""
+        below, size = tree.subtree(node), tree.spans[node][1] - tree.spans[node][0]
+        inside = bisect_left(own, below.stop) - bisect_left(own, below.start)
+        return (
+            (len(tree.tips) - size if inside == len(own) else 0, False) if inside else (size, True)
+        )
+
+    def last_id(node: int) -> str:
+        """Of those tips. It decides a tie, so that the order of the tree's file does not."""
+        (start, stop), tips = tree.spans[node], tree.tips
+        return max(tips[start:stop] if cuts[node][1] else tips[:start] + tips[stop:])
+
+    cuts = {node: cut_off(node) for node in range(1, len(tree.parents))}
+    most = max(size for size, _ in cuts.values())
+    best = max((node for node, (size, _) in cuts.items() if size == most), key=last_id)
+    # The two branches below a two-way root are one.
+    basal = tree.children[0]
+    nodes = basal if len(basal) == 2 and best in basal else (best,)
     half = sum(tree.lengths[node] for node in nodes) / 2
     return _on_branch(tree, max(nodes, key=tree.lengths.__getitem__), half)
 
