@@ -83,13 +83,17 @@ def prediction(
     else:
         table = _numbers(dataset, trait, scores, values - unseen)
     names = [each.name for each in dataset.organisms]
+    # In a polytomy, the nearest relative would be whichever has the shortest branch.
+    finest = backbone.resolved.pruned(ids)
+    order = pd.Index(tree.tips).get_indexer(list(finest.tips))
+    tested = values[order], guesses[order], folds[order]
     return Prediction(
         trait,
         len(rows),
         float(values.mean()),
         table.assign(unlike_training=is_unlike, name=names),
         _characters(found, model.weights, own),
-        accuracy(tree, values, guesses, folds, int(groups.max()) + 1, is_class),
+        accuracy(finest, *tested, int(groups.max()) + 1, is_class),
         found.notes,
     )
 
