@@ -17,8 +17,8 @@ from metaphylo.analyses.ancestors.titles import node_titles as node_titles
 from metaphylo.analyses.modules.biased import COLUMN, biased_characters, keeping_biased
 from metaphylo.analyses.modules.characters import TITLES
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare
-from metaphylo.api.backbone import TREE_OPTIONS
+from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare, kind_of
+from metaphylo.api.backbone import TREE_OPTIONS, backbone_of
 from metaphylo.api.histories import reconstructed, traceable
 from metaphylo.api.job import job
 from metaphylo.api.options import Option, options_of, taken
@@ -80,6 +80,10 @@ def ancestors(
     if node is not None and within is not None:
         raise InputError("Give either a node or a clade to stay within, not both")
     node = within if node is None else node
+    if table == "states" and node is None and not character:  # refused before a long fit
+        on = backbone_of(dataset, **tree)
+        ids = traceable(on, kind_of(dataset, of), module_share).ids
+        tables.require_fewer_states(len(on.names), len(ids))
     found, at = reconstructed(dataset, of, character, node, module_share, tree)
     if table == "genomes":
         reporting.warn(*found.of_genes.warnings)

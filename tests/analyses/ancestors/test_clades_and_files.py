@@ -136,3 +136,12 @@ def test_the_share_that_a_module_needs_is_an_option():
         ancestors(dataset, "characters", of="modules", **more) for more in ({}, {"module_share": 1})
     )
     assert usual["organisms"].sum() > strict["organisms"].sum()
+
+
+def test_too_many_states_are_refused_before_the_fit(monkeypatch):
+    dataset = metaphylo.load(organisms="eco,stm,bsu,mja")
+    monkeypatch.setattr("metaphylo.analyses.ancestors.tables.MOST_STATES", 3000)
+    assert len(metaphylo.ancestors(dataset, "states", node="eco,stm")) == 1
+    monkeypatch.setattr("metaphylo.api.ancestors.reconstructed", None)
+    with pytest.raises(metaphylo.InputError, match="more than 3,000 cells"):
+        metaphylo.ancestors(dataset, "states")

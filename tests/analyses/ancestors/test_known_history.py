@@ -79,3 +79,10 @@ def test_the_cyanobacterias_ancestor_gained_chlorophyll_synthesis():
     own = events.loc[[PROTOCHLOROPHYLLIDE_REDUCTASE, CHLOROPHYLL_SYNTHASE]]
     assert (own["change"] == "gain").all()
     assert (own["probability"] > 0.9).all()
+
+
+def test_the_first_archaeon_made_the_amino_acids_that_most_archaea_make(shared_data):
+    folder = shared_data / "archaea"
+    archaea = metaphylo.import_files(folder / "kos.tsv.gz", reference=folder / "tree.nwk")
+    found = ancestors(archaea.select(archaea.ids[::4]), "characters", of="functions")
+    assert (found.loc[["threonine", "lysine"], "probability"] > 0.9).all()

@@ -7,11 +7,13 @@ import pandas as pd
 
 from metaphylo.analyses.ancestors import caveats
 from metaphylo.analyses.ancestors.history import LIKELY, History
+from metaphylo.errors import InputError
 
 Nodes = Sequence[int] | None
 DIGITS = 4
 CONFIDENT = 0.8
 """Any patchy character has many events that are just likely, so repeats must be surer."""
+MOST_STATES = 200_000_000
 _CHANGES = np.array(["gain", "loss"], object)
 
 
@@ -64,10 +66,19 @@ def branches(history: History, nodes: Nodes = None) -> pd.DataFrame:
 def states(history: History, nodes: Nodes = None) -> pd.DataFrame:
     """Each node's probability of having each character."""
     listed = _listed(history, nodes)
+    require_fewer_states(len(listed), len(history.ids))
     present = np.empty((len(listed), len(history.ids)))
     for columns, posteriors in history.in_parts(listed):
         present[:, columns] = _rounded(posteriors.present)
     return pd.DataFrame(present, _index(history, listed), list(history.ids), copy=False)
+
+
+def require_fewer_states(nodes: int, characters: int) -> None:
+    if nodes * characters > MOST_STATES:
+        raise InputError(
+            f"A table of {nodes:,} nodes by {characters:,} ids has more than {MOST_STATES:,} "
+            "cells. Choose one node, a smaller clade, or some characters"
+        )
 
 
 def repeated(history: History, nodes: Nodes = None, least: float = CONFIDENT) -> pd.DataFrame:
