@@ -13,7 +13,17 @@ import psutil
 from benchmarks import features, load, peers, scale, waits
 from benchmarks.harness import Case, kegg_2018, print_table
 
-TABLES = ("targets", "modules", "ancestors", "traits", "figures", "dashboard", "scale", "large", "studies")
+TABLES = (
+    "targets",
+    "modules",
+    "ancestors",
+    "traits",
+    "figures",
+    "dashboard",
+    "scale",
+    "large",
+    "studies",
+)
 """Modules of this package, each with a ``HEADER`` and ``rows``."""
 PARTS = ("waits", *TABLES, "largest", "peers", "features", "load")
 INTERFACES = {

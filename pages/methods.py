@@ -84,7 +84,7 @@ with frame.page("Methods"):
         "clade_recovery": "Clade recovery",
     }
     shown = results.rename(columns=titles).style.format(precision=2, na_rep="")
-    st.table(shown, border="horizontal", hide_index=True)
+    st.container(key="papers").table(shown, border="horizontal", hide_index=True)
     show.notes(
         [
             f"Computed on {selection.built_in_name()}, with MMAL's published rule for pathways. "

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import metaphylo
-from pages.parts.frame import selection
+from pages.parts.frame import selection, show
 from tests.pages.test_settings import opened
 
 
@@ -69,3 +69,8 @@ def test_without_a_finding_none_is_listed(monkeypatch):
     app = opened("traits", {})
     assert "go with this trait more than" in app.info[0].value
     assert not app.dataframe
+
+
+def test_a_cell_begins_like_a_message_and_holds_the_whole_list():
+    assert show.cell("abcd", 2) == "a, b and 2 more: c, d"
+    assert show.cell("ab", 2) == "a, b"

@@ -66,7 +66,7 @@ def modules(
     )
     shown = found.only([found.position[id_] for id_ in ids])
     count = counted(len(ids), of[:-1])
-    most = f"The {count} in which the organisms differ most."
+    most = f"{count}, chosen to show the organisms' ways of life and where they differ most."
     reporting.answer(f"The search finds {count}." if search.strip() else most, shown)
     index = pd.Index(shown.ids, name=of[:-1])
     about = pd.DataFrame({"name": shown.names, "class": shown.classes}, index)

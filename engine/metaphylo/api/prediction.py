@@ -6,13 +6,13 @@ from typing import Annotated, Any
 import pandas as pd
 
 from metaphylo import memory
-from metaphylo.analyses.modules.characters import TITLES
-from metaphylo.analyses.phylogeny.backbone import AUTO
+from metaphylo.analyses.modules.characters import DEFINED, TITLES
+from metaphylo.analyses.phylogeny.backbone import AUTO, CIRCULAR, Backbone
 from metaphylo.analyses.prediction.prediction import INTERVAL, prediction
 from metaphylo.analyses.prediction.prediction import Prediction as Prediction
 from metaphylo.analyses.traits.trait import read_trait
 from metaphylo.api import figures, reporting
-from metaphylo.api.arguments import Data, Kind, Outgroup, Seed, kind_of
+from metaphylo.api.arguments import SHARE, Data, Kind, ModuleShare, Outgroup, Seed, kind_of
 from metaphylo.api.backbone import TreeChoice, backbone_of, or_weighted
 from metaphylo.api.datasets import Trait, with_column
 from metaphylo.api.job import job
@@ -33,6 +33,7 @@ def predict(
     table: Annotated[str, Option("What to list.", "TABLE", TABLES)] = "predictions",
     *,
     of: Kind = None,
+    module_share: ModuleShare = SHARE,
     tree: TreeChoice = AUTO,
     outgroup: Outgroup = (),
     seed: Seed = 0,
@@ -52,19 +53,20 @@ def predict(
     known = real.select(read.values)
     base = backbone_of(known, tree=or_weighted(known, tree), outgroup=outgroup)
     found = memory.results.remember(
-        ("prediction", dataset.digest, base.key, asked, of, seed),
-        lambda: prediction(dataset, base, read, of, seed),
+        ("prediction", dataset.digest, base.key, asked, of, seed, module_share),
+        lambda: prediction(dataset, base, read, of, seed, module_share),
     )
     reporting.answer(found.accuracy.sentence, found)
-    reporting.compared(dataset, None, trait=asked, of=of, **base.settings, seed=seed)
+    rule = {"module_share": module_share} if of in DEFINED else {}
+    reporting.compared(dataset, None, trait=asked, of=of, **rule, **base.settings, seed=seed)
     unlike = found.organisms.index[found.organisms["unlike_training"]]
-    reporting.warn(found.accuracy.caveat, *base.warnings)
+    _warn(found, base)
     if len(unlike):
         reporting.warn(
             f"The accuracy does not hold for {counted(len(unlike), 'genome')} unlike any that the "
             f"model was trained on: {some(unlike)}."
         )
-    reporting.note(*_notes(found, TITLES[of]), *found.notes)
+    reporting.note(*_notes(found, TITLES[of]), *found.notes, *base.notes[:1])
     tables = found.organisms, found.accuracy.table(), found.characters
     chosen = tables[TABLES.index(table)].copy()
     chosen.attrs["is_predicted"] = True
@@ -72,7 +74,7 @@ def predict(
 
 
 @figure_job(
-    options_of(predict, "of", "tree", "outgroup", "seed"),
+    options_of(predict, "of", "module_share", "tree", "outgroup", "seed"),
     options_of(figures.figure, "shape", "labels"),
     formats=[*PICTURES, "zip"],
 )
@@ -88,11 +90,16 @@ def prediction_figure(dataset: Data, trait: Trait, **options: Any) -> Figure | s
     tree = or_weighted(dataset, asked.get("tree", AUTO))
     base = backbone_of(dataset, tree=tree, outgroup=asked.get("outgroup", ()))
     reporting.listener.get().add(reporting.Report(said.answer, provenance=said.provenance))
-    reporting.warn(found.accuracy.caveat, *base.warnings)
+    _warn(found, base)
     reporting.note(said.answer)
     tracks = strips(found.trait, found.organisms)
     subject = replace(base.annotated, title=found.trait.title)
     return figures.of_analysis(base.dataset, subject, tracks=tracks, **options)
+
+
+def _warn(found: Prediction, base: Backbone) -> None:
+    """The tree only says which clades to hold out, so one built from genes is not circular."""
+    reporting.warn(found.accuracy.caveat, *(each for each in base.warnings if each != CIRCULAR))
 
 
 def _notes(found: Prediction, kind: str) -> list[str]:

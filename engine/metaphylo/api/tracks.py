@@ -141,7 +141,7 @@ def _differing_most(dataset: Dataset, kind: str, top: int, share: float) -> list
     if not ids:
         reporting.warn(f"No heatmap: these organisms have the same {TITLES[kind]}.")
         return []
-    reporting.note(f"The heatmap shows the {len(ids)} {TITLES[kind]} that differ most.")
+    reporting.note(f"The heatmap shows {len(ids)} {TITLES[kind]} that tell these organisms apart.")
     return [found.only([found.position[id_] for id_ in ids])]
 
 

@@ -69,7 +69,15 @@ def traits(
     True
     """
     if table == "predictions":
-        return predict(dataset, trait, of=of, tree=tree, outgroup=outgroup, seed=seed)
+        return predict(
+            dataset,
+            trait,
+            of=of,
+            module_share=module_share,
+            tree=tree,
+            outgroup=outgroup,
+            seed=seed,
+        )
     dataset, asked = with_column(dataset, trait, "trait")
     column = read_trait(dataset.metadata, dataset.ids, asked).column  # refused before any work
     base = backbone_of(dataset, tree=or_weighted(dataset, tree), outgroup=outgroup)

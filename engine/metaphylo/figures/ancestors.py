@@ -100,7 +100,7 @@ def with_character(history: History, panel: Panel) -> Panel:
     (id_,), (name,) = history.ids, history.names
     return replace(
         panel,
-        title=name if name == id_ else f"{name} ({id_})",
+        title=name if name == id_ or history.of == "functions" else f"{name} ({id_})",
         legend=(_GAINED, _KEPT, _LOST),
         pie_key=Key("Probability of having it", PRESENT),
         revealed=_with_events(history.backbone, panel.tree, np.maximum(gain, loss)),

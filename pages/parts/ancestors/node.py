@@ -78,8 +78,7 @@ def _events(traced: Traced, node: int, of: str) -> None:
             continue
         [branch] = traced.table("branches", kind, node).itertuples()
         st.markdown(
-            f"**{traced.kinds[kind]}: about {branch.gains:,.0f} gained and "
-            f"{branch.losses:,.0f} lost**"
+            f"**{traced.kinds[kind]}: {_about(branch.gains)} gained, {_about(branch.losses)} lost**"
         )
         _table(events, kind)
     st.caption(
@@ -87,6 +86,10 @@ def _events(traced: Traced, node: int, of: str) -> None:
         "each by its probability. Tick a row to see its history on the tree."
     )
     show.notes({summary.estimate_note(traced.backbone, kind, node) for kind in traced.kinds})
+
+
+def _about(count: float) -> str:
+    return f"about {count:,.0f}" if round(count) else "none"
 
 
 def _abilities_changed(traced: Traced, node: int, kind: str, events: pd.DataFrame) -> None:

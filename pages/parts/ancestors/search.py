@@ -55,7 +55,7 @@ def _matches(traced: Traced, text: str) -> dict[str, tuple[str, str]]:
     matches: dict[str, tuple[str, str]] = {}
     for id_, kind, name in found[["kind", "name"]].itertuples():
         if id_ in held[kind]:
-            matches.setdefault(id_, (kind, titled(id_, name)))
+            matches.setdefault(id_, (kind, name if kind == "functions" else titled(id_, name)))
     if not matches:
         raise InputError(
             f"No organism in this tree has {found['name'].iloc[0]}, by what all sources can report"
@@ -69,10 +69,11 @@ def panel(traced: Traced, clicked: int | None, of: str, character: str) -> None:
     backbone = traced.backbone
     found = traced.table("characters", of, character=character).iloc[0]
     st.subheader(kegg_links.markdown(character, found["name"]), anchor="details")
+    size = backbone.sizes[traced.clade]
     where = f"in {show.plain(traced.title(traced.clade))}" if traced.clade else "in the whole tree"
     st.markdown(
-        f"Found in **{found['organisms']:,} of {backbone.sizes[traced.clade]:,}** organisms. Their "
-        f"last common ancestor had it with a probability of **{found['probability']:.0%}**. The "
+        f"Found in **{found['organisms']:,} of {size:,}** organisms. The "
+        f"ancestor of all {size:,} had it with a probability of **{found['probability']:.0%}**. The "
         f"model expects **{found['gains']:.1f} gains** and **{found['losses']:.1f} losses** "
         f"{where}."
     )

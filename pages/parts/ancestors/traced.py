@@ -46,7 +46,11 @@ class Traced:
         return traceable(self.backbone, kind, self.share).position
 
     def gene_kind(self, chosen: str) -> str:
-        return kind_of(self.dataset, None) if chosen in ABILITIES else chosen
+        """Functions and modules are read from KOs, where all organisms have them."""
+        if chosen not in ABILITIES:
+            return chosen
+        has_kos = self.dataset.families["kos"].annotated.all()
+        return "kos" if has_kos else kind_of(self.dataset, None)
 
     @property
     def first_kind(self) -> str:

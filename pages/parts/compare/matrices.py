@@ -25,4 +25,6 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
     ordination.section(dataset, recipe)
     if others := [other for other in available if other != recipe]:
         st.header("Against another method", anchor=False)
-        show.chart(*charts.distance_scatter(dataset, [recipe, recipes.one_of(others, "versus", "rdl")]))
+        show.chart(
+            *charts.distance_scatter(dataset, [recipe, recipes.one_of(others, "versus", "rdl")])
+        )

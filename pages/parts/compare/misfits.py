@@ -7,6 +7,7 @@ import metaphylo
 from metaphylo import Dataset
 from metaphylo.api.arguments import Recipe
 from metaphylo.api.labels import title_of
+from metaphylo.api.reporting import counted
 from pages.parts.frame import evidence, recipes, show
 
 
@@ -17,21 +18,16 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         st.markdown("No organism lies nearer to an outsider than to its nearest relative.")
         return
     shared = table["functions"].where(table["functions"] != "", table["modules"])
-    st.table(
-        {
-            "Organism": [f"**{show.plain(name)}**" for name in table["name"]],
-            "Its relatives here": table["taxon"].map(show.plain).tolist(),
-            "Unrelated organisms that are closer than its nearest relative": table[
-                "strangers"
-            ].tolist(),
-            "The closest of those": table["nearest"].map(show.plain).tolist(),
-            "What it shares with them": shared.map(show.plain).tolist(),
-        },
-        border="horizontal",
-    )
+    for row, traits in zip(table.itertuples(), shared, strict=True):
+        closer = counted(row.strangers, "unrelated organism is", "unrelated organisms are")
+        like = f" Unlike its relatives, it {show.plain(traits)}." * bool(traits)
+        st.markdown(
+            f"**{show.plain(row.name)}** ({show.plain(row.taxon)})  \n{closer} closer to it than "
+            f"its nearest relative. Closest: {show.plain(row.nearest)}.{like}"
+        )
     st.caption(
-        "The last column lists what the organism has or lacks, like those unrelated "
-        "organisms and unlike its relatives. Reduced genomes mostly share what they lack."
+        "The differences named are those that it shares with the unrelated organisms. Reduced "
+        "genomes mostly share what they lack."
     )
     if (shared != "").any():
         _steps(dataset, table[shared != ""])

@@ -54,10 +54,10 @@ def files() -> list[UploadedFile]:
     else:
         st.caption(
             "**Genomes:** eggNOG-mapper, KofamScan, BlastKOALA, GhostKOALA, DRAM, Prokka, Bakta, "
-            "anvi'o, METABOLIC, MicrobeAnnotator, GenBank, GFF3, lists or tables of KOs and EC "
-            "numbers (also .xlsx), SBML, COBRA JSON, MATLAB, KGML.  \n**With them, if you have "
-            "them:** lineages, GTDB-Tk's summary, CheckM's table, your tree, metadata, your "
-            "own functions.  \n"
+            "anvi'o, METABOLIC, MicrobeAnnotator, GenBank, GFF3; Roary, Panaroo, PPanGGOLiN, "
+            "OrthoFinder; lists or tables of KOs, EC numbers, Pfam, CAZy or COG (also .xlsx); "
+            "SBML, COBRA JSON, MATLAB, KGML.  \n**With them, if you have them:** lineages, "
+            "GTDB-Tk's summary, CheckM's table, your tree, traits, your own functions.  \n"
             "**Or:** protein networks with a table of homologs, a saved dataset, an analysis file."
             f"  \nYour data is kept for {uploads.kept_days()} days, for this browser only."
         )

@@ -39,7 +39,7 @@ def heatmap(chosen: Dataset) -> None:
 
 
 def _question(kinds: dict[str, str]) -> dict[str, Any]:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="module-question"):
         of = widgets.segments("module_kind", "Show", kinds)
         search = widgets.text(
             "module_search",

@@ -32,7 +32,7 @@ _HEADINGS = {"name": "Members of the group", "modules": "Modules", "kos": "KOs",
 def section(dataset: Dataset, asked: dict[str, Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         asked = asked | question.kind(dataset, "Test it against", "trait_of")
-        asked |= question.covariates(dataset, asked["trait"]) | {"module_share": evidence.share()}
+        asked |= question.covariates(dataset, asked["trait"])
     _, said = reported(metaphylo.traits, dataset, **asked)
     _summary(said.details)
     show.warnings_of(said)
@@ -153,12 +153,12 @@ def _rows(found: Findings, members: pd.DataFrame, firsts: pd.DataFrame) -> pd.Da
     rows: dict[str, Any] = {"Group": firsts["group"], "Finding": joined("name", "\n")}
     if found.characters.of not in DEFINED and not any(map(kegg_links.url, firsts["id"])):
         rows["Id"] = joined("id", "\n")
-    rows |= {"q": firsts["q"], "p": firsts["p"], _STRICT: firsts["p"] <= LEVEL}
     scale, style, unit = (100, ".0f", " points") if found.trait.classes else (1, ".3g", "")
     rows["Effect (95% interval)"] = [
         f"{effect:{style}}{unit} ({low:{style}} to {high:{style}})".replace("-", "−")
         for effect, low, high in firsts[["effect", "effect_low", "effect_high"]].to_numpy() * scale
     ]
+    rows |= {"q": firsts["q"], "p": firsts["p"], _STRICT: firsts["p"] <= LEVEL}
     if found.trait.classes:
         rows |= {"Found with the trait": counts("with"), "Found without it": counts("without")}
     else:

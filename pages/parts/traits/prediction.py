@@ -39,8 +39,8 @@ def section(dataset: Dataset, asked: dict[str, Any]) -> None:
     genes = found.characters.head(MOST_GENES).reset_index()
     ids, id_column = kegg_links.ids(genes["id"])
     columns = {
+        "weight": st.column_config.NumberColumn("Weight", format="%+.2g", width="small"),
         "name": st.column_config.TextColumn("Name", width="large"),
-        "weight": st.column_config.NumberColumn("Weight", format="%+.2g"),
         "share": st.column_config.NumberColumn("Share of the model", format="percent", step=0.001),
         "id": id_column,
     }
@@ -66,7 +66,7 @@ def _accuracy(found: Prediction) -> None:
 
 
 def _organisms(table: Any, is_class: bool) -> None:
-    columns: dict[str, Any] = {"name": "Organism", "value": "Known", "predicted": "Predicted"}
+    columns: dict[str, Any] = {"name": "Organism", "predicted": "Predicted", "value": "Known"}
     table = table.assign(is_known=table["value"].notna()).sort_values(
         ["is_known", "probability", "predicted"], ascending=[True, False, False]
     )

@@ -11,11 +11,11 @@ from metaphylo import Dataset
 from metaphylo.api.tables import kinds_in
 from metaphylo.api.traits import PRESET, trait_titles
 from pages.parts.ancestors import tree_choice
-from pages.parts.frame import options, own_tables, selection, widgets
+from pages.parts.frame import evidence, options, own_tables, selection, widgets
 
 
 def asked() -> tuple[Dataset, dict[str, Any]]:
-    """The organisms, and the arguments that choose the trait and the tree."""
+    """The organisms, and the arguments that both tabs take."""
     chosen = selection.chosen()
     dataset = selection.for_analysis() if chosen.metadata else _example()
     if not chosen.metadata:
@@ -29,7 +29,7 @@ def asked() -> tuple[Dataset, dict[str, Any]]:
         # The visitor's outgroup is not among the example's organisms.
         tree = tree_choice.menu(dataset) if chosen.metadata else {}
         own_tables.uploads(chosen)
-    return dataset, {"trait": trait, **tree}
+    return dataset, {"trait": trait, **tree, "module_share": evidence.share()}
 
 
 def kind(dataset: Dataset, label: str, setting: str, default: str | None = None) -> dict[str, Any]:

@@ -83,7 +83,8 @@ def on_quality(ids: Sequence[str], quality: Quality, fitted: Fitted) -> list[str
     if rows := _worst_first(is_draft, -fitted.completeness):
         listed = some(f"{ids[row]} ({fitted.completeness[row]:.0%} complete)" for row in rows)
         found.append(
-            f"Some genomes look incomplete, so their gaps are weak evidence of losses: {listed}."
+            "Some genomes, or their annotations, look incomplete, so their gaps are weak evidence "
+            f"of losses: {listed}."
         )
     return found
 

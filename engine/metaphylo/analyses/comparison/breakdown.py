@@ -65,7 +65,7 @@ def module_differences(
         pd.Index(found.ids, name="id"),
     ).iloc[np.argsort(np.where(in_first, other, one), kind="stable")]
     reading = (
-        f"Both organisms have {both:,} {of}, and only one has {len(table):,}. To have one takes "
+        f"The two share {both:,} {of} and differ in {len(table):,}. An organism has one if it has "
         f"{share:.0%} of its steps, and all its key steps."
     )
     table.attrs = {"unit": of[:-1], "reading": " ".join([reading, *found.notes])}

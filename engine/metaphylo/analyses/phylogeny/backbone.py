@@ -159,7 +159,7 @@ def _backbone(
     if own_lengths := chosen.has_lengths and tree.has_lengths and not is_circular:
         warnings += _on_long_branches(tree)
     else:
-        notes.append("Its branch lengths are estimated from gene content.")
+        notes.append("For the model, branch lengths are estimated from gene content.")
     if inferred:
         notes.append(f"Inferred ancestors are no evidence, and are left out: {some(inferred)}.")
     if left_out := [id_ for id_ in real.ids if id_ not in tree.node_of]:
@@ -184,7 +184,7 @@ class _Choice(NamedTuple):
     annotated: AnnotatedTree
     which: str
     root: str
-    """Where it is, unless an outgroup moves it."""
+    """Where it is, unless an outgroup moves it. Empty where that goes without saying."""
     names: Collection[str] = ()
     """Of its nodes, before any rooting."""
     has_lengths: bool = False
@@ -203,8 +203,7 @@ def _chosen(dataset: Dataset, on: str | Recipe, outgroup: Sequence[str]) -> _Cho
         which = "The tree is the taxonomy."
         if not any(2 <= stop - start <= len(tree.tips) - 2 for start, stop in tree.spans):
             which += " It groups hardly any of these organisms: a tree of your own would say more."
-        root = "the narrowest taxon that holds them all"
-        return _Choice(AnnotatedTree(tree, _TAXONOMY), which, root, tree.labels)
+        return _Choice(AnnotatedTree(tree, _TAXONOMY), which, "", tree.labels)
     return _own_tree(dataset, outgroup)
 
 
@@ -256,7 +255,7 @@ def _rooted(chosen: _Choice, outgroup: Sequence[str], dataset: Dataset) -> Annot
     if outsiders := [id_ for id_ in outgroup if id_ not in dataset.position]:
         rooted = replace(rooted, tree=rooted.tree.pruned(dataset.ids))
         root += f"; then {some(outsiders)} was left out, for want of data"
-    notes = [chosen.which, f"Its root is {root}.", *rooted.notes]
+    notes = [chosen.which, *[f"Its root is {root}."] * bool(root), *rooted.notes]
     if lost := sorted({*chosen.names} - {"", *rooted.tree.labels}):
         notes.append(f"Under this root, these named groups are no longer clades: {some(lost)}.")
     return replace(rooted, notes=tuple(notes))
