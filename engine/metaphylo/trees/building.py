@@ -16,6 +16,7 @@ from metaphylo.trees.tree import Tree
 ROUNDING = 1e-12
 """A branch this much shorter than the longest is left over from subtracting equal distances."""
 ROWS_PER_COPY = 16
+ROWS_PER_TILE = 64 * ROWS_PER_COPY
 BUILDERS = {
     "nj": "Neighbour joining",
     "upgma": "UPGMA",
@@ -68,9 +69,17 @@ def build(distances: Distances, builder: str = "nj") -> Tree:
 
 
 def _reordered(matrix: Floats, order: Ints, out: Floats) -> Floats:
-    for rows in jobs.spans(len(order), ROWS_PER_COPY):
-        band = slice(rows.start, rows.stop)
-        matrix[order[band]].take(order, axis=1, out=out[band], mode="wrap")  # "raise" would buffer
+    def copy(_: None, rows: range) -> None:
+        for first in rows[::ROWS_PER_COPY]:
+            band = slice(first, first + ROWS_PER_COPY)
+            # The mode "raise" would buffer.
+            matrix[order[band]].take(order, axis=1, out=out[band], mode="wrap")
+
+    tiles = jobs.spans(len(order), ROWS_PER_TILE)
+    if len(tiles) == 1:  # quicker than a thread could be woken
+        copy(None, tiles[0])
+    else:
+        list(jobs.run(copy, None, tiles, "Ordering distances"))
     return out
 
 

@@ -47,7 +47,7 @@ def _ordered_pairs(a: Ints, b: Ints, in_a: Heights, in_b: Heights) -> int:
 
     pairs = 0
     for down in product((0, 1), repeat=2):
-        firsts, seconds = np.sort(ancestors(0, *down)), ancestors(1, *down)
+        firsts, seconds = np.sort(ancestors(0, *down)), np.sort(ancestors(1, *down))
         equal = firsts.searchsorted(seconds, "right") - firsts.searchsorted(seconds, "left")
         pairs += (-1) ** sum(down) * int(equal.sum())
     return pairs

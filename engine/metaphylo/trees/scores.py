@@ -88,9 +88,9 @@ def shuffled(tree: Tree, reference: Tree, seed: int = 0) -> float | None:
     tokens = rng.integers(0, 1 << 63, len(tree.tips))
     wanted = _split_hashes(reference, tokens[None])
     found = _split_hashes(tree, rng.permuted(np.tile(tokens, (SHUFFLES, 1)), axis=1))
-    ordered = np.sort(wanted[0])
-    nearest = ordered.take(np.searchsorted(ordered, found), mode="clip")
-    return int((nearest == found).sum()) / (SHUFFLES * len(ordered))
+    ordered = np.sort(found, axis=None)
+    hits = ordered.searchsorted(wanted, "right") - ordered.searchsorted(wanted, "left")
+    return int(hits.sum()) / (SHUFFLES * len(reference.splits))
 
 
 def _split_hashes(tree: Tree, tokens: Ints) -> Ints:

@@ -15,9 +15,9 @@ from metaphylo.model.distances import Distances
 from metaphylo.model.views import CompoundGraphs, require_networks
 from metaphylo.store import content_key
 
-TILE_EDGES = 100_000_000
+TILE_EDGES = 250_000_000
 """The edges that stream past the given graphs of one tile."""
-PREPARATION = 1_000
+PREPARATION = 2_500
 """Preparing a given graph costs about as much as streaming this many graphs past it."""
 FEWEST_TILES = 8
 MIRROR_ROWS = 128
