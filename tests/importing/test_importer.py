@@ -218,3 +218,9 @@ def test_pfams_by_name_are_not_absent_where_others_go_by_accession():
     pfams = found.dataset.families["pfams"]
     assert (pfams.ids, pfams.annotated.tolist()) == (("PF00224", "PF00349"), [False, True, True])
     assert any("left out the Pfam families of 1 (a)" in each.problem for each in found.reports)
+
+
+def test_a_line_without_its_genomes_name_does_not_make_one_genome_of_all():
+    kos = " ".join(f"K{n:05}" for n in range(1, 30))
+    with pytest.raises(InputError, match="line 3: other lines start with a genome's name"):
+        import_inputs([file(f"a\t{kos}\nb\t{kos}\n{kos}\n")])

@@ -115,3 +115,10 @@ def test_a_row_without_values_still_matches(write):
     dataset, said = reported(metaphylo.with_metadata, imported(write), table)
     assert dataset.metadata["a"] == {"12": "1", "100000": "0"}
     assert said.sentences == ("table.tsv: 3 of 3 rows match an organism",)
+
+
+def test_metadata_may_use_the_names_that_the_taxonomy_gives(write):
+    names = write("genome\tname\n12\tAlpha beta str. X1\n7\tAlpha beta X2\n", "names.tsv")
+    table = write("strain\tmotile\nAlpha beta X1\tyes\nA. beta X2\tno\n")
+    dataset = imported(write, taxonomy=names, metadata=table)
+    assert dataset.metadata == {"motile": {"12": "yes", "7": "no"}}

@@ -189,8 +189,6 @@ def test_a_dataset_has_both_directions():
     assert dataset.ids == ("fly", "yeast")
     assert dataset.count(dataset.catalogue.edges).tolist() == [4, 4]
     assert dataset_from_networks(found[::-1])[0].digest == dataset.digest
-    with pytest.raises(InputError, match="'fly' is also in"):
-        dataset_from_networks([*found, read("a b\nb c\n", "fly.txt")])
 
 
 @pytest.mark.parametrize(

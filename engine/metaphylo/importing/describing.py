@@ -1,6 +1,7 @@
 """Giving the organisms what the side tables and the tree say of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from metaphylo.errors import InputError, some
@@ -45,7 +46,9 @@ class Describer:
         names, shares = parsed.of(Taxonomy), parsed.of(Completeness)
         if names or shares:
             # The metadata may hold the names by which the other tables call the organisms.
-            matcher = self._matcher(self._with_metadata(dataset)[0])
+            matcher = self._matcher(dataset)
+            with suppress(InputError):  # or it may use theirs; `with_metadata` reports any fault
+                matcher = self._matcher(self._with_metadata(dataset)[0])
             organisms, first = taxonomy_table.describe(dataset.organisms, names, matcher, aliases)
             organisms, second = completeness_table.describe(organisms, shares, matcher, aliases)
             parsed.reports += first + second

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from metaphylo.importing import unusable
 from metaphylo.importing.parsing import UNKNOWN, ParsedInputs
 from metaphylo.io.files import suffix_of
-from metaphylo.sources.annotations import count_table
+from metaphylo.sources.annotations.tools import DRAM_SUMMARY
 from metaphylo.sources.models import Model
 from metaphylo.sources.profiles import IdKind, Profile
 from metaphylo.sources.reports import Report
@@ -92,11 +92,11 @@ def _of_one_genome(namesakes: list[Profile]) -> list[list[Profile]]:
 def _repeated(namesakes: list[Profile]) -> list[Profile]:
     """Those that add nothing to a fuller one."""
     kept: dict[str, list[Profile]] = {}
-    has_dram = any(p.tool == "DRAM" and p.format != count_table.DRAM_SUMMARY for p in namesakes)
+    has_dram = any(p.tool == "DRAM" and p.format != DRAM_SUMMARY for p in namesakes)
     repeated = []
     for each in sorted(namesakes, key=lambda p: (-len(p.ids), -len(p.genes), p.file)):
         beside = kept.setdefault(str(PureWindowsPath(each.file).parent), [])
-        if (has_dram and each.format == count_table.DRAM_SUMMARY) or any(
+        if (has_dram and each.format == DRAM_SUMMARY) or any(
             set(each.ids) <= set(other.ids) and (each.tool == other.tool or not each.genes)
             for other in beside[:10]
             if other.kind is each.kind

@@ -7,7 +7,6 @@ from typing import Literal
 
 from metaphylo.errors import InputError
 from metaphylo.io.files import File, file_name
-from metaphylo.io.tables import Table
 from metaphylo.sources import kgml, models, networks
 from metaphylo.sources.annotations import (
     count_table,
@@ -144,10 +143,6 @@ def structures(file: File, options: ImportOptions) -> Reading:
     return structure_table.read(table) if (table := structure_table.SCHEMA.table(file)) else None
 
 
-def _functions(file: File, options: ImportOptions) -> Reading:
-    return function_table.met(file)
-
-
 def descriptions(file: File, options: ImportOptions) -> Reading:
     """One table may give both lineages and completeness, and its other columns are metadata."""
     shares = completeness_table.table_in(file)
@@ -175,7 +170,7 @@ def _tree(file: File, options: ImportOptions) -> Reading:
 
 
 def _network(file: File, options: ImportOptions) -> Reading:
-    is_hits = bool((table := Table.of(file)) and is_blast(table))
+    is_hits = is_blast(file)
     if is_hits or (networks.recognises(file) and not id_list.has_columns_of_ids(file)):
         return _network_or_pairs(file, options, is_hits)
     return None
@@ -201,7 +196,7 @@ SIGNED: tuple[Format, ...] = (
     _features,
     _tools_table,
     structures,
-    _functions,
+    lambda file, _: function_table.met(file),
     _tree,
 )
 """Each is known by a signature that no other has, so their order does not matter."""

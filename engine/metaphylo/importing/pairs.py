@@ -73,7 +73,7 @@ def take_homologs(parsed: ParsedInputs, earlier: Dataset | None) -> list[File]:
     tables = [
         each.source
         for each in parsed.of(OtherTable)
-        if (len(labels) > 1 and _is_hits(each.source)) or _pairs_networks(each, labels)
+        if (len(labels) > 1 and is_blast(each.source)) or _pairs_networks(each, labels)
     ]
     parsed.forget({each.name for each in tables})
     return tables
@@ -87,10 +87,6 @@ def take_all_as_homologs(parsed: ParsedInputs, earlier: Dataset) -> list[File]:
     tables = [each.source for each in parsed.of(OtherTable) if each.file in files]
     parsed.forget({each.name for each in tables})
     return tables
-
-
-def _is_hits(file: File) -> bool:
-    return bool((table := Table.of(file)) and is_blast(table))
 
 
 def _demote(parsed: ParsedInputs, files: Collection[str], reason: str) -> None:

@@ -183,9 +183,8 @@ def _of_regular(table: Table, places: Sequence[int], stray_quotes: bool) -> dict
     coded = {int(name): read[name].combine_chunks() for name in wanted}
     columns = {p: Column.of_arrow(own) for p, own in coded.items()}
     firsts = coded[0].dictionary
-    unusual = firsts.filter(pc.match_substring_regex(firsts, "^([^[:alnum:]]|$)")).to_pylist()
-    is_odd = any(is_remark([cell]) for cell in unusual)
-    is_odd |= not TOTALS.isdisjoint(columns[0].values) or any(
+    unusual = pc.match_substring_regex(firsts, f"^([^[:alnum:]]|$|{'|'.join(TOTALS)})")
+    is_odd = any(c in TOTALS or is_remark([c]) for c in firsts.filter(unusual).to_pylist()) or any(
         pc.starts_with(coded[place].dictionary, title).true_count and title in column.values
         for place, column in columns.items()
         if (title := table.header[place])

@@ -23,7 +23,6 @@ from metaphylo.sources.annotations.tools import ABOUT_CLUSTERS, DRAM_SUMMARY, PA
 from metaphylo.sources.profiles import IdKind, Profile
 from metaphylo.sources.reports import Report
 
-__all__ = ["DRAM_SUMMARY", "read"]
 _ROWS_TO_ADD = 200
 _GENE = re.compile(r'[^\s,"]+')
 """Panaroo joins the fragments of one gene with semicolons."""

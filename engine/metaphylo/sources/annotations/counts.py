@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from metaphylo.io.cells import is_blank, number
+from metaphylo.model.copies import MOST_COPIES
 
-MOST_COPIES = 65_535
 _NO = re.compile(r"false|f|no|n|absent|fail(ed)?|missing", re.IGNORECASE)
 _YES = re.compile(r"true|t|yes|y|present|pass(ed)?|x|\+|'?\*", re.IGNORECASE)
 

@@ -15,9 +15,9 @@ from metaphylo.io.columns import Codes, Column
 from metaphylo.io.files import File, id_from_name, quoted
 from metaphylo.io.lists import Lists
 from metaphylo.model.arrays import Bools
+from metaphylo.model.copies import MOST_COPIES
 from metaphylo.model.genes import GeneLists, packed_names
 from metaphylo.sources.annotations import splitting
-from metaphylo.sources.annotations.counts import MOST_COPIES
 from metaphylo.sources.annotations.ids import Found, Id, best_first
 from metaphylo.sources.annotations.splitting import GeneNames
 from metaphylo.sources.profiles import MAX_ORGANISMS, IdKind, Profile

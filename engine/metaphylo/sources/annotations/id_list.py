@@ -50,17 +50,19 @@ def are_edges(file: File) -> bool:
 
 
 def read(file: File, split: str = "") -> Iterator[Profile | GeneNames]:
-    rows = _under_titles(file, _with_names_as_genomes(list(_rows(file))))
+    rows = _under_titles(file, _with_names_as_genomes(file, list(_rows(file))))
     return genomes.profiles(Hits.of(file, rows), Manner(NAME), split)
 
 
-def _with_names_as_genomes(rows: list[Row]) -> list[Row]:
+def _with_names_as_genomes(file: File, rows: list[Row]) -> list[Row]:
     """No header says what the names are. Those with many ids are genomes, not genes."""
-    every = ((row.gene, id_) for row in rows[:10_000] for id_ in row.ids)
+    every = ((row.gene, id_) for row in rows[:10_000] if row.gene for id_ in row.ids)
     pairs = set(islice(every, 200_000))
     names = {name for name, _ in pairs}
-    if "" in names or len(pairs) <= MOST_IDS_OF_A_GENE * len(names):
+    if len(pairs) <= MOST_IDS_OF_A_GENE * len(names):
         return rows
+    if nameless := next((row for row in rows if row.ids and not row.gene), None):
+        raise file.error("other lines start with a genome's name, but this has none", nameless.line)
     if all(map(str.isdecimal, names)) and len(pairs) == len({id_ for _, id_ in pairs}):
         # Counts, as `uniq -c` writes them: genomes would share ids.
         return [row._replace(gene="", copies=copies(row.gene) or 0) for row in rows]
@@ -136,6 +138,8 @@ def _row(line: int, text: str) -> Row | None:
     """
     if (usual := _USUAL.fullmatch(text)) and not ids.ANY.search(usual[1]):
         return Row(line, usual[1], ids.parsed([usual[2] or ""]))
+    if usual and not usual[2] and (alone := ids.parse(usual[1])):
+        return Row(line, "", (alone,))
     gene, tab, rest = text.strip("\n").partition("\t")
     if tab and gene.strip(_GAP) and not ids.ANY.fullmatch(_BREAK.split(gene.strip(_GAP))[0]):
         if is_blank(rest.partition("\t")[0].strip(_GAP)):

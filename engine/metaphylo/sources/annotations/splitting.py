@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from metaphylo.errors import InputError
 from metaphylo.model.genes import GeneLists
@@ -50,9 +51,13 @@ def suggested_rule(genes_by_id: Mapping[str, Sequence[str]]) -> str:
     best = ""
     for rule in map(str, range(1, MOST_WORDS + 1)):
         genome_of = splitter(rule)
+        genomes = set(map(genome_of, chain.from_iterable(markers)))
+        if "" in genomes:
+            break
+        if len(genomes) == 1:
+            continue
         groups = [Counter(map(genome_of, genes)) for genes in markers]
-        genomes = set().union(*groups)
-        if "" in genomes or 3 * len(genomes) > sum(map(len, groups)):
+        if 3 * len(genomes) > sum(map(len, groups)):
             break
         if sum(len(each) > 1 for each in groups) >= max(FEWEST_REPEATED, len(markers) / 4):
             best = rule

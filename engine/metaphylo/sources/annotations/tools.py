@@ -82,7 +82,9 @@ _OF_EGGNOG_2_1 = {4: "eggNOG_OGs", 10: "EC", 11: "KEGG_ko", 18: "CAZy", 20: "PFA
 
 def layout(file: File, given: Given = ()) -> Long | Matrix | None:
     for table, row in survey.possible_headers(file):
-        words = set(row.headings[:100]) if table.separator != " " else set()
+        if table.separator == " " or len(row.cells) < 2:
+            continue
+        words = set(row.headings[:100])
         for tool in _TOOLS:
             if any(words.issuperset(sign.split()) for sign in tool.signs):
                 return _long(tool, table, row)

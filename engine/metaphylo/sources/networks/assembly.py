@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from metaphylo.errors import InputError
 from metaphylo.model.dataset import Dataset
 from metaphylo.sources.networks.collector import Network
 from metaphylo.sources.networks.graphs import dataset_from_graphs
@@ -11,14 +10,8 @@ from metaphylo.sources.reports import Report
 
 
 def dataset_from_networks(networks: Sequence[Network]) -> tuple[Dataset, list[Report]]:
-    """One organism for each network, and a report on each."""
-    by_id: dict[str, Network] = {}
-    for network in sorted(networks, key=lambda each: (each.organism, each.file)):
-        if (other := by_id.setdefault(network.organism, network)) is not network:
-            raise InputError(
-                f"{network.file}: the organism {network.organism!r} is also in {other.file}; "
-                "give one of them another name"
-            )
+    """One organism for each network, whose ids must differ, and a report on each."""
+    by_id = {each.organism: each for each in sorted(networks, key=lambda each: each.organism)}
     reports = []
     directed = {id_ for id_, each in by_id.items() if not all(both for *_, both in each.edges)}
     for id_, network in by_id.items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from metaphylo.io.cells import is_blank, number
+from metaphylo.io.files import File
 from metaphylo.io.lines import is_remark
 from metaphylo.io.tables import Row, Table
 from metaphylo.sources.networks.collector import (
@@ -72,8 +73,8 @@ def reader(table: Table) -> Reader | None:
     return None
 
 
-def is_blast(table: Table) -> bool:
-    rows = [row.cells for row in table.body[:20]]
+def is_blast(file: File) -> bool:
+    rows = [row.cells for row in table.body[:20]] if (table := Table.of(file)) else []
     hits = sum(
         len(cells) >= _BLAST_COLUMNS
         and all(cell.isdigit() for cell in cells[3:10])
