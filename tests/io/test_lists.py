@@ -19,8 +19,9 @@ CELLS = st.lists(PARTS.map("".join), max_size=6, unique=True)
 @given(CELLS, st.sampled_from(["", "K0"]), st.sampled_from([1, 1 << 20]))
 def test_words(cells, containing, at_once):
     with patch.object(lists, "_BYTES_AT_ONCE", at_once):
-        words = lists.words_in(Column.of(cells), ",", containing)
-    expected = [tuple(word for word in cell.split(",") if containing in word) for cell in cells]
+        words = lists.words_in(Column.of(cells), ",", containing, until=":")
+    kept = ([word for word in cell.split(",") if containing in word] for cell in cells)
+    expected = [tuple(word.partition(":")[0] for word in own) for own in kept]
     assert list(words) == expected
     assert list(words.read(tuple)) == [tuple("".join(own)) for own in expected]
 

@@ -24,7 +24,7 @@ MAX_FILES = 1_000_000
 MAX_FOLDER_DEPTH = 32
 HEAD_BYTES = 64 << 10
 _KEPT_WHILE_MEASURING = 64 << 20
-_PIECE = 1 << 20
+_PIECE = 4 << 20
 _PACKINGS = {"gzip": rb"\x1f\x8b", "bzip2": rb"BZh\d1AY&SY", "xz": rb"\xfd7zXZ\0"}
 _PACKED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$")
 _EXTENSION = re.compile(
@@ -180,7 +180,7 @@ def _unpacked(name: str, content: bytes, limit: int, packing: str) -> bytes:
     """Large content is measured first, so that a bomb takes little memory."""
     size, kept = 0, []
     try:
-        for piece in _pieces(content, packing):
+        for piece in _pieces(content, packing, min(_PIECE, limit)):
             if (size := size + len(piece)) > limit:
                 raise too_large(name, limit)
             if size <= _KEPT_WHILE_MEASURING:
@@ -190,22 +190,22 @@ def _unpacked(name: str, content: bytes, limit: int, packing: str) -> bytes:
     if size <= _KEPT_WHILE_MEASURING:
         return b"".join(kept)
     whole = io.BytesIO()
-    whole.writelines(_pieces(content, packing))
+    whole.writelines(_pieces(content, packing, _PIECE))
     return whole.getvalue()
 
 
-def _pieces(content: bytes, packing: str) -> Iterator[bytes]:
+def _pieces(content: bytes, packing: str, most: int) -> Iterator[bytes]:
     packed = io.BytesIO(content)
     if packing != "gzip":
         with bz2.open(packed) if packing == "bzip2" else lzma.open(packed) as stream:
-            yield from iter(partial(stream.read, _PIECE), b"")
+            yield from iter(partial(stream.read, most), b"")
         return
     # `gzip` works in steps of 8 kB, and waits for Python's lock after each.
     member = None
-    while rest := packed.read(_PIECE):
+    while rest := packed.read(most):
         while rest := rest if member else rest.lstrip(b"\0"):
             member = member or zlib.decompressobj(wbits=31)
-            yield member.decompress(rest, _PIECE)
+            yield member.decompress(rest, most)
             rest, member = (
                 (member.unused_data, None) if member.eof else (member.unconsumed_tail, member)
             )

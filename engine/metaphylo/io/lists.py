@@ -64,8 +64,11 @@ class Lists(Generic[Item]):
         return Lists([*self.values, *others.values], items, starts, sizes)
 
 
-def words_in(column: Column, separator: str = ",", containing: str = "") -> Lists[str]:
-    """Arrow splits all cells at once and beside other threads; Python sees each word only once."""
+def words_in(column: Column, separator: str, containing: str = "", until: str = "") -> Lists[str]:
+    """The words ``containing`` that text, each cut off at ``until``.
+
+    Arrow splits all cells at once and beside other threads. Python sees each distinct word once.
+    """
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -78,6 +81,9 @@ def words_in(column: Column, separator: str = ",", containing: str = "") -> List
             kept = pc.indices_nonzero(pc.match_substring(words, containing))
             words = words.take(kept)
             bounds = np.searchsorted(np.from_dlpack(kept).view(np.int64), bounds)
+        if until:
+            parts = pc.split_pattern(words, until, max_splits=1)
+            words = parts.values.take(parts.offsets[:-1])
         blocks.append(words.dictionary_encode())
         sizes.append(np.diff(bounds))
     own = Column.of_arrow(pa.concat_arrays(blocks)).sorted()

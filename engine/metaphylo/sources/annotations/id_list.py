@@ -79,7 +79,7 @@ def _under_titles(file: File, rows: list[Row]) -> list[Row]:
     titled = [row._replace(genome=row.genome or names[bisect(starts, row.line)]) for row in rows]
     pairs = {(row.genome, id_) for row in titled for _, id_ in row.ids}
     # A genome's contigs share many ids too, but not these.
-    markers = {pair for pair in pairs if SINGLE_COPY.fullmatch(pair[1])}
+    markers = {pair for pair in pairs if pair[1] in SINGLE_COPY}
     pairs = markers if len(markers) > 2 * FEWEST_REPEATED else pairs
     are_genomes = len(pairs) >= _LEAST_REPEATS * len({id_ for _, id_ in pairs})
     return [row for row in titled if row.genome or row.ids] if are_genomes else rows

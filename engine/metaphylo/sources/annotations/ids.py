@@ -113,10 +113,10 @@ def by_cell(read: Callable[[str], Found]) -> Reader:
     return lambda column: Lists.of(list(map(read, column.values)))
 
 
-def by_word(read: Callable[[str], Found], containing: str = "") -> Reader:
-    """For ids that no comma runs through. Words without ``containing`` have none."""
+def by_word(read: Callable[[str], Found], containing: str = "", until: str = "") -> Reader:
+    """For ids that no comma runs through. The other arguments are those of `words_in`."""
     remembering = _Words(read).__getitem__
-    return lambda column: words_in(column, ",", containing).read(remembering)
+    return lambda column: words_in(column, ",", containing, until).read(remembering)
 
 
 def in_column(kind: IdKind, column: Column) -> tuple[Lists[Id], list[str]]:

@@ -14,7 +14,10 @@ FEWEST_REPEATED = 5
 _BREAKS = "_-.|:~ "
 _WORD = r"[_\-.|:~ ]*+[^_\-.|:~ ]++"
 # Most genomes have one gene for each aminoacyl-tRNA synthetase and ribosomal protein.
-SINGLE_COPY = re.compile(r"K018(6[6-9]|[78]\d|9[0-3])|K02(8[6-9]|9\d)\d|6\.1\.1\.\d+")
+SINGLE_COPY = frozenset(
+    [f"K0{number}" for number in (*range(1866, 1894), *range(2860, 3000))]
+    + [f"6.1.1.{number}" for number in range(1, 100)]
+)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def _markers(genes_by_id: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
     """The genes of each single-copy id. Lists that are no `GeneLists` name no genes."""
     if not isinstance(genes_by_id, GeneLists):
         return []
-    return [*genes_by_id.of_ids(SINGLE_COPY.fullmatch).values()]
+    return [*genes_by_id.of_ids(SINGLE_COPY.__contains__).values()]
 
 
 def _are_doubled(copies: Sequence[int]) -> bool:

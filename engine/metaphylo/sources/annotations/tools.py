@@ -13,7 +13,7 @@ from metaphylo.sources.annotations.roles import Given
 from metaphylo.sources.profiles import IdKind
 
 _COG, _IN_BRACKETS = re.compile(r"COG(?<!\wCOG)\d{4}\b"), re.compile(r"\[(\w+)\]")
-_COGS = IdKind.COG, ids.by_word(lambda word: ids.parsed(_COG.findall(word)), "COG")
+_COGS = IdKind.COG, ids.by_word(lambda word: ids.parsed(_COG.findall(word)), "COG", until="@")
 _PFAMS, _CAZY = ((k, ids.by_cell(partial(ids.within, k))) for k in (IdKind.PFAM, IdKind.CAZY))
 _PFAM_NAMES = IdKind.PFAM, ids.by_word(partial(ids.as_written, IdKind.PFAM))
 _BRACKETED_CAZY = IdKind.CAZY, ids.by_cell(lambda cell: ids.parsed(_IN_BRACKETS.findall(cell)))
