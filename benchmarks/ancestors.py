@@ -11,7 +11,18 @@ import numpy as np
 
 import metaphylo
 from benchmarks import ancestors_accuracy
-from benchmarks.harness import Case, Measure, afresh, command, measured, seconds, typical
+from benchmarks.harness import (
+    Case,
+    Measure,
+    afresh,
+    command,
+    kegg_2018,
+    measured,
+    seconds,
+    target_row,
+    typical,
+    yardstick,
+)
 from metaphylo.api.ancestors import ancestors
 from metaphylo.api.backbone import backbone_of
 from metaphylo.model.dataset import Dataset
@@ -39,8 +50,18 @@ def rows(files: Path, scratch: Path) -> Iterator[Row]:
     yield _beside_pastml(yeasts, ours.seconds / count)
     yield _row("the same, command line", command("ancestors", "--data", saved))
     yield from _on_dashboard(saved, yeasts)
+    yield _archaea(files, scratch)
     large = command("ancestors", *Case(None, LARGE, scratch).flags)
     yield _row(f"{LARGE:,} atlas organisms, command line", large, 30, 2000)
+
+
+def _archaea(files: Path, scratch: Path) -> Row:
+    folder, saved = files / "archaea", scratch / "archaea.metaphylo"
+    table, tree = folder / "metadata.csv.gz", folder / "tree.nwk"
+    archaea = metaphylo.import_files(folder / "kos.tsv.gz", completeness=table, reference=tree)
+    metaphylo.save(archaea, saved)
+    job, y = f"{len(archaea):,} archaea, KOs, command line", yardstick(kegg_2018(files, scratch))
+    return target_row(job, command("ancestors", "--data", saved, "--of", "kos"), 3, unit=y.seconds)
 
 
 def _beside_pastml(yeasts: Dataset, ours: float) -> Row:

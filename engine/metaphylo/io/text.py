@@ -48,5 +48,6 @@ def to_text(frame: "pd.DataFrame", format_: str = "tsv") -> str:
     cells = frame.copy(deep=False)
     for place, dtype in enumerate(frame.dtypes):
         if dtype.kind == "O":
-            cells.isetitem(place, pd.Series([*map(safe, frame.iloc[:, place])], dtype=object))
+            texts = map(safe, frame.iloc[:, place].tolist())
+            cells.isetitem(place, pd.Series([*texts], dtype=object))
     return cells.rename(columns=safe).to_csv(sep=separator, index=False, lineterminator="\n")

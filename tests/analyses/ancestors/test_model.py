@@ -170,3 +170,10 @@ def test_a_tiny_tree_with_many_characters_converges_soon(tips):
     found = fitted(simulate(random_tree(tips, tips), 2000, CONDITIONS["drafts, no table"], 0)).fit
     assert found.converged
     assert found.rounds < 100
+
+
+@pytest.mark.parametrize("stem", [0.01, 1])
+def test_what_two_whole_sisters_share_is_no_contamination(stem):
+    tree = parsed(f"(((a:1,b:1):{stem},(c:1,d:1):1):1,((e:1,f:1):1,g:2):1);")
+    found = chances(tree, [[1, 1, 0, 0, 0, 0, 0], *np.ones((50, 7))])
+    assert found.present[tree.nodes("ab"), 0].min() > 0.95

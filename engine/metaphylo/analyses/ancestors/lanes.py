@@ -17,7 +17,7 @@ _BIAS, _MANTISSA_BITS = 127, 23
 _SINGLES, _WORDS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 
 
-class _Lanes(numba.types.Type):
+class _Lanes(numba.types.Type):  # type: ignore[misc]
     pass
 
 

@@ -28,7 +28,8 @@ Result = TypeVar("Result")
 NEGLIGIBLE = 1e-4
 """A class with less weight than this for every pattern of a block is skipped."""
 _CELLS_IN_TILE = 1 << 23
-_FEWEST_BLOCKS_IN_TILE = 16
+_FEWEST_BLOCKS_IN_TILE, _MOST_TILES = 16, 128
+"""Each tile carries the parameters, and works out its own transitions."""
 _EACH_TIP = np.array([0x55555555], np.int32)
 _NODES_FOR_CLUSTER = 4000
 """On a smaller tree, a pass is over before a cluster would have its data."""
@@ -98,7 +99,7 @@ class Pairs(NamedTuple):
             laid_out(self.classes, int), laid_out(self.patterns, int), laid_out(weights, np.float32)
         )
         size = max(_CELLS_IN_TILE // (nodes * LANES), _FEWEST_BLOCKS_IN_TILE)
-        spans = jobs.spans(len(blocks.chains), size)
+        spans = jobs.spans(len(blocks.chains), max(size, -(-len(blocks.chains) // _MOST_TILES)))
         return [Blocks._make(each[at.start : at.stop] for each in blocks) for at in spans]
 
 

@@ -21,9 +21,9 @@ def events(history: History, nodes: Nodes = None, least: float = LIKELY) -> pd.D
     """The gains and losses whose probability is at least ``least``, surest first on each branch."""
     listed, parts = np.array(_listed(history, nodes), int), []
     for columns, posteriors in history.in_parts(nodes):
-        for change, chances in enumerate((posteriors.gain, posteriors.loss)):
+        for kind, chances in enumerate((posteriors.gain, posteriors.loss)):
             row, column = np.divmod(np.flatnonzero(chances >= least), len(columns))
-            changes = np.full(len(row), change, np.int8)
+            changes = np.full(len(row), kind, np.int8)
             parts.append([row, columns[column], changes, _rounded(chances[row, column])])
     row, column, change, chance = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((column, -chance, change, row))

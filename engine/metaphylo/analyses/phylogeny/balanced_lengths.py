@@ -31,7 +31,7 @@ def balanced_lengths(tree: Tree, content: GeneContent) -> Floats:
     shared, tips = np.zeros(pairs.shape), np.array(tree.tip_nodes)
     profiles = np.zeros((2 * nodes, 2, CHARACTERS_AT_ONCE))
     for part in jobs.spans(len(content.weights), CHARACTERS_AT_ONCE):
-        jobs.report("Fitting branch lengths", part.start, len(content.weights))
+        jobs.report("Fitting branch lengths", part.stop, len(content.weights))
         present = np.ascontiguousarray(content.present[rows, part.start : part.stop])
         _fill(profiles, tips, present, content.weights[part], totals, halves, order)
         _add_shared(profiles, len(part), pairs, shared)

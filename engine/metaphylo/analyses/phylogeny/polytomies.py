@@ -36,10 +36,10 @@ def collapsed(tree: Tree, nodes: Collection[int]) -> Tree:
 def resolved(tree: Tree, content: GeneContent) -> tuple[Tree, list[int]]:
     """A two-way tree with all the clades of this one, and where each of its nodes went."""
     resolver = _Resolver(tree, content)
-    for node, below in enumerate(tree.children):
-        if len(below) > 2:
-            jobs.report("Resolving the tree", node, len(tree.parents))
-            resolver.resolve(node)
+    many_way = [node for node, below in enumerate(tree.children) if len(below) > 2]
+    for done, node in enumerate(many_way, 1):
+        resolver.resolve(node)
+        jobs.report("Resolving the tree", done, len(many_way))
     parents = resolver.parents
     numbered = Tree.of(parents, [0.0] * len(parents), list(map(str, range(len(parents)))))
     old = list(map(int, numbered.labels))

@@ -22,7 +22,7 @@ def varying(values: Shares) -> Ints:
 def patterns(values: Shares) -> tuple[Ints, Ints]:
     """The first column with each pattern, and each column's pattern."""
     numbers: dict[bytes, int] = {}
-    digests = (sha256(np.where(np.isnan(each), -1, each)).digest() for each in values.T)
+    digests = (sha256(np.where(np.isnan(each), -1, each).data).digest() for each in values.T)
     pattern_of = np.array([numbers.setdefault(each, len(numbers)) for each in digests])
     return np.unique(pattern_of, return_index=True)[1], pattern_of
 
