@@ -1,10 +1,11 @@
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pytest
 
 from metaphylo.analyses.robustness import kinds
 from metaphylo.analyses.robustness.links import rewired
+from metaphylo.analyses.robustness.random_generator import chosen, how_many, subkey
 from metaphylo.analyses.robustness.reactions import Reactions
 from metaphylo.errors import InputError
 from metaphylo.methods.recipe import Recipe
@@ -79,6 +80,25 @@ def test_errors_follow_the_id_the_seed_and_the_replicate(method, kind):
     partners = dataset_of(dict.fromkeys("ab", DATASET.catalogue.steps))
     after = perturbed(method, kind, 0.3, dataset=partners)
     assert after["a"] != after["b"]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 1.0])
+def test_errors_in_reactions_equal_a_plain_version(share):
+    reactions = Reactions.of(random_dataset(4))
+    steps, before = reactions.dataset.catalogue.steps, reactions.dataset.has_step()
+    after = reactions.with_errors(before, share, np.arange(len(before)), True)
+    for key, row in enumerate(before):
+        own = set(compress(steps, row))
+        reach = {step for step in steps if step.pathway in {each.pathway for each in own}}
+        held = sorted({step.reactions for step in own})
+        others = sorted({step.reactions for step in reach} - set(held))
+        count = how_many(share, len(held), subkey(key, 0))
+        lost = {held[place] for place in chosen(count, len(held), subkey(key, 1))}
+        gained = {others[place] for place in chosen(count, len(others), subkey(key, 2))}
+        kept = {step for step in own if step.reactions not in lost}
+        assert set(compress(steps, after[key])) == kept | {
+            s for s in reach if s.reactions in gained
+        }
 
 
 def test_every_reaction_is_as_likely_to_be_lost():

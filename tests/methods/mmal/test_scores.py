@@ -67,9 +67,18 @@ def test_real_distances_equal_the_oracle(real, options):
     assert found.matrix == pytest.approx(expected, abs=1e-14)
 
 
+def test_more_organisms_than_a_word_or_a_tile_holds_equal_the_oracle():
+    dataset = random_dataset(2, organisms=TILE_ROWS + 5, pathways=1, reactions=24)
+    view = PathwayGraphs.of(dataset)
+    assert len(mmal.pathway_scores(view, 0)[0].graphs.edge_counts) > 64
+    assert mmal.distances(view, 0).matrix == pytest.approx(oracle.distances(dataset, 0), abs=1e-14)
+
+
 @pytest.mark.parametrize("all_modules", [False, True])
-def test_rewired_graphs_equal_the_oracle(all_modules):
-    dataset, rng = patchy_dataset(0), np.random.default_rng(0)
+@pytest.mark.parametrize("is_large", [False, True])
+def test_rewired_graphs_equal_the_oracle(all_modules, is_large):
+    dataset = random_dataset(0, 6, pathways=1, reactions=60) if is_large else patchy_dataset(0)
+    rng = np.random.default_rng(0)
     view = PathwayGraphs.of(dataset)
     options = {"all_modules": all_modules, "share": 0.5}
     before = mmal.distances(view, 0, **options).matrix
@@ -84,6 +93,9 @@ def test_rewired_graphs_equal_the_oracle(all_modules):
             graph.clear_edges()
             graph.add_edges_from(names[[u, v]] for own, u, v in edges if own == row and u != v)
     found = mmal.distances(replace(view, pathways=rewired), 0, **options).matrix
+    if is_large:  # a module's edges take several words
+        [scores] = mmal.pathway_scores(replace(view, pathways=rewired), 0)
+        assert np.diff(scores.graphs.starts).max() > 1
     assert found == pytest.approx(
         oracle.distances(dataset, 0, graphs_by_pathway=expected, **options), abs=1e-14
     )
