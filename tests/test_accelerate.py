@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import metaphylo
+from metaphylo.accelerate import inner_kernel
 
 KERNEL = "from metaphylo.accelerate import kernel\n{}\n@kernel\ndef {}(): return {}\n"
 PROGRAM = """
@@ -70,3 +72,9 @@ def test_kernels_run_where_neither_the_package_nor_home_can_be_written(package, 
     assert run(package, **home) == "11 7 0 0"
     run(package, **home, METAPHYLO_CACHE=str(tmp_path / "cache"))
     assert run(package, **home, METAPHYLO_CACHE=str(tmp_path / "cache")) == "11 7 1 1"
+
+
+def test_the_garbage_collector_is_as_before_after_compiling():
+    usual = gc.get_threshold()
+    assert inner_kernel(lambda: 1)() == 1
+    assert gc.get_threshold() == usual

@@ -1,5 +1,6 @@
 """The one place where numba's options are set: the decorators for kernels, and their cache."""
 
+import gc
 import hashlib
 import os
 import shutil
@@ -18,10 +19,12 @@ import numba
 import numba.extending
 import numpy as np
 import platformdirs
+from numba.core import event
 
 P = ParamSpec("P")
 R = TypeVar("R")
 ROOM_BYTES = 50 << 20
+OBJECTS_PER_COLLECTION = 100_000
 _configuring = threading.Lock()
 
 
@@ -85,6 +88,23 @@ def lowest_bit(typing_context: Any, word: Any) -> Any:
     return numba.int64(numba.int64), lambda context, builder, _, words: builder.cttz(
         words[0], context.get_constant(numba.boolean, False)
     )
+
+
+class _FewerCollections(event.Listener):
+    """Compiling makes millions of objects. Looking for garbage among them took a fifth of it."""
+
+    def __init__(self) -> None:
+        self._usual: list[tuple[int, int, int]] = []
+
+    def on_start(self, _: object) -> None:
+        self._usual.append(gc.get_threshold())
+        gc.set_threshold(OBJECTS_PER_COLLECTION)
+
+    def on_end(self, _: object) -> None:
+        gc.set_threshold(*self._usual.pop())
+
+
+event.register("numba:compile", _FewerCollections())
 
 
 def would_keep(package: str) -> bool:

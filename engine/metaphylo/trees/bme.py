@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metaphylo import jobs
-from metaphylo.accelerate import kernel
+from metaphylo.accelerate import inner_kernel, kernel
 from metaphylo.model.arrays import Floats, Ints
 
 TOLERANCE = 1e-12
@@ -108,7 +108,7 @@ def _to_siblings(matrix: Floats, tree: _Tree, start: int, stop: int) -> Floats:
     return found
 
 
-@kernel
+@inner_kernel
 def _children_first(tree: _Tree) -> tuple[Ints, int]:
     """The nodes below tip 0, each just after its subtree, and the most subtrees open at once."""
     upward, pending = np.empty(len(tree.parents) - 1, np.int64), tree.parents.copy()
@@ -181,7 +181,7 @@ def _swap(tree: _Tree, nodes: Ints, movers: Ints) -> None:
             parents[sibling], parents[child] = node, parent
 
 
-@kernel
+@inner_kernel
 def _sibling(tree: _Tree, node: int) -> int:
     parent = tree.parents[node]
     return tree.children[parent, 0] + tree.children[parent, 1] - node

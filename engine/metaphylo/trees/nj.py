@@ -12,7 +12,7 @@ import numba.extending
 import numpy as np
 
 from metaphylo import jobs
-from metaphylo.accelerate import kernel
+from metaphylo.accelerate import borrowing_kernel, kernel
 from metaphylo.model.arrays import Floats, Ints
 
 JOINS_PER_REPORT = 250
@@ -36,7 +36,8 @@ def join_neighbours(matrix: Floats) -> tuple[Ints, Floats]:
     """
     tips = len(matrix)
     parents, lengths = np.full(2 * tips - 2, -1), np.zeros(2 * tips - 2)
-    rows = _Rows(np.arange(tips), _row_sums(matrix), np.zeros(tips), np.full(tips, -np.inf))
+    sums = matrix.sum(axis=0, dtype=np.float64)
+    rows = _Rows(np.arange(tips), sums, np.zeros(tips), np.full(tips, -np.inf))
     np.fill_diagonal(matrix, np.inf)
     for joins in jobs.spans(tips - 3, JOINS_PER_REPORT):
         _join(matrix, rows, tips - joins.start, tips - joins.stop, parents, lengths)
@@ -45,15 +46,6 @@ def join_neighbours(matrix: Floats) -> tuple[Ints, Floats]:
         parents[rows.nodes[i]] = 2 * tips - 3
         lengths[rows.nodes[i]] = (matrix[i, j] + matrix[i, k] - matrix[j, k]) / 2
     return parents, lengths
-
-
-@kernel
-def _row_sums(matrix: Floats) -> Floats:
-    sums = np.zeros(len(matrix))
-    for row in range(len(matrix)):
-        for column in range(len(matrix)):
-            sums[column] += matrix[row, column]
-    return sums
 
 
 @kernel
@@ -85,7 +77,7 @@ def _least(typing_context: Any, a: Any, b: Any) -> Any:
     return numba.float64(numba.float64, numba.float64), generate
 
 
-@kernel
+@borrowing_kernel
 def _update_reach(sums: Floats, reach: Floats, bounds: Floats, count: int) -> None:
     fall = np.inf
     for row in range(count):
@@ -96,7 +88,7 @@ def _update_reach(sums: Floats, reach: Floats, bounds: Floats, count: int) -> No
         bounds[row] += fall
 
 
-@kernel
+@borrowing_kernel
 def _closest_pair(matrix: Floats, reach: Floats, bounds: Floats, count: int) -> tuple[int, int]:
     """Rows i < j. Starts from the most promising row, so that few others need a search."""
     first, promise = 0, np.inf
@@ -120,7 +112,7 @@ def _closest_pair(matrix: Floats, reach: Floats, bounds: Floats, count: int) -> 
     return min(i, j), max(i, j)
 
 
-@kernel
+@borrowing_kernel
 def _merge(matrix: Floats, sums: Floats, i: int, j: int, count: int) -> None:
     """Put the joined cluster in row i, and the last cluster in row j."""
     between, last = matrix[i, j], count - 1
