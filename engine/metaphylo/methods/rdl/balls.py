@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from metaphylo.accelerate import borrowing_kernel, inner_kernel
+from metaphylo.accelerate import borrowing_kernel, kernel_part
 from metaphylo.methods.rdl.bits import NEVER, wide, within_ball
 from metaphylo.model.arrays import Ints
 
@@ -31,7 +31,7 @@ class Searches(NamedTuple):
     """Room for the neighbours of a ball's rim."""
 
 
-@inner_kernel
+@kernel_part
 def searches_of(nodes: NDArray[Any], links: Ints, count: int) -> Searches:
     """With room to search among ``count`` nodes: all of them, or none."""
     rows = min(count, BALL_CELLS // (count + 1) + 1)

@@ -7,7 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from metaphylo.accelerate import inlined_kernel, inner_kernel, popcount
+from metaphylo.accelerate import inlined_kernel, kernel_part, popcount
 from metaphylo.methods.rdl.bits import wide
 from metaphylo.model.arrays import Bits, Ints
 
@@ -26,7 +26,7 @@ class Reach(NamedTuple):
     """Centres × radii: the sizes of balls, or 0 until they are asked for."""
 
 
-@inner_kernel
+@kernel_part
 def reach_of(nodes: NDArray[Any], links: Ints, order: Ints, widest: int) -> Reach:
     """For the nodes in breadth-first ``order``, of which none are over ``widest`` hops apart.
 

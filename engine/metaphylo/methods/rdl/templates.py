@@ -52,7 +52,7 @@ def usable_templates(nodes: NDArray[Any], in_any: Ints) -> Ints:
     return usable
 
 
-@inlined_kernel
+@kernel_part
 def edit_bits(
     given: Given, logs: Ints, template: int, scratch: Ints, anchors: int, limit: int
 ) -> int:
