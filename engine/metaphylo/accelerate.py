@@ -90,7 +90,7 @@ def lowest_bit(typing_context: Any, word: Any) -> Any:
     )
 
 
-class _FewerCollections(event.Listener):
+class _FewerCollections(event.Listener):  # type: ignore[misc]
     """Compiling makes millions of objects. Looking for garbage among them took a fifth of it."""
 
     def __init__(self) -> None:

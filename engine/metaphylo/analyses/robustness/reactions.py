@@ -90,9 +90,9 @@ def _swapped(
         for place in chosen(len(lost) * gains, lacked, subkey(keys[row], 2)):
             changed[others[place]] = 1
         for step in range(steps):
-            reaction, pathway = np.uint64(reaction_of[step]), np.uint64(pathway_of[step])
-            is_gained = is_open[pathway] > held[reaction]
-            after[row, step] = is_gained if changed[reaction] else has_step[row, step]
+            own_reaction = np.uint64(reaction_of[step])
+            is_gained = is_open[np.uint64(pathway_of[step])] > held[own_reaction]
+            after[row, step] = is_gained if changed[own_reaction] else has_step[row, step]
     return after
 
 
