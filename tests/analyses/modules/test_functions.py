@@ -147,6 +147,25 @@ def test_the_methanogens_among_a_thousand_archaea(shared_data):
     assert known.in_clade(archaea, table, "Halobacteria")["methanogenesis"].mean() == 0
 
 
+def test_archaea_that_grow_on_minerals_lack_no_amino_acid(shared_data):
+    folder = shared_data / "archaea"
+    archaea = metaphylo.import_files(folder / "kos.tsv.gz", taxonomy=folder / "metadata.csv.gz")
+    table = metaphylo.table(archaea, "functions")
+    by_class = table.groupby([each.lineage[2].name for each in archaea.organisms])
+    amino_acids = [id_ for id_, each in functions().items() if each.category == "Amino acids"]
+    for autotrophs in "Methanococci", "Methanobacteria", "Nitrososphaeria":
+        assert (by_class.get_group(autotrophs)[amino_acids] == 0).mean().max() < 0.15
+    shares = by_class.mean()
+    assert shares.at["Thermococci", "isoleucine"] < 0.1  # known auxotrophs still lack it
+    assert shares.at["Thermococci", "complex-i"] == 0 < shares.at["Halobacteria", "complex-i"]
+    assert shares.at["Methanosarcinia", "tca-cycle"] < 0.15 < shares.at["Halobacteria", "tca-cycle"]
+
+
+def test_the_nuclear_genes_of_a_eukaryote_show_complex_i():
+    nuclear = [f"K039{number}" for number in (34, 35, 36, 40, 41, 42, 43)]
+    assert has(ko_dataset({"x": nuclear, "y": nuclear[:3]}), "complex-i") == {"x": 1, "y": 0}
+
+
 def test_galactose_agrees_with_growth_and_is_not_lost_by_an_ancestor_of_most_yeasts(yeasts):
     both = known.growth(yeasts, metaphylo.table(yeasts, "functions"), "galactose")
     assert (both["grows"] == both["has"]).mean() >= 0.9

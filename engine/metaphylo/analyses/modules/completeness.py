@@ -29,14 +29,18 @@ def verdicts(inventory: Inventory, modules: Sequence[Module], share: float = SHA
         by_place = {place: rows[[each == place for each in own]] for place in set(own)}
         for at, module in enumerate(modules):
             seen = reading(module, annotation)
-            if seen.visible is not None:
-                shown = inventory.shown(seen, rows)
-                completeness[at, rows] = formulas.evaluate(seen.visible, shown)
-                has[at, rows] = _has(seen, shown, completeness[at, rows], share)
-            for place, alike in by_place.items() if module.lineages and seen.visible else ():
-                has[at, alike] = lineages.limited(
-                    has[at, alike], module.lineages, place, annotation.is_estimate
-                )
+            if seen.visible is None:
+                continue
+            shown = inventory.shown(seen, rows)
+            completeness[at, rows] = formulas.evaluate(seen.visible, shown)
+            has[at, rows] = _has(seen, shown, completeness[at, rows], share)
+            for place, alike in by_place.items():
+                if module.lineages:
+                    has[at, alike] = lineages.limited(
+                        has[at, alike], module.lineages, place, annotation.is_estimate
+                    )
+                if place & module.gaps:
+                    has[at, alike[has[at, alike] == 0]] = np.nan
     return Verdicts(completeness.T, has.T)
 
 

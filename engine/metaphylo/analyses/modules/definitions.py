@@ -45,6 +45,8 @@ class Module:
     kind: str = "module"
     lineages: frozenset[str] = frozenset()
     """Those that it is limited to, if any."""
+    gaps: frozenset[str] = frozenset()
+    """The lineages whose genes for it are not all known, so that none can be said to lack it."""
     by_reactions: Formula | None = None
     """What stands for the formula where an organism has no KOs, if not each KO's reactions."""
     can_be_estimated: bool = True
@@ -181,6 +183,7 @@ def _ours() -> Mapping[str, Module]:
                 frozenset(named) or _reactions_of_modules(entry["source"]),
                 "function",
                 lineages=lineages.named_in(entry.get("lineage", "")),
+                gaps=lineages.named_in(entry.get("gaps", "")),
                 by_reactions=by_reactions,
                 can_be_estimated=estimate != "",
                 source=entry["source"],
