@@ -1,3 +1,4 @@
+import copy
 import io
 import random
 from math import comb
@@ -156,8 +157,8 @@ def test_pathways_against_chance_and_the_graphml_file():
         [5, 5, 2.5],
         [5, 0, 2.5],
     ]
-    assert table["p"].tolist() == pytest.approx([1 / comb(10, 5), 1])
-    assert table["q"].tolist() == pytest.approx([2 / comb(10, 5), 1])
+    # One chain of two is conserved, which is no surprise.
+    assert table["p"].tolist() == pytest.approx([6 / 11, 1])
     assert list(pathways.region_pathways(found, found.region(1))) == ["00001"]
 
     graph = nx.read_graphml(io.BytesIO(reports.graphml(found)))
@@ -175,16 +176,34 @@ def test_pathways_against_chance_and_the_graphml_file():
 def test_p_and_q_equal_their_definitions(threshold):
     found = conserve(networks_of(atlas.load().select(["eco", "bsu"])), 3, threshold)
     table = pathways.enrichment(found)
-    scored, kept = len(found.ranked), len(found.nodes)
+    graph, scored, kept = nx.Graph(found.networks.edges.tolist()), set(found.ranked), found.nodes
+    orders = (
+        [centre, *(node for _, node in nx.bfs_edges(graph, centre, sort_neighbors=sorted))]
+        for centre in scored
+    )
+    patches = [np.isin([node for node in order if node in scored], kept) for order in orders]
     p = [
-        sum(comb(kept, k) * comb(scored - kept, size - k) for k in range(hits, size + 1))
-        / comb(scored, size)
+        np.mean([True, *(each[:size].sum() >= hits for each in patches if len(each) >= size)])
         for size, hits in zip(table["nodes"], table["conserved"], strict=True)
     ]
     scaled = [value * len(p) / rank for rank, value in enumerate(p, 1)]
     assert len(table) > 30
     assert table["p"].tolist() == pytest.approx(p, rel=1e-9)
     assert table["q"].tolist() == pytest.approx([min(scaled[i:]) for i in range(len(p))])
+
+
+def test_conservation_that_ignores_pathways_finds_none():
+    """It comes in patches all the same, which a hypergeometric test takes for findings."""
+    found = conserve(networks_of(atlas.load().select(["eco", "bsu"])))
+    graph, generator = nx.Graph(found.networks.edges.tolist()), np.random.default_rng(0)
+    shares = []
+    for _ in range(10):
+        centres = generator.choice(found.ranked, 12).tolist()
+        near = nx.multi_source_dijkstra_path_length(graph, centres, 3)
+        patchy = copy.copy(found)
+        vars(patchy)["nodes"] = np.intersect1d(list(near), found.ranked)
+        shares.append((pathways.enrichment(patchy)["p"] <= 0.05).mean())
+    assert np.mean(shares) <= 0.05
 
 
 def test_human_against_yersinia(kegg2018):

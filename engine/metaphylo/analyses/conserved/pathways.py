@@ -11,6 +11,7 @@ from metaphylo import memory
 from metaphylo.analyses.conserved.holders import pathway_holders
 from metaphylo.analyses.conserved.networks import Networks
 from metaphylo.analyses.conserved.regions import Conservation, Region
+from metaphylo.model.arrays import Ints
 from metaphylo.model.catalogue import Step
 from metaphylo.model.views import require_reactions
 
@@ -69,11 +70,12 @@ def scored_members(found: Conservation) -> dict[str, set[int]]:
 
 
 def enrichment(found: Conservation) -> pd.DataFrame:
-    """Which pathways hold more conserved nodes than a random choice of the scored nodes would.
+    """Which pathways hold more conserved nodes than other parts of the network of their size.
 
-    ``p`` is the hypergeometric tail, and ``q`` its correction by Benjamini and Hochberg.
+    Neighbours share their surroundings, and so are conserved together. So ``p`` is the share of
+    connected patches with as many conserved nodes. ``q`` is Benjamini and Hochberg's correction.
     """
-    from scipy.stats import false_discovery_control, hypergeom  # slow to import
+    from scipy.stats import false_discovery_control  # slow to import
 
     require_reactions(found.networks.dataset)
     catalogue, members = found.networks.dataset.catalogue, scored_members(found)
@@ -81,7 +83,8 @@ def enrichment(found: Conservation) -> pd.DataFrame:
     tested = {pathway: own for pathway, own in members.items() if len(own) >= FEWEST_TESTED}
     sizes = np.array([len(own) for own in tested.values()], dtype=np.int64)
     hits = np.array([len(own & conserved) for own in tested.values()], dtype=np.int64)
-    p = hypergeom.sf(hits - 1, len(scored), len(conserved), sizes)
+    patches = _conserved_in_patches(found, sizes)
+    p = (1 + (patches >= hits).sum(axis=0)) / (1 + (patches >= 0).sum(axis=0))
     table = pd.DataFrame(
         {
             "pathway": list(tested),
@@ -94,6 +97,26 @@ def enrichment(found: Conservation) -> pd.DataFrame:
         }
     )
     return table.sort_values(["p", "pathway"], ignore_index=True)
+
+
+def _conserved_in_patches(found: Conservation, sizes: Ints) -> Ints:
+    """Scored nodes × sizes: how many of a node's nearest scored nodes are conserved.
+
+    It is −1 where the node cannot reach so many.
+    """
+    from scipy.sparse import coo_array, csgraph
+
+    edges, count = found.networks.edges, len(found.networks.view.nodes)
+    links = coo_array((np.ones(len(edges)), tuple(edges.T)), (count, count))
+    links = (links + links.T).tocsr()
+    is_scored, is_conserved = (np.isin(range(count), each) for each in (found.ranked, found.nodes))
+    patches = np.full((len(found.ranked), len(sizes)), -1)
+    for row, centre in zip(patches, found.ranked.tolist(), strict=True):
+        nearest = csgraph.breadth_first_order(links, centre, return_predecessors=False)
+        so_far = is_conserved[nearest[is_scored[nearest]]].cumsum()
+        fits = sizes <= len(so_far)
+        row[fits] = so_far[sizes[fits] - 1]
+    return patches
 
 
 def _steps(networks: Networks, edge: int) -> list[Step]:
