@@ -15,7 +15,7 @@ WAYS = {
 }
 
 with frame.page("Data"):
-    st.title("Data")
+    st.title("Data", anchor=False)
     own_data.datasets()
     whole, chosen = selection.dataset(), selection.chosen()
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,6 +6,16 @@ from metaphylo.api import papers
 from metaphylo.api.arguments import METHODS
 from pages.parts.frame import frame, selection, show
 
+
+def paper(method: str, title: str, example: tuple[str, str], text: str) -> None:
+    st.header(title)
+    words, picture = st.columns(2, gap="large")
+    words.markdown(text)
+    words.caption(METHODS[method].citation)
+    picture.graphviz_chart(example[0])
+    picture.caption(example[1])
+
+
 with frame.page("Methods"):
     st.title("Methods", anchor=False)
     st.markdown(
@@ -13,9 +23,10 @@ with frame.page("Methods"):
         "the distances. No method sees names or lineages: those are used only to score the tree."
     )
 
-    st.header("MMAL: align pathways, compare modules")
-    words, picture = st.columns(2, gap="large")
-    words.markdown(
+    paper(
+        "mmal",
+        "MMAL: align pathways, compare modules",
+        papers.mmal_example(),
         "In each pathway, MMAL matches the organisms' reactions by enzyme and by compound "
         "structure, and groups similar reactions into modules (its own, not KEGG's). Two organisms "
         "score by the largest connected part that they share in the largest module. Their "
@@ -24,28 +35,21 @@ with frame.page("Methods"):
         "**Differences from the paper.** The paper uses only the pathways that all organisms "
         "have, so one reduced genome can remove most of them. We use those that half have; "
         "Parameters offers the paper's rule. The paper's compound scores are not public, so we "
-        "compare chemical fingerprints."
+        "compare chemical fingerprints.",
     )
-    words.caption(METHODS["mmal"].citation)
-    graph, reading = papers.mmal_example()
-    picture.graphviz_chart(graph)
-    picture.caption(reading)
 
-    st.header("RDL: describe one network, given the other")
-    words, picture = st.columns(2, gap="large")
-    words.markdown(
+    paper(
+        "rdl",
+        "RDL: describe one network, given the other",
+        papers.rdl_example(),
         "A network can be written down by saying what each compound is made from. That takes "
         "fewer bits if the reader knows a related network. RDL divides the bits needed with that "
         "help by the bits needed without it, and adds both directions. It is 0 for equal networks "
         "and about 2 for unrelated ones.\n\n"
         "**Differences from the paper.** The paper lists the precursors that a compound keeps, "
         "which puts a network far from itself. We list those that it loses. We also describe each "
-        "new compound by a similar one (the paper's stage 3), where the paper offers a shortcut."
+        "new compound by a similar one (the paper's stage 3), where the paper offers a shortcut.",
     )
-    words.caption(METHODS["rdl"].citation)
-    graph, reading = papers.rdl_example()
-    picture.graphviz_chart(graph)
-    picture.caption(reading)
 
     st.header("Weighted: count what is inherited")
     words, picture = st.columns(2, gap="large")
@@ -58,8 +62,8 @@ with frame.page("Methods"):
         "come and go together share one weight. The weights are learnt from the atlas and, above "
         "12 organisms, also from your selection. Large differences are damped, so that a parasite "
         "is placed by what it kept.\n\n"
-        "**Jaccard** is the baseline: the share of two organisms' reactions that only one of them "
-        "has, with every reaction counting the same."
+        "**Jaccard** is the baseline: the share of two organisms' reactions, or else gene "
+        "families, that only one of them has. Each counts the same."
     )
     picture.table(papers.weights_example(), border="horizontal")
     picture.caption(

@@ -24,8 +24,8 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert "Ancestor of Enterobacteriaceae" in details(visitor)
     assert "Reactions: about" in details(visitor)
     click(visitor, family)
-    assert "more likely had than not" in details(visitor)
-    assert "more likely had than not" in details(visit(visitor.page.url))
+    assert "what it had with a probability above 50%" in details(visitor)
+    assert "what it had with a probability above 50%" in details(visit(visitor.page.url))
 
     visitor.page.get_by_role("button", name="Download").first.click()
     branches = pd.read_table(io.BytesIO(visitor.download("Branches")), index_col="node")

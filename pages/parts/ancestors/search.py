@@ -72,10 +72,9 @@ def panel(traced: Traced, clicked: int | None, of: str, character: str) -> None:
     size = backbone.sizes[traced.clade]
     where = f"in {show.plain(traced.title(traced.clade))}" if traced.clade else "in the whole tree"
     st.markdown(
-        f"Found in **{found['organisms']:,} of {size:,}** organisms. The "
-        f"ancestor of all {size:,} had it with a probability of **{found['probability']:.0%}**. The "
-        f"model expects **{found['gains']:.1f} gains** and **{found['losses']:.1f} losses** "
-        f"{where}."
+        f"Found in **{found['organisms']:,} of {size:,}** organisms. The ancestor of all {size:,} "
+        f"had it with a probability of **{found['probability']:.0%}**. The model expects "
+        f"**{found['gains']:.1f} gains** and **{found['losses']:.1f} losses** {where}."
     )
     show.notes(
         [

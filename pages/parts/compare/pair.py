@@ -36,16 +36,14 @@ def _distance(
     show.report(said)
     if parts["value"].nunique() > 1:
         show.chart(breakdown_chart(dataset, parts), "")
-    table = parts.assign(
-        id=parts.index.map(kegg_links.url),
-        only_in=parts["only_in"].map(lambda id_: names.get(id_, "")),
-    )
+    ids, id_column = kegg_links.ids(parts.index)
+    table = parts.assign(id=ids, only_in=parts["only_in"].map(names).fillna(""))
     unit = parts.attrs["unit"]
     columns = {
         "name": unit[0].upper() + unit[1:],
         "value": st.column_config.NumberColumn(parts.attrs["value"], format="%.3g"),
         "only_in": "Only in",
-        "id": kegg_links.column(),
+        "id": id_column,
     }
     show.table(table[list(columns)], 320, column_config=columns)
     show.download("Table", "distance-parts.tsv", lambda: parts)

@@ -4,7 +4,6 @@ import streamlit as st
 
 from metaphylo import Conserved
 from metaphylo.api import charts
-from metaphylo.api.conserved import FALSE_DISCOVERIES
 from metaphylo.api.places import conserved_in
 from pages.parts.conserved import maps
 from pages.parts.frame import show, widgets
@@ -20,17 +19,14 @@ def overview(found: Conserved) -> None:
 def enriched_pathways(found: Conserved) -> None:
     table = found.pathways.reset_index()
     if table.empty:
-        st.info("No pathway has enough scored compounds to test.", icon=":material/info:")
+        show.info("No pathway has enough scored compounds to rank.")
         return
-    beyond = int((table["q"] < FALSE_DISCOVERIES).sum())
-    st.markdown(
-        f"**{beyond} of {len(table)} pathways are more conserved than expected by chance.**"
-    )
+    st.markdown(f"**{len(table)} pathways, ranked by their excess of conserved compounds**")
     show.chart(
         charts.enrichment_chart(table),
-        "Bars show the conserved compounds in each pathway. The diamond marks the number expected "
-        "by chance. q is the p-value corrected for testing many pathways. Neighbouring compounds "
-        "are not independent, so both are too small: use them to rank pathways.",
+        "The diamond marks what a random choice of compounds would give. Neighbouring compounds "
+        "are conserved together, so p and its correction q only rank the pathways: they are too "
+        "small to be quoted as significance.",
     )
     members = conserved_in(found)
     links = [maps.url(id_, members[id_]) for id_ in table["pathway"]]

@@ -46,7 +46,7 @@ def section(dataset: Dataset) -> None:
 def _grid(aligned: Aligned, table: pd.DataFrame, module: int) -> None:
     dataset, cells = aligned.dataset, ""
     if len(dataset) * len(table) > MOST_CELLS:
-        st.info("The grid is too large to draw: select fewer organisms.", icon=":material/info:")
+        show.info("The grid is too large to draw. Select fewer organisms.")
     else:
         cells = aligned.grid(module, tree_view.width())
         tree_view.show(cells, "grid", lambda _, clicked: link.put(module=str(clicked + 1)))

@@ -95,7 +95,7 @@ def enrichment_chart(table: pd.DataFrame) -> go.Figure:
     """The pathways with the smallest p: their conserved compounds, and what chance would give."""
     rows = table.head(MOST_PATHWAYS)
     places, significant = np.arange(len(rows)), (rows["q"] < FALSE_DISCOVERIES).to_numpy()
-    titles = (f"More than chance (q < {FALSE_DISCOVERIES})", "Could be chance")
+    titles = (f"q < {FALSE_DISCOVERIES}", "Other pathways")
     traces = [
         go.Bar(
             x=rows["conserved"][chosen],
