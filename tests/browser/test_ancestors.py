@@ -37,7 +37,7 @@ def test_click_search_download_and_add_an_ancestor(visit):
     assert "Inferred ancestors are no evidence" in visitor.text
     visitor.type("Find a function", "M00567")
     assert "M00567" in visitor.page.locator(".view").inner_text()
-    assert "Their last common ancestor" in details(visitor)
+    assert "The ancestor of all 28" in details(visitor)
     with visitor.answered():
         events = visitor.page.locator(".st-key-details [data-testid=stDataFrame]")
         events.click(position={"x": 16, "y": 52})  # the tick box of the first row

@@ -165,7 +165,7 @@ def test_names_can_be_read_on_a_phone(visit):
 
 
 def test_a_shortened_list_opens_when_the_pointer_rests(visit):
-    page = visit("compare?left=reference&right=none&colour=family&collapse=phylum").page
+    page = visit("compare?left=reference&right=none&colour=order&collapse=phylum").page
     page.locator('.view .label[data-tip^="Pseudomonadota"][data-tip*=" more"]').hover()
-    whole = page.locator(".tip").filter(has_text="Neisseriaceae").filter(has_not_text=" more")
-    assert "Vibrionaceae" in whole.inner_text()
+    whole = page.locator(".tip").filter(has_text="Order:").filter(has_not_text=" more")
+    assert whole.inner_text().count("ales (") == 4
