@@ -77,6 +77,7 @@ def breakdown_chart(dataset: Dataset, parts: pd.DataFrame) -> go.Figure:
     """The rows that part the two most, coloured by who has each."""
     top = parts.drop(BASELINE, errors="ignore").head(MOST_BARS).reset_index()
     labels = [plain(f"{name} ({id_})") for id_, name in zip(top["id"], top["name"], strict=True)]
+    ticks = top["name"].mask(top["name"].duplicated(keep=False), top["id"] + ": " + top["name"])
     names = short_names(dataset.organisms)
     holders = sorted(set(parts["only_in"]) - {""})
     colours = {"": palette.GREY, **dict(zip(holders, (palette.BLUE, palette.AMBER), strict=False))}
@@ -96,10 +97,10 @@ def breakdown_chart(dataset: Dataset, parts: pd.DataFrame) -> go.Figure:
         20 * len(top) + 110,
         barmode="overlay",
         showlegend=bool(holders),
-        xaxis={"title": parts.attrs["value"]},
+        xaxis={"title": parts.attrs["value"], "exponentformat": "none"},
         yaxis={
             "categoryarray": labels[::-1],
             "tickvals": labels,
-            "ticktext": [shortened(name, 36) for name in top["name"]],
+            "ticktext": [shortened(name, 36) for name in ticks],
         },
     )

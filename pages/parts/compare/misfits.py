@@ -1,5 +1,7 @@
 """The Misfits tab: organisms that metabolism puts far from their relatives."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -18,20 +20,24 @@ def tab(dataset: Dataset, available: list[Recipe]) -> None:
         st.markdown("No organism lies nearer to an outsider than to its nearest relative.")
         return
     shared = table["functions"].where(table["functions"] != "", table["modules"])
-    for row, traits in zip(table.itertuples(), shared, strict=True):
-        closer = counted(row.strangers, "unrelated organism is", "unrelated organisms are")
-        like = f" Unlike its relatives, it {show.plain(traits)}." * bool(traits)
-        st.markdown(
-            f"**{show.plain(row.name)}** ({show.plain(row.taxon)})  \n{closer} closer to it than "
-            f"its nearest relative. Closest: {show.plain(row.nearest)}.{like}"
-        )
-    st.caption(
-        "The differences named are those that it shares with the unrelated organisms. Reduced "
-        "genomes mostly share what they lack."
-    )
+    st.markdown("\n\n".join(map(_paragraph, table.itertuples(), shared)))
     if (shared != "").any():
+        st.caption(
+            "The differences named are those that it shares with the unrelated organisms. Reduced "
+            "genomes mostly share what they lack."
+        )
         _steps(dataset, table[shared != ""])
     show.download("Misfits", "misfits.tsv", lambda: table)
+
+
+def _paragraph(row: Any, shared: str) -> str:
+    taxon = f" ({show.plain(row.taxon)})" * bool(row.taxon)
+    closer = counted(row.strangers, "unrelated organism is", "unrelated organisms are")
+    unlike = f" Unlike its relatives, it {show.plain(shared)}." * bool(shared)
+    return (
+        f"**{show.plain(row.name)}**{taxon}  \n{closer} closer to it than its nearest relative. "
+        f"Closest: {show.plain(row.nearest)}.{unlike}"
+    )
 
 
 def _steps(dataset: Dataset, table: pd.DataFrame) -> None:
