@@ -5,6 +5,7 @@ import importlib
 import os
 import platform
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -42,6 +43,7 @@ def main() -> None:
     parser.add_argument("--crowds", nargs="+", choices=load.CROWDS, default=list(load.CROWDS))
     parser.add_argument("--minutes", type=float, default=5, help="of each crowd's visit")
     asked = parser.parse_args()
+    warnings.simplefilter("ignore", UserWarning)  # about the data; they would break up the tables
     memory = psutil.virtual_memory().total / 2**30
     print(f"{os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import metaphylo
 from benchmarks.harness import afresh, command, measured, seconds
@@ -27,36 +28,42 @@ def rows(files: Path, scratch: Path) -> Iterator[tuple[object, ...]]:
         if size == SIZES[0]:
             for call, _ in jobs.values():  # compiles
                 call()
-        on_page = _on_dashboard(path)
+        on_page = _on_dashboard(path, size)
         for name, (call, words) in jobs.items():
             in_python = seconds(afresh(call).seconds)
             yield name, size, in_python, command(*words, "--data", path), seconds(on_page[name])
 
 
 def _jobs(data: metaphylo.Dataset) -> dict[str, tuple[Callable[[], Any], tuple[str, ...]]]:
-    trait = "--trait", TRAIT
+    kos = "--of", "kos"
+    trait = "--trait", TRAIT, *kos
     return {
         "Functions": (partial(metaphylo.table, data, "functions"), ("table", "--of", "functions")),
         "Search": (partial(metaphylo.search, data, WORDS), ("search", WORDS)),
-        "Gains and losses": (partial(metaphylo.ancestors, data), ("ancestors",)),
-        "A trait": (partial(metaphylo.traits, data, TRAIT), ("traits", *trait)),
-        "Prediction": (partial(metaphylo.predict, data, TRAIT), ("predict", *trait)),
+        "Gains and losses": (partial(metaphylo.ancestors, data, of="kos"), ("ancestors", *kos)),
+        "A trait": (partial(metaphylo.traits, data, TRAIT, of="kos"), ("traits", *trait)),
+        "Prediction": (partial(metaphylo.predict, data, TRAIT, of="kos"), ("predict", *trait)),
     }
 
 
-def _on_dashboard(path: Path) -> dict[str, float]:
-    """From the click until the page has answered in full, with its figures."""
+def _on_dashboard(path: Path, size: int) -> dict[str, float]:
+    """From the move until the page has answered in full, with its figures."""
     with driver.server() as server, driver.chromium(shutil.which("chromium")) as browser:
         visitor = driver.Visitor(browser, server.url, patience_ms=600_000).open()
-        for page in "Gains and losses", "Traits":  # loads the compiled kernels
-            visitor.go(page)
+        for page in "ancestors", "traits", "traits?asking=predict":  # loads kernels and libraries
+            visitor.follow(page)
         visitor.open("data?way=upload")
+
+        def visit(page: str, **settings: str) -> None:
+            visitor.follow(f"{page}?{urlencode(visitor.settings | settings)}")
+            if visitor.errors or f"{size:,} organisms" not in visitor.text:
+                raise RuntimeError(f"{page} did not analyse the upload: {visitor.errors}")
+
         moves = {
             "Functions": partial(visitor.upload, "Files or zip", path),
             "Search": partial(visitor.type, "Find functions or modules", WORDS),
-            "Gains and losses": partial(visitor.go, "Gains and losses"),
-            "": partial(visitor.go, "Traits"),
-            "A trait": partial(visitor.pick, "Trait", TRAIT),
-            "Prediction": partial(visitor.click, "Predict", "tab"),
+            "Gains and losses": partial(visit, "ancestors", of="kos"),
+            "A trait": partial(visit, "traits", trait=TRAIT, trait_of="kos"),
+            "Prediction": partial(visit, "traits", asking="predict", predict_of="kos"),
         }
         return {name: measured(move).seconds for name, move in moves.items()}

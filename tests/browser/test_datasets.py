@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 
+import metaphylo
 from metaphylo.model import dataset_file
 from metaphylo.store import cache_folder
+from tests.builders import ko_dataset
 
 FIRST, SECOND = "mybsu, myeco", "mymja, mysau"
 
@@ -96,6 +98,14 @@ def test_a_dataset_is_renamed_saved_and_deleted(visit, genomes):
     visitor.click("Delete it")
     assert visitor.datasets == [SECOND] and "2 selected" in visitor.text
     assert "does not hold the uploaded organisms" in visitor.open(address).text
+
+
+def test_a_large_dataset_opens_with_all_its_genomes(visit, tmp_path):
+    genomes = ko_dataset({f"g{number}": ["K00844", "K01810"] for number in range(250)})
+    metaphylo.save(genomes, path := tmp_path / "study.metaphylo")
+    visitor = visit("data?way=upload")
+    visitor.upload("Files or zip", path)
+    assert "250 selected" in visitor.text
 
 
 def test_a_file_of_225_mb_reaches_the_importer(visit, tmp_path):

@@ -92,6 +92,12 @@ def search(dataset: Dataset, text: str) -> pd.DataFrame:
     return table
 
 
+def opened_selection(whole: Dataset) -> list[str]:
+    """Of a visitor's file: all of their own organisms, however many, as after an import."""
+    own = own_ids(whole)
+    return own if len(own) > FIRST_SELECTION else first_selection(whole)
+
+
 def first_selection(whole: Dataset) -> list[str]:
     for ids in whole.ids, own_ids(whole):
         if 0 < len(ids) <= FIRST_SELECTION:

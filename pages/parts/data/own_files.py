@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metaphylo import Dataset, InputError
+from metaphylo.api.choosing import opened_selection
 from metaphylo.api.importing import Imported, Purpose
 from metaphylo.api.labels import some
 from metaphylo.api.own_tables import ids_after
@@ -113,5 +114,6 @@ def _open_saved(file: UploadedFile, kind: str) -> None:
         page = sharing.open_analysis(file.getvalue(), file.name)
         dropped.clear()
         st.switch_page(frame.PAGES.get(page, frame.PAGES["Data"]), query_params=link.address())
-    selection.use(selection.opened(file.getvalue(), file.name), name=file.name.rsplit(".", 1)[0])
+    dataset = selection.opened(file.getvalue(), file.name)
+    selection.use(dataset, opened_selection(dataset), file.name.rsplit(".", 1)[0])
     _done()

@@ -116,9 +116,9 @@ def choose(ids: Iterable[str]) -> None:
             own_datasets.remember(id_, text)
 
 
-def use(own: Dataset, ids: Iterable[str] | None = None, name: str | None = None) -> None:
+def use(own: Dataset, ids: Iterable[str], name: str | None = None) -> None:
     """Add a dataset to the visitor's list, and open it. Where there is no room, nothing changes."""
-    _store(own, choosing.first_selection(own) if ids is None else ids, name, None)
+    _store(own, ids, name, None)
 
 
 def amend(own: Dataset, ids: Iterable[str] | None = None) -> None:
