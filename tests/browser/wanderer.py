@@ -25,7 +25,7 @@ FOLLOWERS = {
 OF_ORGANISMS = {
     *("root", "first", "second", "one", "other", "ancestor", "node", "part", "match", "finding"),
     *("k", "k_of", "map", "module", "colour", "tracks", "heatmap", "trait", "trait_of", "of"),
-    *("centre", "d", "d_of"),
+    *("centre", "d", "d_of", "predict_of"),
     *("left", "right", "tree", "errors", "tested", "model"),
 }
 """Those whose choices depend on the selection."""

@@ -4,6 +4,7 @@ import streamlit as st
 
 from metaphylo import Conserved
 from metaphylo.api import charts
+from metaphylo.api.conserved import FALSE_DISCOVERIES
 from metaphylo.api.places import conserved_in
 from pages.parts.conserved import maps
 from pages.parts.frame import show, widgets
@@ -19,14 +20,18 @@ def overview(found: Conserved) -> None:
 def enriched_pathways(found: Conserved) -> None:
     table = found.pathways.reset_index()
     if table.empty:
-        show.info("No pathway has enough scored compounds to rank.")
+        show.info("No pathway has enough scored compounds to test.")
         return
-    st.markdown(f"**{len(table)} pathways, ranked by their excess of conserved compounds**")
+    beyond = int((table["q"] <= FALSE_DISCOVERIES).sum())
+    st.markdown(
+        f"**{beyond} of {len(table)} pathways are more conserved than other parts of the network** "
+        f"(q ≤ {FALSE_DISCOVERIES})."
+    )
     show.chart(
         charts.enrichment_chart(table),
-        "The diamond marks what a random choice of compounds would give. Neighbouring compounds "
-        "are conserved together, so p and its correction q only rank the pathways: they are too "
-        "small to be quoted as significance.",
+        "The diamond marks what a random choice of compounds would give. Neighbours are conserved "
+        "together, so p compares a pathway with connected patches of its size. q corrects p for "
+        "testing many pathways.",
     )
     members = conserved_in(found)
     links = [maps.url(id_, members[id_]) for id_ in table["pathway"]]

@@ -94,8 +94,8 @@ def degree_chart(found: Conservation) -> go.Figure:
 def enrichment_chart(table: pd.DataFrame) -> go.Figure:
     """The pathways with the smallest p: their conserved compounds, and what chance would give."""
     rows = table.head(MOST_PATHWAYS)
-    places, significant = np.arange(len(rows)), (rows["q"] < FALSE_DISCOVERIES).to_numpy()
-    titles = (f"q < {FALSE_DISCOVERIES}", "Other pathways")
+    places, significant = np.arange(len(rows)), (rows["q"] <= FALSE_DISCOVERIES).to_numpy()
+    titles = (f"q ≤ {FALSE_DISCOVERIES}", "Could be chance")
     traces = [
         go.Bar(
             x=rows["conserved"][chosen],
