@@ -34,7 +34,7 @@ def test_exploring_the_regions_of_the_first_selection(visit):
     region.get_by_text("Region 2:").wait_for()
 
     visitor.click("Pathways", "tab")
-    assert re.search(r"\d+ pathways, ranked", visitor.text)
+    assert re.search(r"\d+ of \d+ pathways are more conserved", visitor.text)
     visitor.click("Score and degree", "tab")
     assert "Spearman" in visitor.text
     visitor.click("MMAL modules", "tab")
