@@ -2,6 +2,7 @@
 
 import io
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 import pytest
 
 import metaphylo
-from metaphylo.analyses.prediction import clades
+from metaphylo.analyses.prediction import clades, models
 from metaphylo.api.reporting import reported
 from metaphylo.trees.tree import Tree
 
@@ -79,6 +80,19 @@ def test_noise_is_called_unpredictable_and_gets_no_sure_probability(bacteria):
     found, said = reported(metaphylo.predict, bacteria, noise.iloc[:100])
     assert any("poorly predictable" in each for each in said.warnings)
     assert found["probability"].between(0.15, 0.85).mean() > 0.95
+
+
+def test_threads_do_not_change_the_models():
+    random = np.random.default_rng(0)
+    characters = (random.random((200, 300)) < 0.5).astype(np.float32)
+    trait = (characters[:, :5].sum(axis=1) > 2).astype(float)
+
+    def weights(_):
+        return [line.weights for line in models.fitted(characters, trait, is_class=True)]
+
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(weights, range(12)))
+    assert (np.array(together) == weights(None)).all()
 
 
 def test_a_number_gets_an_interval_that_holds(bacteria, planted):

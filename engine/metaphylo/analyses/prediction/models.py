@@ -1,6 +1,8 @@
 """Penalised linear models of a trait, and the scale that turns their scores into predictions."""
 
+import threading
 import warnings
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +28,8 @@ PENALTIES = (
     Penalty(True, 0.2, 300),
     Penalty(True, 1.0, 300),
 )
+_liblinear = threading.Lock()
+"""It has one random generator for the whole process, so fits in two threads change each other."""
 
 
 class Line(NamedTuple):
@@ -47,8 +51,9 @@ def fitted(characters: Shares, trait: Floats, is_class: bool) -> list[Line]:
     ranked, lines = np.argsort(-strength.round(2), kind="stable"), []
     for penalty in PENALTIES:
         columns, model = ranked[: penalty.most_characters], _model(penalty, is_class, len(trait))
-        with warnings.catch_warnings():  # a model that is not quite fitted loses the comparison
-            warnings.simplefilter("ignore", ConvergenceWarning)
+        alone = _liblinear if is_class and penalty.is_sparse else nullcontext()
+        # A model that is not quite fitted loses the comparison.
+        with alone, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(characters[:, columns], trait if is_class else standard)
         weights = np.zeros(characters.shape[1], np.float32)
         weights[columns] = np.ravel(model.coef_)
