@@ -6,10 +6,19 @@ from metaphylo.sources import atlas
 from tests.browser import driver
 from tests.sources.samples import reactions_of
 
+NO_ANIMATIONS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(`*, *::before, *::after {
+        animation-duration: 0s !important; transition-duration: 0s !important }`);
+    document.adoptedStyleSheets.push(sheet);
+}"""
+"""Drawing a spinner takes a core from the server, and a click waits for whatever moves."""
+
 
 @pytest.fixture(scope="package")
 def browser(program):
-    with driver.chromium(program("chromium")) as started:
+    """Chromium without its toolbars, where that is installed, opens a window much sooner."""
+    with driver.chromium(shutil.which("chromium-headless-shell") or program("chromium")) as started:
         yield started
 
 
@@ -27,6 +36,7 @@ def visit(browser, dashboard):
 
     def opened(address="", server=dashboard, **how):
         visitors.append(driver.Visitor(browser, server.url, **how))
+        visitors[-1].context.add_init_script(NO_ANIMATIONS)
         return visitors[-1].open(address)
 
     yield opened
