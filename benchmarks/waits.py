@@ -39,8 +39,8 @@ def rows(files: Path, scratch: Path, other: Path | None) -> Iterator[Row]:
     for method, title, most in ("rdl", "RDL", 3.7), ("mmal", "MMAL", 2.1):
         curves = _command("robustness", *diverse.method_flags(method))
         yield row(f"{title}'s robustness curves, 200 organisms", curves, most, y)
-    yield row("`compare`, the whole atlas", _command("compare"), 4.5, y, runs=1)
-    yield row("The first tree, nothing compiled", _first_tree, 2.5, y, runs=1)
+    yield row("`compare`, the whole atlas", _command("compare"), 4.5, y)
+    yield row("The first tree, nothing compiled", _first_tree, 2.5, y)
 
     folder = _annotations(files, scratch)
     unpack = partial(subprocess.run, ["zcat", *folder.iterdir()], stdout=subprocess.DEVNULL)
@@ -51,17 +51,11 @@ def rows(files: Path, scratch: Path, other: Path | None) -> Iterator[Row]:
 
 
 def _row(
-    other: Path | None,
-    job: str,
-    work: Work,
-    most: float,
-    unit: float,
-    name: str = "Y",
-    runs: int = RUNS,
+    other: Path | None, job: str, work: Work, most: float, unit: float, name: str = "Y"
 ) -> Row:
-    turns = [(work(other) if other else 0, work(None)) for _ in range(runs)]
+    turns = [(work(other) if other else 0, work(None)) for _ in range(RUNS)]
     theirs, ours = map(median, zip(*turns, strict=True))
-    shown = [f"{seconds(each)} s = {each / unit:.1f} {name}" for each in (theirs, ours)]
+    shown = [f"{seconds(each)} s = {each / unit:.2f} {name}" for each in (theirs, ours)]
     met = "yes" if ours <= most * unit else "**no**"
     return job, shown[0] if other else "not run", shown[1], f"{most:g} {name}", met
 
