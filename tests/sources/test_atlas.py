@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -17,6 +19,16 @@ def test_size():
     domains = Counter(organism.lineage[0].name for organism in atlas.load().organisms)
     assert domains == {"Bacteria": 5917, "Archaea": 334, "Eukaryota": 10}
     assert sum(path.stat().st_size for path in atlas.FOLDER.glob("*.*")) < 15_000_000
+
+
+def test_visitors_who_arrive_together_at_a_new_server_share_one_copy():
+    program = """
+from concurrent.futures import ThreadPoolExecutor
+from metaphylo.sources import atlas
+copies = list(ThreadPoolExecutor(4).map(lambda _: atlas.load(), range(4)))
+print(len(set(map(id, copies))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "1\n"
 
 
 def test_lineages_run_down_from_the_domain():

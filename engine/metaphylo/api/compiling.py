@@ -5,7 +5,8 @@ They take longer than all others together, and numba compiles one kernel at a ti
 
 import subprocess
 import sys
-from functools import cache
+
+from cachetools.func import lru_cache
 
 from metaphylo import accelerate, jobs
 from metaphylo.methods.registry import METHODS
@@ -15,7 +16,7 @@ _PROGRAM = f"import metaphylo as m; m.distances(m.load(preset='familiar'), {_SLO
 _BYTES_NEEDED = 600 << 20
 
 
-@cache
+@lru_cache(None)  # unlike that of functools, it makes simultaneous callers wait for the first
 def start() -> "subprocess.Popen[bytes] | None":
     """Once for a server, and only where there is something to gain."""
     if jobs.CORES < 2 or jobs.free_memory() < _BYTES_NEEDED:

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote
 
 import streamlit as st
+from cachetools.func import lru_cache
 
 import metaphylo
 from metaphylo import Dataset, InputError
@@ -28,7 +28,7 @@ class _Given(NamedTuple):
     unused_tables: list[str]
 
 
-@cache
+@lru_cache(None)  # visitors who arrive together wait for one copy
 def built_in() -> Dataset:
     """The atlas, or the dataset that the server was started with."""
     return metaphylo.load(os.environ.get("METAPHYLO_DATA") or None)

@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 import msgspec
+from cachetools.func import lru_cache
 
 from metaphylo.model import dataset_file
 from metaphylo.model.dataset import Dataset
@@ -26,7 +27,7 @@ Namespace = Literal["bigg", "seed", "metacyc"]
 Ids = tuple[str, ...]
 
 
-@cache
+@lru_cache(None)  # visitors who arrive together wait for one copy
 def load() -> Dataset:
     """All organisms, on a catalogue that also holds the reactions that none of them has."""
     return dataset_file.load(FOLDER / DATASET_NAME)
