@@ -203,9 +203,11 @@ class _Climb:
         found, log_weights = one_pass.log_likelihoods(pairs), self.space.log_weights(point)
         seen = _chance_seen(one_pass, patterns, found[self.twins])
         logs = found[self.own] - np.log(seen) + log_weights[classes] - self.log_chances
-        totals = np.full(len(counts), -np.inf)
-        np.logaddexp.at(totals, patterns, logs)
-        characters = np.exp(logs - totals[patterns]) * counts[patterns]
+        peaks = np.full(len(counts), -np.inf)
+        np.maximum.at(peaks, patterns, logs)  # several times faster than logaddexp.at
+        relative = np.exp(logs - peaks[patterns])
+        totals = np.bincount(patterns, relative, len(counts))
+        characters = relative * (counts / totals)[patterns]
         # For each character that is seen, so many more of its class are expected to be unseen.
         unseen = characters * (1 / seen - 1)
         weights = np.bincount(self.twins, unseen, len(found)).astype(float)
@@ -215,5 +217,5 @@ class _Climb:
             unseen * exposed[patterns]
         ).sum() * one_pass.parameters.foreign
         sizes = np.bincount(classes, characters, len(log_weights)).astype(float)
-        height = float((totals * counts).sum())
+        height = float(((peaks + np.log(totals)) * counts).sum())
         return self.space.with_prior(point, height, slopes, sizes)
