@@ -169,3 +169,13 @@ def test_a_shortened_list_opens_when_the_pointer_rests(visit):
     page.locator('.view .label[data-tip^="Pseudomonadota"][data-tip*=" more"]').hover()
     whole = page.locator(".tip").filter(has_text="Order:").filter(has_not_text=" more")
     assert whole.inner_text().count("ales (") == 4
+
+
+def test_menus_stay_as_they_are_while_the_first_change_is_worked_out(visit):
+    visitor = visit("compare?organisms=afu,bsu,eco,mja,sau,syn&right=none")
+    buttons = visitor.page.get_by_test_id("stPopoverButton").element_handles()
+    with visitor.menu("Support") as menu:
+        with visitor.answered():
+            menu.get_by_text("100", exact=True).click()
+        assert menu.is_visible()
+    assert all(button.evaluate("button => button.isConnected") for button in buttons)

@@ -25,14 +25,15 @@ def headline(
     ``shown`` names the trees that the block draws, with None for the first that can be built.
     The other methods are scored after the block, so that nobody waits for them.
     """
-    figures, remarks = st.empty(), st.container()
+    # The same places on every run: if what follows moved, its open menus would close.
+    figures, remarks, first = st.empty(), st.container(), st.empty()
     key = dataset.digest, *recipes.values()
     waiting = "Building the trees…"
     if compiling.is_running():
         waiting += " The first run after installing also compiles the methods."
     with remarks.spinner(waiting):
         is_scored = shown is None or st.session_state.get("scored") == key
-        tried = list(recipes) if is_scored else _tried(dataset, recipes, list(shown or ()))
+        tried = list(recipes) if is_scored else _tried(dataset, recipes, list(shown or ()), first)
         scores, said = reported(
             metaphylo.compare, dataset, [recipes[name] for name in recipes if name in tried]
         )
@@ -53,11 +54,15 @@ def headline(
     st.session_state["scored"] = key
 
 
-def _tried(dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None]) -> list[str]:
-    """Builds the trees to show. Gives their methods, and those that failed on the way."""
+def _tried(
+    dataset: Dataset, recipes: dict[str, Recipe], shown: list[str | None], first: Any
+) -> list[str]:
+    """Builds the trees to show. Gives their methods, and those that failed on the way.
+
+    While the others compile, the first tree stands alone in the place ``first``.
+    """
     named = [name for name in shown if name in recipes]
     tried, lacking = [], max(1, len(named) + shown.count(None))
-    first = st.empty()
     for name in dict.fromkeys([*named, *recipes]):
         if lacking:
             tried.append(name)
