@@ -13,7 +13,7 @@ from tests.sources.samples import ENZYMES, imported, reactions_of
     "table",
     [
         ENZYMES,
-        gzip.compress(ENZYMES.encode()),
+        gzip.compress(ENZYMES.encode(), mtime=0),  # the clock would change the test's id
         "\ufeff" + ENZYMES.replace("\n", "\r\n"),
         ENZYMES.replace("\n", "\r"),
         ENZYMES + ENZYMES,
